@@ -1,0 +1,34 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.headgate</groupId>
+    <artifactId>headgate-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>headgate-examples</artifactId>
+  <description>A small shop API on Jetty and Jersey.</description>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.headgate</groupId>
+      <artifactId>headgate-servlet-adapter</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.headgate</groupId>
+      <artifactId>headgate-jaxrs-adapter</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.headgate</groupId>
+      <artifactId>headgate-redis-sync</artifactId>
+    </dependency>
+  </dependencies>
+</project>

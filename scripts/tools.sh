@@ -1,0 +1,33 @@
+# Sourced by the other scripts, from the project's root. Defines `need`.
+
+# Appended, because a conda environment also brings programs that must not hide the machine's own.
+for bin in "$PWD"/.tools/*/bin; do PATH="$PATH:$bin"; done
+export PATH="$PATH:/usr/sbin"
+
+have() { command -v "$1" >/dev/null; }
+
+from_debian() {
+  [ "$1" != - ] && have apt-get || return 1
+  local root=(env DEBIAN_FRONTEND=noninteractive)
+  if [ "$(id -u)" != 0 ]; then
+    have sudo || return 1
+    root=(sudo "${root[@]}")
+  fi
+  "${root[@]}" apt-get update -qq || true # one unreachable source must not stop the install
+  "${root[@]}" apt-get install -y -qq --no-install-recommends "$1"
+}
+
+from_conda_forge() {
+  [ "$1" != - ] && have micromamba || return 1
+  micromamba create -y -q -p "$PWD/.tools/$1" -c conda-forge "$1" && PATH="$PATH:$PWD/.tools/$1/bin"
+}
+
+# need PROGRAM DEBIAN_PACKAGE CONDA_FORGE_PACKAGE: puts PROGRAM on the PATH, or ends the script.
+need() {
+  have "$1" && return
+  echo "Installing $1" >&2
+  from_debian "$2" >&2 || from_conda_forge "$3" >&2 || true
+  have "$1" && return
+  echo "error: $1 is not on the PATH, and neither apt-get nor micromamba could install it. Install it and run this again." >&2
+  exit 1
+}

@@ -11,4 +11,12 @@
 
   <artifactId>headgate-annotations</artifactId>
   <description>The RateLimit annotation and its vocabulary.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
 </project>

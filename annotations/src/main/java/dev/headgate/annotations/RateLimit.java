@@ -1,0 +1,130 @@
+package dev.headgate.annotations;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Repeatable;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Limits a resource class, a resource method or a servlet. Rules on a class and on its methods add up, and a request
+ * is charged to all of them or to none.
+ *
+ * <pre>{@code @RateLimit(limit = 100, per = "1m", by = By.USER)}</pre>
+ *
+ * <p>Durations are written as {@code 500ms}, {@code 10s}, {@code 1 minute}, {@code 1h}, {@code 30d} or {@code PT1M}.
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target({ElementType.TYPE, ElementType.METHOD})
+@Repeatable(RateLimit.List.class)
+public @interface RateLimit {
+    /** The value of a number that was not given. */
+    long UNSET = Long.MIN_VALUE;
+
+    /**
+     * Rules of one name share a counter and must agree; a rule of this name in headgate.yaml overrides the fields that
+     * it gives. A name alone refers to a rule that the file or the builder defines. Derived if empty.
+     */
+    String name() default "";
+
+    /** How much one key may use; 0 blocks all. */
+    long limit() default UNSET;
+
+    /** The window. For concurrency it is optional: the longest that a permit may be held, 10 minutes by default. */
+    String per() default "";
+
+    /** The dimensions that make up the key; see {@link By}. With none, all requests share one counter. */
+    String[] by() default {};
+
+    /** What happens to a request that has no value for a dimension. */
+    WhenMissing whenMissing() default WhenMissing.IP;
+
+    /** Whether keys that differ only in letter case and surrounding space are one key, as login names are. */
+    boolean fold() default false;
+
+    /** How usage is measured. */
+    Algorithm algorithm() default Algorithm.SLIDING_WINDOW;
+
+    /** The size of a token bucket; the limit by default. */
+    long burst() default UNSET;
+
+    /** Spreads the limit: any span of this length gets only its proportion, rounded up. */
+    String pace() default "";
+
+    /** Whether the fleet shares the limit or each node has its own. */
+    Scope scope() default Scope.GLOBAL;
+
+    /** How far the fleet may pass the limit, {@code "5%"} by default. More buys far nodes larger cold bursts. */
+    String tolerance() default "";
+
+    /** Where an admission is decided. */
+    Consistency consistency() default Consistency.LOCAL_FIRST;
+
+    /** One value: what to do without the master. By default {@code LOCAL}, but {@code DENY} for an exact rule. */
+    OnFailure[] onFailure() default {};
+
+    /** What one request uses of the limit. */
+    long cost() default 1;
+
+    /** The name of a registered function that gives each request's cost, in place of {@link #cost()}. */
+    String costFunction() default "";
+
+    /** Which admitted requests stay charged. */
+    Count count() default Count.ALL;
+
+    /** The longest that a request waits for a permit before it is rejected. */
+    String queue() default "";
+
+    /** How long a key is locked out after it breaks the limit. */
+    String ban() default "";
+
+    /** The name of a registered fallback that answers in place of 429. */
+    String fallback() default "";
+
+    /** Whether rejections take effect. */
+    Mode mode() default Mode.ENFORCE;
+
+    /** Other limits for named keys or plans. */
+    For[] overrides() default {};
+
+    /** Keys and client addresses that this rule leaves alone. */
+    Exempt exempt() default @Exempt;
+
+    /** Another limit for one key or for one plan. */
+    @Documented
+    @Retention(RetentionPolicy.RUNTIME)
+    @Target({})
+    @interface For {
+        /** The key; a composite key is its parts joined by {@code |}. */
+        String key() default "";
+
+        /** A value of the dimension {@code plan}. */
+        String plan() default "";
+
+        /** The limit that replaces the rule's. */
+        long limit();
+    }
+
+    /** Who is left alone. */
+    @Documented
+    @Retention(RetentionPolicy.RUNTIME)
+    @Target({})
+    @interface Exempt {
+        /** Keys; a composite key is its parts joined by {@code |}. */
+        String[] keys() default {};
+
+        /** Client addresses or CIDR ranges. */
+        String[] ranges() default {};
+    }
+
+    /** Holds repeated annotations. */
+    @Documented
+    @Retention(RetentionPolicy.RUNTIME)
+    @Target({ElementType.TYPE, ElementType.METHOD})
+    @interface List {
+        /** The rules. */
+        RateLimit[] value();
+    }
+}

@@ -1,0 +1,236 @@
+package dev.headgate.config;
+
+import dev.headgate.rule.ConfigException;
+import dev.headgate.rule.Durations;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a node reaches the master, and the timing of sharing. Make one with {@link #builder()}, which checks each value.
+ *
+ * @param namespace keeps this application's counters apart from any other's
+ * @param master a {@code redis://} or {@code rediss://} address, which may hold a user and a password
+ * @param replica the replica in this node's region
+ * @param sentinels the sentinels' addresses, in place of a master
+ * @param masterName the name under which the sentinels know the master
+ * @param cluster addresses of Redis Cluster nodes, in place of a master
+ * @param username the ACL user
+ * @param password the password
+ * @param redissonConfig the path of a Redisson YAML file, in place of a master
+ * @param client the application's {@code RedissonClient} or {@code Config}, in place of a master
+ * @param expectedNodes the split to use until the master has been reached once
+ * @param maxWait the longest that a near node waits for a top-up; zero makes every node behave as far
+ * @param slowCall a write that takes longer counts as failed
+ * @param exactTimeout the longest that an exact rule waits for the master
+ * @param reportInterval how often a node reports its usage
+ * @param lease how long a silent node keeps its shares
+ * @param coolDown how long shares stay put after the master returns
+ */
+public record RedisSettings(
+        String namespace,
+        @Nullable String master,
+        @Nullable String replica,
+        List<String> sentinels,
+        @Nullable String masterName,
+        List<String> cluster,
+        @Nullable String username,
+        @Nullable String password,
+        @Nullable String redissonConfig,
+        @Nullable Object client,
+        int expectedNodes,
+        Duration maxWait,
+        Duration slowCall,
+        Duration exactTimeout,
+        Duration reportInterval,
+        Duration lease,
+        Duration coolDown) {
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** The namespace and the addresses, without credentials. */
+    @Override
+    public String toString() {
+        List<String> addresses = Stream.of(Stream.of(master, replica), sentinels.stream(), cluster.stream())
+                .flatMap(some -> some)
+                .filter(Objects::nonNull)
+                .map(RedisAddresses::withoutCredentials)
+                .toList();
+        return "RedisSettings[" + namespace + " at " + addresses + "]";
+    }
+
+    /** Builds {@link RedisSettings}. A bad value throws {@link ConfigException} at once. */
+    public static final class Builder {
+        private String namespace = "";
+        private @Nullable String master;
+        private @Nullable String replica;
+        private List<String> sentinels = List.of();
+        private @Nullable String masterName;
+        private List<String> cluster = List.of();
+        private @Nullable String username;
+        private @Nullable String password;
+        private @Nullable String redissonConfig;
+        private @Nullable Object client;
+        private int expectedNodes = 1;
+        private Duration maxWait = Duration.ofMillis(50);
+        private Duration slowCall = Duration.ofMillis(200);
+        private Duration exactTimeout = Duration.ofSeconds(1);
+        private Duration reportInterval = Duration.ofSeconds(5);
+        private Duration lease = Duration.ofSeconds(30);
+        private Duration coolDown = Duration.ofMinutes(1);
+
+        private Builder() {}
+
+        public Builder namespace(String namespace) {
+            this.namespace = Checks.label("namespace", namespace);
+            return this;
+        }
+
+        public Builder master(String address) {
+            this.master = RedisAddresses.check("master", address);
+            return this;
+        }
+
+        public Builder replica(String address) {
+            this.replica = RedisAddresses.check("replica", address);
+            return this;
+        }
+
+        public Builder sentinels(String... addresses) {
+            return sentinels(List.of(addresses));
+        }
+
+        public Builder sentinels(List<String> addresses) {
+            this.sentinels = addresses("sentinels", addresses);
+            return this;
+        }
+
+        public Builder cluster(String... addresses) {
+            return cluster(List.of(addresses));
+        }
+
+        public Builder cluster(List<String> addresses) {
+            this.cluster = addresses("cluster", addresses);
+            return this;
+        }
+
+        public Builder masterName(String masterName) {
+            this.masterName = masterName;
+            return this;
+        }
+
+        public Builder username(String username) {
+            this.username = username;
+            return this;
+        }
+
+        public Builder password(String password) {
+            this.password = password;
+            return this;
+        }
+
+        public Builder redissonConfig(String redissonConfig) {
+            this.redissonConfig = redissonConfig;
+            return this;
+        }
+
+        public Builder client(Object client) {
+            this.client = client;
+            return this;
+        }
+
+        public Builder expectedNodes(long expectedNodes) {
+            this.expectedNodes = (int) Checks.between("expectedNodes", expectedNodes, 1, 10_000);
+            return this;
+        }
+
+        public Builder maxWait(Duration maxWait) {
+            this.maxWait = duration("maxWait", maxWait);
+            return this;
+        }
+
+        public Builder slowCall(Duration slowCall) {
+            this.slowCall = positive("slowCall", slowCall);
+            return this;
+        }
+
+        public Builder exactTimeout(Duration exactTimeout) {
+            this.exactTimeout = positive("exactTimeout", exactTimeout);
+            return this;
+        }
+
+        public Builder reportInterval(Duration reportInterval) {
+            this.reportInterval = positive("reportInterval", reportInterval);
+            return this;
+        }
+
+        public Builder lease(Duration lease) {
+            this.lease = positive("lease", lease);
+            return this;
+        }
+
+        public Builder coolDown(Duration coolDown) {
+            this.coolDown = duration("coolDown", coolDown);
+            return this;
+        }
+
+        /** The settings, or a {@link ConfigException} if something is missing or they contradict each other. */
+        public RedisSettings build() {
+            Checks.require(
+                    !namespace.isEmpty(), "namespace", "is missing; it keeps two applications from sharing counters");
+            long ways = Stream.of(
+                            master != null,
+                            !sentinels.isEmpty(),
+                            !cluster.isEmpty(),
+                            redissonConfig != null,
+                            client != null)
+                    .filter(given -> given)
+                    .count();
+            Checks.require(ways > 0, "master", "is missing; give it, or sentinels, cluster or redissonConfig");
+            Checks.require(
+                    ways == 1, "master", "give only one of master, sentinels, cluster, redissonConfig and a client");
+            Checks.require(sentinels.isEmpty() == (masterName == null), "masterName", "goes together with sentinels");
+            Checks.require(
+                    lease.compareTo(reportInterval) > 0,
+                    "lease",
+                    "must be longer than reportInterval, which is " + Durations.format(reportInterval));
+            return new RedisSettings(
+                    namespace,
+                    master,
+                    replica,
+                    sentinels,
+                    masterName,
+                    cluster,
+                    username,
+                    password,
+                    redissonConfig,
+                    client,
+                    expectedNodes,
+                    maxWait,
+                    slowCall,
+                    exactTimeout,
+                    reportInterval,
+                    lease,
+                    coolDown);
+        }
+
+        private static List<String> addresses(String field, List<String> addresses) {
+            return addresses.stream()
+                    .map(address -> RedisAddresses.check(field, address))
+                    .toList();
+        }
+
+        private static Duration duration(String field, Duration value) {
+            return Checks.field(field, () -> Durations.check(value));
+        }
+
+        private static Duration positive(String field, Duration value) {
+            Checks.require(!value.isZero(), field, "must be at least 1ms");
+            return duration(field, value);
+        }
+    }
+}

@@ -1,0 +1,124 @@
+package dev.headgate.config;
+
+import dev.headgate.annotations.By;
+import dev.headgate.rule.AddressRanges;
+import dev.headgate.rule.ConfigException;
+import dev.headgate.rule.Dimensions;
+import dev.headgate.rule.Words;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything in headgate.yaml but the rules. Make one with {@link #builder()}, which checks each value.
+ *
+ * @param region where this node runs
+ * @param trustedProxies the addresses and ranges whose forwarding headers are believed
+ * @param dimensions each defined dimension's source: {@code principal}, or a request part such as {@code header:N}
+ * @param maxKeys the most keys that this node tracks, over all rules
+ * @param headers the rate limit headers on responses
+ * @param redis how to share limits; null for one node
+ */
+public record Settings(
+        String region,
+        List<String> trustedProxies,
+        Map<String, String> dimensions,
+        long maxKeys,
+        HeaderStyle headers,
+        @Nullable RedisSettings redis) {
+    /** The source that is the name of the authenticated user. */
+    public static final String PRINCIPAL = "principal";
+
+    private static final int HEAP_SHARE_DIVISOR = 5;
+    private static final int BYTES_PER_KEY = 400;
+    private static final long MOST_KEYS = 1_000_000_000;
+
+    public Settings {
+        trustedProxies = List.copyOf(trustedProxies);
+        dimensions = Map.copyOf(dimensions);
+    }
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** One node, trusting no proxy. */
+    public static Settings defaults() {
+        return builder().build();
+    }
+
+    /** Builds {@link Settings}. A bad value throws {@link ConfigException} at once. */
+    public static final class Builder {
+        private String region = "default";
+        private List<String> trustedProxies = List.of();
+        private final Map<String, String> dimensions =
+                new HashMap<>(Map.of(By.USER, PRINCIPAL, By.API_KEY, By.HEADER + "X-API-Key"));
+        private long maxKeys =
+                Math.min(MOST_KEYS, Runtime.getRuntime().maxMemory() / HEAP_SHARE_DIVISOR / BYTES_PER_KEY);
+        private HeaderStyle headers = HeaderStyle.STANDARD;
+        private @Nullable RedisSettings redis;
+
+        private Builder() {}
+
+        public Builder region(String region) {
+            this.region = Checks.label("region", region);
+            return this;
+        }
+
+        public Builder trustedProxies(String... ranges) {
+            return trustedProxies(Arrays.asList(ranges));
+        }
+
+        public Builder trustedProxies(List<String> ranges) {
+            trustedProxies = Checks.field(
+                    "trustedProxies",
+                    () -> ranges.stream().map(AddressRanges::check).toList());
+            return this;
+        }
+
+        /** Defines a dimension, or moves one: {@code dimension("tenant", "header:X-Tenant")}. */
+        public Builder dimension(String name, String source) {
+            String dimension = Checks.field("dimensions", () -> Dimensions.name(name));
+            String field = "dimensions." + dimension;
+            Checks.require(!Dimensions.FIXED.contains(dimension), field, "is built in and takes no source");
+            boolean principal = Words.same(source, PRINCIPAL);
+            Checks.require(
+                    principal || source.contains(":"),
+                    field,
+                    Words.quote(source) + " is not a source; write principal, header:N, query:N, cookie:N or path:N");
+            dimensions.put(
+                    dimension, principal ? PRINCIPAL : Checks.field(field, () -> Dimensions.requestPart(source)));
+            return this;
+        }
+
+        /** By default, what fits a fifth of the heap at 400 bytes a key. */
+        public Builder maxKeys(long maxKeys) {
+            this.maxKeys = Checks.between("maxKeys", maxKeys, 1, MOST_KEYS);
+            return this;
+        }
+
+        public Builder headers(HeaderStyle headers) {
+            this.headers = headers;
+            return this;
+        }
+
+        public Builder redis(@Nullable RedisSettings redis) {
+            this.redis = redis;
+            return this;
+        }
+
+        public Settings build() {
+            return new Settings(region, trustedProxies, dimensions, maxKeys, headers, redis);
+        }
+    }
+
+    /** A builder that starts from these settings. */
+    public Builder toBuilder() {
+        Builder builder =
+                builder().region(region).trustedProxies(trustedProxies).maxKeys(maxKeys);
+        dimensions.forEach(builder::dimension);
+        return builder.headers(headers).redis(redis);
+    }
+}

@@ -1,0 +1,232 @@
+package dev.headgate.rule;
+
+import dev.headgate.annotations.RateLimit;
+import java.lang.System.Logger.Level;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All rules of a process. Code declares rules, by annotation or builder; each {@link Layer} above overrides, by name,
+ * the fields that it gives, and may add rules of its own. Every change is checked whole before any of it takes effect.
+ */
+public final class RuleBook {
+    /** Where overriding rules come from. A later layer wins. */
+    public enum Layer {
+        /** headgate.yaml. */
+        FILE,
+        /** A rule set that an operator publishes while the application runs. */
+        LIVE
+    }
+
+    private static final System.Logger LOG = System.getLogger(RuleBook.class.getName());
+
+    private record Declaration(RuleSpec spec, boolean annotated) {}
+
+    private final Consumer<Rule> requestCheck;
+    private final Map<String, List<Declaration>> declared = new LinkedHashMap<>();
+    private final Set<String> usedByName = new HashSet<>();
+    private final Set<String> reported = new HashSet<>();
+    private Layers layers = Layers.NONE;
+    private Map<String, Rule> effective = new LinkedHashMap<>();
+
+    /** Null after a change, so that declaring thousands of rules makes one snapshot and not thousands. */
+    private volatile @Nullable RuleSet snapshot;
+
+    /** A book that takes any dimension as defined. */
+    public RuleBook() {
+        this(rule -> {});
+    }
+
+    /**
+     * A book with a further check.
+     *
+     * @param requestCheck sees each rule that will read HTTP requests, and throws {@link ConfigException} if it needs
+     *     something that the application has not defined
+     */
+    public RuleBook(Consumer<Rule> requestCheck) {
+        this.requestCheck = requestCheck;
+    }
+
+    /** Checks an annotation on its own, as a compiler can, and gives its rule; null if it only refers to one by name. */
+    public static @Nullable Rule check(RateLimit annotation, String endpoint) {
+        RuleSpec spec = Annotations.read(annotation, endpoint);
+        if (Annotations.isReference(spec)) {
+            RuleValidator.checkFields(spec);
+            return null;
+        }
+        return Rule.of(spec);
+    }
+
+    /** Throws unless two rules of one name are the same, naming both places and the first difference. */
+    public static void requireAgreement(Rule first, Rule second) {
+        if (first.equals(second)) {
+            return;
+        }
+        Field field = Arrays.stream(Field.values())
+                .filter(candidate -> !first.show(candidate).equals(second.show(candidate)))
+                .findFirst()
+                .orElse(Field.KEY_LIMITS);
+        throw second.problem(
+                field,
+                "is " + second.show(field) + " here, but " + first.show(field) + " at "
+                        + first.spec().placeOf(field)
+                        + "; rules of one name share a counter, so make them agree or give each its own name");
+    }
+
+    /**
+     * Adds an annotation's rule. Declaring it again changes nothing.
+     *
+     * @param endpoint the stable name of the class or method, for derived names and for messages
+     * @return the rule with the layers' overrides applied
+     * @throws ConfigException if it is invalid, or disagrees with another of its name
+     */
+    public Rule declare(RateLimit annotation, String endpoint) {
+        check(annotation, endpoint);
+        return declare(new Declaration(Annotations.read(annotation, endpoint), true));
+    }
+
+    /** Adds a rule built in code, and gives it with the layers' overrides applied. */
+    public Rule declare(Rule rule) {
+        return declare(new Declaration(rule.spec(), false));
+    }
+
+    private synchronized Rule declare(Declaration declaration) {
+        String name = declaration.spec().name();
+        List<Declaration> all = new ArrayList<>(declared.getOrDefault(name, List.of()));
+        all.removeIf(earlier ->
+                earlier.annotated() == declaration.annotated() && earlier.spec().saysTheSameAs(declaration.spec()));
+        all.add(declaration);
+        Rule rule = resolve(all, layers.named(name));
+        declared.put(name, all);
+        Rule before = effective.putIfAbsent(name, rule);
+        if (rule.equals(before)) {
+            return before;
+        }
+        effective.put(name, rule);
+        snapshot = null;
+        return rule;
+    }
+
+    /**
+     * Replaces one layer at a stroke.
+     *
+     * @throws ConfigException if any resulting rule is invalid; the rules in force then stay as they are
+     */
+    public synchronized RuleSet replace(Layer layer, List<RuleSpec> specs) {
+        Layers changed = layers.with(layer, specs);
+        Map<String, Rule> rules = resolveAll(changed);
+        layers = changed;
+        if (!rules.equals(effective)) {
+            snapshot = null;
+        }
+        effective = rules;
+        return current();
+    }
+
+    /** The rules that {@link #replace} would put in force, or the error that it would throw. Nothing changes. */
+    public synchronized RuleSet preview(Layer layer, List<RuleSpec> specs) {
+        return new RuleSet(resolveAll(layers.with(layer, specs)));
+    }
+
+    /** The rules in force. The same object is returned until they change. */
+    public RuleSet current() {
+        RuleSet rules = snapshot;
+        return rules != null ? rules : takeSnapshot();
+    }
+
+    /**
+     * The rule in force that code asks for by name, which from now on counts as used.
+     *
+     * @throws ConfigException if there is none
+     */
+    public synchronized Rule use(String name) {
+        Rule rule = effective.get(name);
+        if (rule == null) {
+            RuleSpec incomplete = layers.named(name);
+            if (incomplete != null) {
+                RuleValidator.check(incomplete);
+            }
+            throw new ConfigException("no rule is named " + Words.quote(name) + Words.hint(name, effective.keySet()));
+        }
+        usedByName.add(name);
+        return rule;
+    }
+
+    /** A message for each rule of a layer that has no paths, and that no annotation or call has named so far. */
+    public synchronized List<String> unused() {
+        List<String> messages = new ArrayList<>();
+        for (String name : layers.names()) {
+            RuleSpec spec = layers.named(name);
+            if (spec != null && !Layers.hasPaths(spec) && !declared.containsKey(name) && !usedByName.contains(name)) {
+                messages.add(spec.place() + ": rule " + Words.quote(name) + " limits nothing so far: it has no paths,"
+                        + " and no annotation or call has used its name" + Words.hint(name, declared.keySet()));
+            }
+        }
+        return messages;
+    }
+
+    /** Logs a warning for each {@linkplain #unused() unused} rule, once. */
+    public synchronized void reportUnused() {
+        unused().stream().filter(reported::add).forEach(message -> LOG.log(Level.WARNING, message));
+    }
+
+    private synchronized RuleSet takeSnapshot() {
+        RuleSet rules = snapshot;
+        if (rules == null) {
+            rules = new RuleSet(effective);
+            snapshot = rules;
+        }
+        return rules;
+    }
+
+    private Map<String, Rule> resolveAll(Layers over) {
+        Set<String> names = new LinkedHashSet<>(over.names());
+        names.addAll(declared.keySet());
+        Map<String, Rule> rules = new LinkedHashMap<>();
+        for (String name : names) {
+            RuleSpec override = over.named(name);
+            List<Declaration> declarations = declared.getOrDefault(name, List.of());
+            // An incomplete rule waits for the annotation that it overrides, which may be declared later.
+            boolean standsAlone = override != null && (RuleValidator.isComplete(override) || Layers.hasPaths(override));
+            if (standsAlone || !declarations.isEmpty()) {
+                rules.put(name, resolve(declarations, override));
+            }
+        }
+        return rules;
+    }
+
+    private Rule resolve(List<Declaration> declarations, @Nullable RuleSpec override) {
+        Rule rule = null;
+        for (Declaration declaration : declarations) {
+            RuleSpec spec = declaration.spec();
+            if (!Annotations.isReference(spec)) {
+                Rule next = Rule.of(override == null ? spec : spec.overriddenBy(override));
+                requireAgreement(rule == null ? next : rule, next);
+                rule = next;
+            }
+        }
+        if (rule == null) {
+            if (override == null) {
+                throw declarations
+                        .get(0)
+                        .spec()
+                        .problem(
+                                Field.NAME,
+                                "neither headgate.yaml nor the builder defines it; do so, or give limit and per here");
+            }
+            rule = Rule.of(override);
+        }
+        if (!rule.paths().isEmpty() || declarations.stream().anyMatch(Declaration::annotated)) {
+            requestCheck.accept(rule);
+        }
+        return rule;
+    }
+}

@@ -1,0 +1,176 @@
+package dev.headgate.rule;
+
+import dev.headgate.annotations.Algorithm;
+import dev.headgate.annotations.Consistency;
+import dev.headgate.annotations.Count;
+import dev.headgate.annotations.Mode;
+import dev.headgate.annotations.OnFailure;
+import dev.headgate.annotations.Scope;
+import dev.headgate.annotations.WhenMissing;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Builds a {@link Rule}, with the fields of {@link dev.headgate.annotations.RateLimit}. A value that cannot be read
+ * throws {@link ConfigException} at once; ranges and combinations are checked by {@link #build()}.
+ */
+public final class RuleBuilder {
+    private RuleSpec spec;
+
+    RuleBuilder(RuleSpec spec) {
+        this.spec = spec;
+    }
+
+    public RuleBuilder limit(long limit) {
+        return set(Field.LIMIT, limit);
+    }
+
+    public RuleBuilder per(String per) {
+        return set(Field.PER, per);
+    }
+
+    public RuleBuilder per(Duration per) {
+        return set(Field.PER, per);
+    }
+
+    public RuleBuilder by(String... dimensions) {
+        return set(Field.BY, List.of(dimensions));
+    }
+
+    public RuleBuilder whenMissing(WhenMissing whenMissing) {
+        return set(Field.WHEN_MISSING, whenMissing);
+    }
+
+    public RuleBuilder fold(boolean fold) {
+        return set(Field.FOLD, fold);
+    }
+
+    public RuleBuilder algorithm(Algorithm algorithm) {
+        return set(Field.ALGORITHM, algorithm);
+    }
+
+    public RuleBuilder burst(long burst) {
+        return set(Field.BURST, burst);
+    }
+
+    public RuleBuilder pace(String pace) {
+        return set(Field.PACE, pace);
+    }
+
+    public RuleBuilder pace(Duration pace) {
+        return set(Field.PACE, pace);
+    }
+
+    public RuleBuilder scope(Scope scope) {
+        return set(Field.SCOPE, scope);
+    }
+
+    /** As a fraction: 0.05 is 5%. */
+    public RuleBuilder tolerance(double fraction) {
+        return set(Field.TOLERANCE, fraction);
+    }
+
+    /** As a percentage, such as {@code "5%"}. */
+    public RuleBuilder tolerance(String percentage) {
+        return set(Field.TOLERANCE, percentage);
+    }
+
+    public RuleBuilder consistency(Consistency consistency) {
+        return set(Field.CONSISTENCY, consistency);
+    }
+
+    public RuleBuilder onFailure(OnFailure onFailure) {
+        return set(Field.ON_FAILURE, onFailure);
+    }
+
+    public RuleBuilder cost(long cost) {
+        return set(Field.COST, cost);
+    }
+
+    /** Takes each request's cost from the function registered under this name. */
+    public RuleBuilder costFunction(String name) {
+        return set(Field.COST, name);
+    }
+
+    public RuleBuilder count(Count count) {
+        return set(Field.COUNT, count);
+    }
+
+    public RuleBuilder queue(String queue) {
+        return set(Field.QUEUE, queue);
+    }
+
+    public RuleBuilder queue(Duration queue) {
+        return set(Field.QUEUE, queue);
+    }
+
+    public RuleBuilder ban(String ban) {
+        return set(Field.BAN, ban);
+    }
+
+    public RuleBuilder ban(Duration ban) {
+        return set(Field.BAN, ban);
+    }
+
+    public RuleBuilder fallback(String name) {
+        return set(Field.FALLBACK, name);
+    }
+
+    public RuleBuilder mode(Mode mode) {
+        return set(Field.MODE, mode);
+    }
+
+    /** Replaces all overrides by key. */
+    public RuleBuilder keyLimits(Map<String, Long> limits) {
+        return set(Field.KEY_LIMITS, limits);
+    }
+
+    /** Replaces all overrides by plan. */
+    public RuleBuilder planLimits(Map<String, Long> limits) {
+        return set(Field.PLAN_LIMITS, limits);
+    }
+
+    /** Adds an override for one key. */
+    public RuleBuilder keyLimit(String key, long limit) {
+        return addLimit(Field.KEY_LIMITS, key, limit);
+    }
+
+    /** Adds an override for one plan. */
+    public RuleBuilder planLimit(String plan, long limit) {
+        return addLimit(Field.PLAN_LIMITS, plan, limit);
+    }
+
+    public RuleBuilder exemptKeys(String... keys) {
+        return set(Field.EXEMPT_KEYS, List.of(keys));
+    }
+
+    public RuleBuilder exemptRanges(String... ranges) {
+        return set(Field.EXEMPT_RANGES, List.of(ranges));
+    }
+
+    public RuleBuilder paths(String... patterns) {
+        return set(Field.PATHS, List.of(patterns));
+    }
+
+    public RuleBuilder methods(String... methods) {
+        return set(Field.METHODS, List.of(methods));
+    }
+
+    /** The rule, or a {@link ConfigException} that names the field and the cause. */
+    public Rule build() {
+        return Rule.of(spec);
+    }
+
+    private RuleBuilder addLimit(Field field, String name, long limit) {
+        Map<String, Long> limits = new LinkedHashMap<>(spec.get(field, Map.<String, Long>of()));
+        limits.put(name, limit);
+        return set(field, limits);
+    }
+
+    private RuleBuilder set(Field field, Object value) {
+        spec = spec.with(field, value);
+        return this;
+    }
+}

@@ -1,0 +1,164 @@
+package dev.headgate.redis;
+
+import static dev.headgate.redis.RedisAddress.REDIS_PORT;
+import static dev.headgate.redis.RedisAddress.SENTINEL_PORT;
+
+import dev.headgate.config.RedisSettings;
+import dev.headgate.rule.ConfigException;
+import java.io.File;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.redisson.api.RedissonClient;
+import org.redisson.client.codec.ByteArrayCodec;
+import org.redisson.config.BaseConfig;
+import org.redisson.config.Config;
+import org.redisson.config.EqualJitterDelay;
+import org.redisson.config.ReadMode;
+import org.redisson.config.SingleServerConfig;
+import org.redisson.config.SubscriptionMode;
+import org.redisson.config.TransportMode;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+
+/**
+ * The configuration of a Redisson client that the link owns. Addresses, credentials and TLS are the user's; retries,
+ * timeouts, pools and threads are always the link's. It is a subclass because only those can see the topology.
+ */
+final class ClientConfig extends Config {
+    private static final int CONNECT_TIMEOUT_MILLIS = 3_000;
+    private static final int PING_INTERVAL_MILLIS = 3_000;
+
+    private ClientConfig() {}
+
+    private ClientConfig(Config original) {
+        super(original);
+    }
+
+    static ClientConfig ofMaster(RedisSettings settings) {
+        Object supplied = settings.client();
+        String file = settings.redissonConfig();
+        ClientConfig config;
+        if (supplied instanceof RedissonClient client) {
+            config = new ClientConfig(client.getConfig());
+        } else if (supplied instanceof Config original) {
+            config = new ClientConfig(original);
+        } else if (supplied != null) {
+            throw new ConfigException("redis.client: expected a RedissonClient or a Redisson Config, but got a "
+                    + supplied.getClass().getName());
+        } else {
+            config = file == null ? new ClientConfig() : new ClientConfig(read(file));
+        }
+        config.signInAs(settings.username(), settings.password());
+        if (supplied == null && file == null) {
+            config.useServersOf(settings);
+        }
+        return config;
+    }
+
+    /** A client of one replica, with the master's TLS settings and, unless the URI has its own, its credentials. */
+    static ClientConfig ofReplica(RedisSettings settings, String uri) {
+        ClientConfig config = ofMaster(settings);
+        config.setSingleServerConfig(null);
+        config.setSentinelServersConfig(null);
+        config.setClusterServersConfig(null);
+        config.setMasterSlaveServersConfig(null);
+        config.setReplicatedServersConfig(null);
+        config.useServer(RedisAddress.parse("replica", uri, REDIS_PORT));
+        return config;
+    }
+
+    /** The parser's own messages quote the file, passwords included, so only the line is passed on. */
+    private static Config read(String file) {
+        String place = "redis.redissonConfig: " + file;
+        try {
+            return Objects.requireNonNull(Config.fromYAML(new File(file)));
+        } catch (IOException e) {
+            throw new ConfigException(place + " cannot be read: " + e.getMessage());
+        } catch (RuntimeException e) {
+            String line = e instanceof MarkedYAMLException marked && marked.getProblemMark() != null
+                    ? ":" + (marked.getProblemMark().getLine() + 1)
+                    : "";
+            throw new ConfigException(place + line + " is not a Redisson configuration: check its syntax and fields");
+        }
+    }
+
+    private void useServersOf(RedisSettings settings) {
+        for (String uri : settings.sentinels()) {
+            var address = RedisAddress.parse("sentinels", uri, SENTINEL_PORT);
+            var servers = useSentinelServers()
+                    .addSentinelAddress(address.server())
+                    .setMasterName(settings.masterName())
+                    .setCheckSentinelsList(false);
+            if (address.password() != null) {
+                servers.setSentinelUsername(address.username()).setSentinelPassword(address.password());
+            }
+        }
+        for (String uri : settings.cluster()) {
+            var address = RedisAddress.parse("cluster", uri, REDIS_PORT);
+            useClusterServers()
+                    .addNodeAddress(address.server())
+                    .setCheckSlotsCoverage(false)
+                    .setScanInterval(1_000);
+            signInAs(address.username(), address.password());
+        }
+        String master = settings.master();
+        if (master != null) {
+            useServer(RedisAddress.parse("master", master, REDIS_PORT));
+        }
+    }
+
+    private void useServer(RedisAddress address) {
+        useSingleServer().setAddress(address.server()).setDatabase(address.database());
+        signInAs(address.username(), address.password());
+    }
+
+    private void signInAs(@Nullable String username, @Nullable String password) {
+        if (username != null) {
+            setUsername(username);
+        }
+        if (password != null) {
+            setPassword(password);
+        }
+    }
+
+    /** Fits the client to the link. It connects on first use, so that one client serves many attempts. */
+    ClientConfig tuned(LinkThreads threads) {
+        setLazyInitialization(true).setUseScriptCache(false).setCodec(ByteArrayCodec.INSTANCE);
+        setExecutor(threads.listeners()).setNettyThreads(1);
+        if (getTransportMode() == TransportMode.NIO) {
+            setEventLoopGroup(threads.io());
+        }
+        BaseConfig<?> servers = withOneConnectionPerServer();
+        servers.setRetryAttempts(0);
+        servers.setTimeout((int) Endpoint.TIMEOUT.toMillis());
+        servers.setConnectTimeout(CONNECT_TIMEOUT_MILLIS);
+        servers.setSubscriptionTimeout(CONNECT_TIMEOUT_MILLIS);
+        servers.setPingConnectionInterval(PING_INTERVAL_MILLIS);
+        servers.setReconnectionDelay(new EqualJitterDelay(Duration.ofMillis(100), Duration.ofSeconds(1)));
+        servers.setSubscriptionsPerConnection(Integer.MAX_VALUE);
+        return this;
+    }
+
+    /** With a pool of under ten, Redisson pipelines: one connection then carries any number of calls at once. */
+    private BaseConfig<?> withOneConnectionPerServer() {
+        SingleServerConfig single = getSingleServerConfig();
+        if (single != null) {
+            return single.setConnectionPoolSize(1).setConnectionMinimumIdleSize(1);
+        }
+        var many = Stream.of(
+                        getSentinelServersConfig(),
+                        getClusterServersConfig(),
+                        getMasterSlaveServersConfig(),
+                        getReplicatedServersConfig())
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElseThrow(() -> new ConfigException("redis: the Redisson configuration names no server"));
+        many.setMasterConnectionPoolSize(1);
+        many.setMasterConnectionMinimumIdleSize(1);
+        many.setReadMode(ReadMode.MASTER);
+        many.setSubscriptionMode(SubscriptionMode.MASTER);
+        return many;
+    }
+}

@@ -1,0 +1,74 @@
+package dev.headgate.redis;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.netty.channel.EventLoop;
+import io.netty.channel.SingleThreadIoEventLoop;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadFactory;
+
+/** The threads of one link, shared by its clients. Each starts when it is first needed. */
+final class LinkThreads {
+    private static final long STOP_MILLIS = 5_000;
+
+    // A bare loop, not a group: ending a group starts Netty's global thread, which would outlive close().
+    private final EventLoop io = new SingleThreadIoEventLoop(null, named("io"), NioIoHandler.newFactory());
+    private final ExecutorService listeners = Executors.newSingleThreadExecutor(named("notices"));
+    private final ScheduledExecutorService master = Executors.newSingleThreadScheduledExecutor(named("master"));
+    private final ScheduledExecutorService replica = Executors.newSingleThreadScheduledExecutor(named("replica"));
+
+    private static ThreadFactory named(String job) {
+        return new DefaultThreadFactory("headgate-redis-" + job, true);
+    }
+
+    /** Reads, writes and times out calls. It must never block. */
+    EventLoop io() {
+        return io;
+    }
+
+    /** Runs subscribers. */
+    ExecutorService listeners() {
+        return listeners;
+    }
+
+    /** Connects and subscribes to the master, which blocks. */
+    ScheduledExecutorService master() {
+        return master;
+    }
+
+    /** Does the same for the replica, so that a dead one never holds up the other. */
+    ScheduledExecutorService replica() {
+        return replica;
+    }
+
+    /** Stops the upkeep of the clients, then the clients, then the threads that they run on. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The loop's end is awaited below.
+    void stop(Runnable closeClients) {
+        master.shutdownNow();
+        replica.shutdownNow();
+        await(master, replica);
+        try {
+            closeClients.run();
+        } finally {
+            io.shutdownGracefully(0, 1, SECONDS);
+            await(io);
+            listeners.shutdownNow();
+            await(listeners);
+        }
+    }
+
+    private static void await(ExecutorService... executors) {
+        try {
+            for (ExecutorService executor : executors) {
+                executor.awaitTermination(STOP_MILLIS, MILLISECONDS);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,151 @@
+package dev.headgate.redis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
+
+import dev.headgate.testbed.DelayProxy;
+import dev.headgate.testbed.Poll;
+import dev.headgate.testbed.RedisCluster;
+import dev.headgate.testbed.RedisSentinel;
+import dev.headgate.testbed.RedisServer;
+import dev.headgate.testbed.Scratch;
+import dev.headgate.testbed.TlsRedis;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.redisson.Redisson;
+import org.redisson.api.RedissonClient;
+import org.redisson.config.Config;
+import org.redisson.config.NameMapper;
+
+@Execution(CONCURRENT)
+class LinkTopologyTest extends LinkFixture {
+    @Test
+    void noticesMoveToTheMasterWhileTheReplicaIsCutOff() {
+        RedisServer master = redis();
+        DelayProxy replication = resources.add(DelayProxy.start(master.port(), Duration.ZERO));
+        RedisServer replica = resources.add(RedisServer.replicaOf(replication.port()));
+
+        assertFallsBackBetween(master, replica, replication::cut, replication::restore);
+    }
+
+    @Test
+    void noticesMoveToTheMasterWhileTheReplicaIsDead() {
+        RedisServer master = redis();
+        RedisServer replica = resources.add(RedisServer.replicaOf(master.port()));
+
+        assertFallsBackBetween(master, replica, replica::kill, replica::restart);
+    }
+
+    @Test
+    void noticesMoveToTheMasterWhileTheReplicaIsFrozen() {
+        RedisServer master = redis();
+        RedisServer replica = resources.add(RedisServer.replicaOf(master.port()));
+
+        assertFallsBackBetween(master, replica, replica::freeze, replica::thaw);
+    }
+
+    private void assertFallsBackBetween(RedisServer master, RedisServer replica, Runnable fault, Runnable repair) {
+        RedisLink link = workingLink(s -> s.master(master.uri()).replica(replica.uri()));
+        awaitListeningOnlyOn(replica, master, link);
+
+        fault.run();
+        Poll.until("the link listens on the master", () -> hasSubscriber(master));
+        awaitNotice(link);
+
+        repair.run();
+        awaitListeningOnlyOn(replica, master, link);
+    }
+
+    private void awaitListeningOnlyOn(RedisServer replica, RedisServer master, RedisLink link) {
+        Poll.until("the link listens only on the replica", () -> hasSubscriber(replica) && !hasSubscriber(master));
+        awaitNotice(link);
+    }
+
+    @Test
+    void theLinkFollowsASentinelFailover() {
+        RedisSentinel group = resources.add(RedisSentinel.start());
+        RedisLink link = workingLink(s -> s.sentinels(group.sentinelUris()).masterName(RedisSentinel.MASTER_NAME));
+
+        group.master().kill();
+
+        Poll.until("writes work again", () -> succeeds(count(link, "k")));
+        assertThat(group.replica().command("EXISTS", "k")).isEqualTo("1");
+        awaitNotice(link);
+    }
+
+    @Test
+    void shardsSpreadOverACluster() {
+        RedisCluster cluster = resources.add(RedisCluster.start());
+        RedisLink link = workingLink(s -> s.cluster(cluster.uris().subList(0, 1)));
+
+        for (int shard = 0; shard < 16; shard++) {
+            assertThat(count(link, "test:{" + shard + "}:k").join()).containsExactly(1L);
+        }
+        assertThat(cluster.masters()).noneMatch(node -> node.command("DBSIZE").equals("0"));
+    }
+
+    @Test
+    void aRedissonFileCanSetUpTls() {
+        TlsRedis redis = resources.add(TlsRedis.start());
+        Path file = resources.add(new Scratch()).write("redisson.yaml", """
+                sslTruststore: "%s"
+                sslTruststorePassword: %s
+                singleServerConfig:
+                  address: "%s"
+                """.formatted(
+                        redis.trustStore().toUri(), TlsRedis.TRUST_STORE_PASSWORD, redis.uri()));
+
+        assertThat(count(workingLink(s -> s.redissonConfig(file.toString())), "k")
+                        .join())
+                .containsExactly(1L);
+    }
+
+    @Test
+    void anUntrustedCertificateIsRefused() {
+        TlsRedis redis = resources.add(TlsRedis.start());
+
+        assertThat(succeeds(count(link(s -> s.master(redis.uri())), "k"))).isFalse();
+    }
+
+    @Test
+    void theApplicationsConfigIsUsedAndLeftAsItWas() {
+        var config = new Config();
+        config.useSingleServer().setAddress(redis().uri()).setRetryAttempts(7);
+
+        workingLink(s -> s.client(config));
+
+        assertThat(config.useSingleServer().getRetryAttempts()).isEqualTo(7);
+    }
+
+    @Test
+    void theApplicationsClientNeverRepeatsACallAndOutlivesTheLink() {
+        RedisServer redis = redis();
+        var config = new Config().setNettyThreads(2).setLazyInitialization(true).setNameMapper(new NameMapper() {
+            @Override
+            public String map(String name) {
+                return "app:" + name;
+            }
+
+            @Override
+            public String unmap(String name) {
+                return name.substring("app:".length());
+            }
+        });
+        config.useSingleServer().setAddress(redis.uri()).setTimeout(500).setConnectionMinimumIdleSize(4);
+        RedissonClient client = Redisson.create(config);
+        resources.add(client::shutdown);
+        RedisLink link = workingLink(s -> s.client(client));
+        count(link, "k").join();
+
+        redis.freeze();
+        assertThat(succeeds(count(link, "k"))).isFalse();
+        redis.thaw();
+        awaitNotice(link);
+        link.close();
+
+        Poll.until("the link has unsubscribed", () -> !hasSubscriber(redis));
+        assertThat(client.getAtomicLong("k").get()).isEqualTo(2);
+    }
+}

@@ -1,0 +1,1 @@
+local function twice(text) return text .. text end

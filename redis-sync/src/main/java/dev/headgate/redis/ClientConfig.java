@@ -1,8 +1,5 @@
 package dev.headgate.redis;
 
-import static dev.headgate.redis.RedisAddress.REDIS_PORT;
-import static dev.headgate.redis.RedisAddress.SENTINEL_PORT;
-
 import dev.headgate.config.RedisSettings;
 import dev.headgate.rule.ConfigException;
 import java.io.File;
@@ -65,7 +62,7 @@ final class ClientConfig extends Config {
         config.setClusterServersConfig(null);
         config.setMasterSlaveServersConfig(null);
         config.setReplicatedServersConfig(null);
-        config.useServer(RedisAddress.parse("replica", uri, REDIS_PORT));
+        config.useServer(RedisAddress.parse(uri));
         return config;
     }
 
@@ -86,7 +83,7 @@ final class ClientConfig extends Config {
 
     private void useServersOf(RedisSettings settings) {
         for (String uri : settings.sentinels()) {
-            var address = RedisAddress.parse("sentinels", uri, SENTINEL_PORT);
+            var address = RedisAddress.parse(uri);
             var servers = useSentinelServers()
                     .addSentinelAddress(address.server())
                     .setMasterName(settings.masterName())
@@ -96,7 +93,7 @@ final class ClientConfig extends Config {
             }
         }
         for (String uri : settings.cluster()) {
-            var address = RedisAddress.parse("cluster", uri, REDIS_PORT);
+            var address = RedisAddress.parse(uri);
             useClusterServers()
                     .addNodeAddress(address.server())
                     .setCheckSlotsCoverage(false)
@@ -105,7 +102,7 @@ final class ClientConfig extends Config {
         }
         String master = settings.master();
         if (master != null) {
-            useServer(RedisAddress.parse("master", master, REDIS_PORT));
+            useServer(RedisAddress.parse(master));
         }
     }
 

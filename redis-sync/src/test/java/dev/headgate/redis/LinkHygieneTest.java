@@ -12,11 +12,14 @@ import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ForkJoinTask;
+import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import java.util.logging.SimpleFormatter;
 import java.util.logging.StreamHandler;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
@@ -96,7 +99,7 @@ class LinkHygieneTest extends LinkFixture {
         RedisServer live = redis();
         RedisServer dead = redis();
         dead.kill();
-        Set<Thread> before = Thread.getAllStackTraces().keySet();
+        Set<Thread> before = threads();
         List<RedisLink> links = List.of(
                 workingLink(s -> s.master(live.uri()).replica(live.uri())),
                 link(s -> s.master(dead.uri()).replica(dead.uri())),
@@ -106,8 +109,14 @@ class LinkHygieneTest extends LinkFixture {
 
         links.forEach(RedisLink::close);
 
-        Poll.until(
-                "the links' threads have ended",
-                () -> before.containsAll(Thread.getAllStackTraces().keySet()));
+        Poll.until("the links' threads have ended", () -> before.containsAll(threads()));
+    }
+
+    /** All but JUnit's own, whose pool grows whenever a test waits. */
+    private static Set<Thread> threads() {
+        return Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> !(thread instanceof ForkJoinWorkerThread worker
+                        && worker.getPool().equals(ForkJoinTask.getPool())))
+                .collect(Collectors.toSet());
     }
 }

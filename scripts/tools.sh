@@ -1,4 +1,4 @@
-# Sourced by the other scripts, from the project's root. Defines `need`.
+# Sourced by the other scripts, from the root of the project.
 
 # Appended, because a conda environment also brings programs that must not hide the machine's own.
 for bin in "$PWD"/.tools/*/bin; do PATH="$PATH:$bin"; done
@@ -30,4 +30,18 @@ need() {
   have "$1" && return
   echo "error: $1 is not on the PATH, and neither apt-get nor micromamba could install it. Install it and run this again." >&2
   exit 1
+}
+
+# build MODULE[,MODULE]: packages the modules, with no tests or checks.
+build() {
+  echo "Building $1" >&2
+  mvn -B -q -ntp -Dquick -DskipTests -pl "$1" -am package >&2
+}
+
+# run_benchmark CLASS [ARGUMENT...]: runs a main class under dev.headgate.benchmarks. JAVA_OPTS adds JVM options.
+run_benchmark() {
+  need redis-server redis-server redis-server
+  need redis-cli redis-tools redis-server
+  "${JAVA_HOME:+$JAVA_HOME/bin/}java" -Xmx4g -Djava.util.logging.config.file=benchmarks/logging.properties ${JAVA_OPTS:-} \
+    -cp 'benchmarks/target/classes:benchmarks/target/lib/*' "dev.headgate.benchmarks.$1" "${@:2}"
 }

@@ -1,0 +1,109 @@
+package dev.headgate.benchmarks.regions;
+
+import static dev.headgate.benchmarks.load.Workload.CEILING;
+import static dev.headgate.benchmarks.load.Workload.FARTHEST;
+
+import dev.headgate.benchmarks.load.Answers;
+import dev.headgate.benchmarks.load.Fleet;
+import dev.headgate.benchmarks.load.Run;
+import dev.headgate.benchmarks.load.Stopwatch;
+import dev.headgate.benchmarks.load.Table;
+import dev.headgate.benchmarks.load.Workload;
+import dev.headgate.testbed.Resources;
+import dev.headgate.testbed.StandardFleet;
+import dev.headgate.testbed.StandardFleet.Region;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+
+/** Shows one limit shared by five regions, over HTTP. Exits with 1 if the fleet misses a promise. */
+public final class Regions {
+    private static final int SECONDS = 130;
+    private static final int PROGRESS_SECONDS = 5;
+    private static final int SERVICE_PERCENT = 99;
+
+    private Regions() {}
+
+    /** The one argument is the example's jar. */
+    public static void main(String[] args) {
+        boolean kept;
+        try (var resources = new Resources()) {
+            System.out.println("Starting a master, five replicas and five nodes, at round trips of 0 to 150 ms");
+            List<Region> regions = resources.add(StandardFleet.start()).regions();
+            kept = drive(new ExampleNodes(Path.of(args[0]), regions, resources), regions);
+        }
+        System.exit(kept ? 0 : 1);
+    }
+
+    private static boolean drive(Fleet fleet, List<Region> regions) {
+        new Run(Workload.named("warm-up").steady(3, 0, 6), fleet, new Stopwatch()).await();
+        System.out.printf(
+                "Two users, each limited to 1000 a minute, for %d s. One sends 3x that, in all regions;"
+                        + " the other sends 80%% of it, all in %s.%n%n",
+                SECONDS, regions.get(FARTHEST).name());
+        var clock = new Stopwatch();
+        var overload = new Run(Workload.named("3x, everywhere").steady(3, 0, SECONDS), fleet, clock);
+        var far = new Run(Workload.named("80%, farthest region").steady(0.8, 0, SECONDS, FARTHEST), fleet, clock);
+        for (int second = PROGRESS_SECONDS; second <= SECONDS; second += PROGRESS_SECONDS) {
+            clock.sleepUntil(second);
+            System.out.printf("%4d s   %s   |   %s%n", second, progress(overload), progress(far));
+        }
+        printTotals(overload, far);
+        printShares(regions, overload.await(), far.await());
+        System.out.println();
+        boolean ceiling = check("at most 1,050 in any 60 s", overload.await().worstWindow() <= CEILING);
+        boolean service = check("the far user is at least 99% served", far.servedPercent() >= SERVICE_PERCENT);
+        boolean whole =
+                check("no request failed", Run.awaitAll(List.of(overload, far)).failed() == 0);
+        return ceiling && service && whole;
+    }
+
+    private static String progress(Run run) {
+        Answers answers = run.soFar();
+        return String.format(
+                Locale.ROOT,
+                "%s: %,5d of %,5d admitted, worst 60 s %,5d",
+                run.workload().name(),
+                answers.admitted(),
+                answers.size(),
+                answers.worstWindow());
+    }
+
+    private static void printTotals(Run... runs) {
+        var table = new Table("Users", "user", "sent", "admitted", "an exact log admits", "served, %", "worst 60 s");
+        for (Run run : runs) {
+            Answers answers = run.await();
+            Workload workload = run.workload();
+            table.row(
+                    workload.name(),
+                    answers.size(),
+                    answers.admitted(),
+                    workload.reference(),
+                    run.servedPercent(),
+                    answers.worstWindow());
+        }
+        table.print();
+    }
+
+    private static void printShares(List<Region> regions, Answers overload, Answers far) {
+        var table = new Table(
+                "Regions", "region", "round trip, ms", "admitted at 3x", "share, %", "admitted at 80%", "HTTP p50, ms");
+        for (int node = 0; node < regions.size(); node++) {
+            Region region = regions.get(node);
+            Answers here = overload.on(node);
+            table.row(
+                    region.name(),
+                    region.roundTrip().toMillis(),
+                    here.admitted(),
+                    100.0 * here.admitted() / overload.admitted(),
+                    far.on(node).admitted(),
+                    here.millis(0.5));
+        }
+        table.print();
+    }
+
+    private static boolean check(String promise, boolean kept) {
+        System.out.println((kept ? "kept:   " : "MISSED: ") + promise);
+        return kept;
+    }
+}

@@ -1,0 +1,131 @@
+package dev.headgate.config;
+
+import dev.headgate.rule.ConfigException;
+import dev.headgate.rule.RuleSpec;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringWriter;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
+
+/**
+ * What a headgate.yaml says. Each way of reading one throws {@link ConfigException} with file, line, field and cause.
+ *
+ * @param settings everything but the rules
+ * @param rules the rules as written, which a {@link dev.headgate.rule.RuleBook} completes and checks
+ */
+public record ConfigFile(Settings settings, List<RuleSpec> rules) {
+    static final int LARGEST_BYTES = 2 << 20;
+    static final String LARGEST = "2 MiB";
+
+    private static final String CLASS_PATH = "classpath:";
+
+    public ConfigFile {
+        rules = List.copyOf(rules);
+    }
+
+    /** What applies without a file. */
+    public static ConfigFile empty() {
+        return new ConfigFile(Settings.defaults(), List.of());
+    }
+
+    /**
+     * Reads the first that is given of: the location, the system property {@code headgate.config}, the environment
+     * variable {@code HEADGATE_CONFIG}, and headgate.yaml (or .yml) on the class path. With none, all is default.
+     *
+     * @param location a file's path, or {@code classpath:} and a resource's name
+     */
+    public static ConfigFile discover(@Nullable String location, ClassLoader loader) {
+        return discover(location, loader, System.getenv());
+    }
+
+    static ConfigFile discover(@Nullable String location, ClassLoader loader, Map<String, String> environment) {
+        String named = Stream.of(location, System.getProperty("headgate.config"), environment.get("HEADGATE_CONFIG"))
+                .filter(Objects::nonNull)
+                .map(String::strip)
+                .filter(candidate -> !candidate.isEmpty())
+                .findFirst()
+                .or(() -> Stream.of("headgate.yaml", "headgate.yml")
+                        .filter(name -> loader.getResource(name) != null)
+                        .findFirst()
+                        .map(name -> CLASS_PATH + name))
+                .orElse(null);
+        if (named == null) {
+            return empty();
+        }
+        return named.startsWith(CLASS_PATH)
+                ? resource(named.substring(CLASS_PATH.length()), loader)
+                : read(Path.of(named));
+    }
+
+    public static ConfigFile read(Path file) {
+        return read(() -> Files.newInputStream(file), file.toString());
+    }
+
+    /** Reads and closes the stream. The name stands for it in messages. */
+    public static ConfigFile read(InputStream stream, String name) {
+        return read(() -> stream, name);
+    }
+
+    /** Reads a resource of the class path. */
+    public static ConfigFile resource(String name, ClassLoader loader) {
+        String relative = name.startsWith("/") ? name.substring(1) : name;
+        InputStream stream = loader.getResourceAsStream(relative);
+        if (stream == null) {
+            throw new ConfigException(name + ": is not on the class path");
+        }
+        return read(stream, name);
+    }
+
+    /** Reads text, with the process's environment for its variables. */
+    public static ConfigFile parse(String text, String name) {
+        return parse(text, name, System.getenv());
+    }
+
+    /** Reads text that may see only the given variables, as text from a remote editor must. */
+    public static ConfigFile parse(String text, String name, Map<String, String> environment) {
+        requireSmall(text.length(), name);
+        var values = new Values(environment);
+        List<RuleSpec> rules = new ArrayList<>();
+        Settings settings = new SettingsReader(values)
+                .read(YamlTree.parse(text, name), (field, node) -> rules.addAll(new RulesReader(values).rules(node)));
+        return new ConfigFile(settings, rules);
+    }
+
+    private interface Opener {
+        InputStream open() throws IOException;
+    }
+
+    private static ConfigFile read(Opener opener, String name) {
+        var text = new StringWriter();
+        try (InputStream stream = opener.open()) {
+            byte[] bytes = stream.readNBytes(LARGEST_BYTES + 1);
+            requireSmall(bytes.length, name);
+            new YamlUnicodeReader(new ByteArrayInputStream(bytes)).transferTo(text);
+        } catch (NoSuchFileException e) {
+            throw new ConfigException(
+                    name + ": there is no such file at " + Path.of(name).toAbsolutePath(), e);
+        } catch (CharacterCodingException e) {
+            throw new ConfigException(name + ": is not UTF-8 text; save it as UTF-8", e);
+        } catch (IOException e) {
+            throw new ConfigException(name + ": cannot be read: " + e, e);
+        }
+        return parse(text.toString(), name);
+    }
+
+    private static void requireSmall(int size, String name) {
+        if (size > LARGEST_BYTES) {
+            throw new ConfigException(name + ": is larger than the limit of " + LARGEST);
+        }
+    }
+}

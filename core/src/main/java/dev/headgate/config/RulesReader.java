@@ -1,0 +1,108 @@
+package dev.headgate.config;
+
+import dev.headgate.rule.Field;
+import dev.headgate.rule.RuleSpec;
+import dev.headgate.rule.Words;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Reads the list under {@code rules}. */
+final class RulesReader {
+    private static final Set<Field> COMMA_SEPARATED = EnumSet.of(Field.BY, Field.METHODS, Field.EXEMPT_RANGES);
+    private static final List<String> WORDS = wordsAfter("");
+
+    private final Values values;
+
+    RulesReader(Values values) {
+        this.values = values;
+    }
+
+    List<RuleSpec> rules(Node node) {
+        if (Values.isEmpty(node)) {
+            return List.of();
+        }
+        if (!(node instanceof Node.Sequence list)) {
+            throw node.problem("rules", "expected a list; start each rule with '- '");
+        }
+        return list.items().stream()
+                .filter(item -> !Values.isEmpty(item))
+                .map(this::rule)
+                .toList();
+    }
+
+    private RuleSpec rule(Node node) {
+        Map<String, Node.Entry> given = new LinkedHashMap<>();
+        Values.fields(node, "rules", WORDS).forEach((word, entry) -> {
+            List<String> nested = wordsAfter(word + ".");
+            if (nested.isEmpty()) {
+                given.put(word, entry);
+            } else if (entry.value() instanceof Node.Mapping || Values.isEmpty(entry.value())) {
+                Values.fields(entry.value(), word, nested).forEach((inner, it) -> given.put(word + "." + inner, it));
+            } else {
+                throw entry.key().problem(word, "expected '" + String.join(":' or '", nested) + ":' under it");
+            }
+        });
+        // In the order of Field, the name comes first, so that errors in the others can mention it.
+        RuleSpec spec = RuleSpec.at(node.place());
+        for (Field field : Field.values()) {
+            Node.Entry entry = given.get(field.word());
+            if (entry != null) {
+                spec = spec.with(
+                        field, value(field, entry.value(), spec), entry.key().place());
+            }
+        }
+        return spec;
+    }
+
+    private Object value(Field field, Node node, RuleSpec spec) {
+        return switch (field.shape()) {
+            case TEXT -> values.text(node, field.word());
+            case LIST -> list(field, node, spec);
+            case MAP -> limits(field, node);
+        };
+    }
+
+    private List<String> list(Field field, Node node, RuleSpec spec) {
+        Node list = field == Field.BY ? withoutStraySpace(node) : node;
+        List<Node.Scalar> items = values.list(list, field.word(), COMMA_SEPARATED.contains(field));
+        // Each item is tried alone first, so that an error names its own line.
+        items.forEach(item -> spec.with(field, List.of(item.text()), item.place()));
+        return items.stream().map(Node.Scalar::text).toList();
+    }
+
+    /** To YAML, {@code [header: X-Device]} holds a mapping. It can only mean {@code header:X-Device}. */
+    private static Node withoutStraySpace(Node node) {
+        if (node instanceof Node.Sequence list) {
+            return new Node.Sequence(
+                    list.place(),
+                    list.items().stream().map(RulesReader::withoutStraySpace).toList());
+        }
+        if (node instanceof Node.Mapping pair
+                && pair.entries().size() == 1
+                && pair.entries().get(0).value() instanceof Node.Scalar name) {
+            return new Node.Scalar(pair.place(), pair.entries().get(0).key().text() + ":" + name.text());
+        }
+        return node;
+    }
+
+    private Map<String, String> limits(Field field, Node node) {
+        Map<String, String> limits = new LinkedHashMap<>();
+        Values.entries(node, field.word(), key -> Words.trim(values.expand(key)))
+                .forEach((key, entry) -> limits.put(key, values.text(entry.value(), field.word())));
+        return limits;
+    }
+
+    /** The next word of each field whose dotted spelling starts with the prefix. */
+    private static List<String> wordsAfter(String prefix) {
+        return Arrays.stream(Field.values())
+                .map(Field::word)
+                .filter(word -> word.startsWith(prefix))
+                .map(word -> word.substring(prefix.length()).split("\\.", -1)[0])
+                .distinct()
+                .toList();
+    }
+}

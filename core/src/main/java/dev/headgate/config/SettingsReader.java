@@ -1,0 +1,122 @@
+package dev.headgate.config;
+
+import dev.headgate.rule.Dimensions;
+import dev.headgate.rule.Durations;
+import dev.headgate.rule.Scalars;
+import dev.headgate.rule.Words;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+
+/** Reads everything but the rules into the builders, which do the checking. */
+final class SettingsReader {
+    private final Values values;
+    private final Settings.Builder settings = Settings.builder();
+    private final RedisSettings.Builder redis = RedisSettings.builder();
+
+    SettingsReader(Values values) {
+        this.values = values;
+    }
+
+    /** Reads the top level, and hands the value of {@code rules} on. */
+    Settings read(Node root, BiConsumer<String, Node> rules) {
+        Map<String, BiConsumer<String, Node>> fields = new LinkedHashMap<>();
+        fields.put("region", text(settings::region));
+        fields.put("trustedProxies", list(settings::trustedProxies));
+        fields.put("dimensions", this::dimensions);
+        fields.put("maxKeys", parsed(Scalars::wholeNumber, settings::maxKeys));
+        fields.put("headers", parsed(SettingsReader::headerStyle, settings::headers));
+        fields.put("redis", this::redis);
+        fields.put("rules", rules);
+        section(root, "top level", fields);
+        return settings.build();
+    }
+
+    private void dimensions(String field, Node node) {
+        Values.entries(node, field, Dimensions::name).forEach((name, entry) -> {
+            String source = values.text(entry.value(), field + "." + name);
+            entry.key().placed(() -> settings.dimension(name, source));
+        });
+    }
+
+    private void redis(String field, Node node) {
+        if (Values.isEmpty(node)) {
+            throw node.problem(field, "is empty; give master and namespace under it, or remove it to run as one node");
+        }
+        Map<String, BiConsumer<String, Node>> fields = new LinkedHashMap<>();
+        fields.put("namespace", text(redis::namespace));
+        fields.put("master", optional(redis::master));
+        fields.put("replica", optional(redis::replica));
+        fields.put("sentinels", list(redis::sentinels));
+        fields.put("masterName", optional(redis::masterName));
+        fields.put("cluster", list(redis::cluster));
+        fields.put("username", optional(redis::username));
+        fields.put("password", optional(redis::password));
+        fields.put("redissonConfig", optional(redis::redissonConfig));
+        fields.put("expectedNodes", parsed(Scalars::wholeNumber, redis::expectedNodes));
+        fields.put("maxWait", duration(redis::maxWait));
+        fields.put("slowCall", duration(redis::slowCall));
+        fields.put("exactTimeout", duration(redis::exactTimeout));
+        fields.put("reportInterval", duration(redis::reportInterval));
+        fields.put("lease", duration(redis::lease));
+        fields.put("coolDown", duration(redis::coolDown));
+        section(node, field, fields);
+        settings.redis(node.placed(() -> Checks.field(field, redis::build)));
+    }
+
+    private static void section(Node node, String name, Map<String, BiConsumer<String, Node>> fields) {
+        Map<String, Node.Entry> given = Values.fields(node, name, fields.keySet());
+        fields.forEach((field, reader) -> {
+            Node.Entry entry = given.get(field);
+            if (entry != null) {
+                reader.accept(field, entry.value());
+            }
+        });
+    }
+
+    private static HeaderStyle headerStyle(String text) {
+        boolean off = Words.same(text, "false") || Words.same(text, "none");
+        return off ? HeaderStyle.OFF : Words.constant(text, HeaderStyle.class);
+    }
+
+    private BiConsumer<String, Node> text(Function<String, ?> setter) {
+        return parsed(Function.identity(), setter);
+    }
+
+    private BiConsumer<String, Node> duration(Function<Duration, ?> setter) {
+        return parsed(Durations::parse, setter);
+    }
+
+    private <T> BiConsumer<String, Node> parsed(Function<String, T> parser, Function<T, ?> setter) {
+        return (field, node) -> {
+            String text = values.text(node, field);
+            node.placed(() -> setter.apply(Checks.field(field, () -> parser.apply(text))));
+        };
+    }
+
+    /** An empty value counts as absent, so that {@code ${REPLICA:-}} works. */
+    private BiConsumer<String, Node> optional(Function<String, ?> setter) {
+        return (field, node) -> {
+            String text = values.optionalText(node, field);
+            if (!text.isEmpty()) {
+                node.placed(() -> setter.apply(text));
+            }
+        };
+    }
+
+    private BiConsumer<String, Node> list(Function<List<String>, ?> setter) {
+        return (field, node) -> {
+            List<String> texts = new ArrayList<>();
+            for (Node.Scalar item : values.list(node, field, true)) {
+                // Each item is tried alone first, so that an error names its own line.
+                item.placed(() -> setter.apply(List.of(item.text())));
+                texts.add(item.text());
+            }
+            node.placed(() -> setter.apply(texts));
+        };
+    }
+}

@@ -1,0 +1,73 @@
+package dev.headgate.config;
+
+import dev.headgate.rule.ConfigException;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.ReaderException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+
+/** Words the parser's errors. Its exceptions quote the file, passwords and all, so they are never passed on. */
+final class SyntaxErrors {
+    private static final Pattern SECRET = Pattern.compile("(?i)password|://");
+
+    private record Slip(Pattern sign, String advice) {
+        Slip(String sign, String advice) {
+            this(Pattern.compile(sign), advice);
+        }
+    }
+
+    private static final List<Slip> SLIPS = List.of(
+            new Slip("^ *\t", "indent with spaces, not tabs"),
+            new Slip("^ *[\\h&&[^ ]]", "indent with plain spaces, not no-break spaces"),
+            new Slip(
+                    "^[^\\[]*+\\[[^\\]{\"']*+\\{",
+                    "inside [ ], put quotes around a value with braces: [\"/users/{id}\"]"),
+            new Slip("^[ -]*+[\\w-]++:\\S", "put a space after the colon"),
+            new Slip("^[ -]*+[\\w-]++ *=", "write a colon and a space in place of ="),
+            new Slip("(?i)^[ -]*+[\\w-]++: +(header|query|cookie|path): ", "write no space after the source's colon"));
+
+    private SyntaxErrors() {}
+
+    static ConfigException explain(YamlEngineException error, String text, String name) {
+        if (error instanceof ReaderException unprintable) {
+            int at = Math.max(0, text.indexOf(unprintable.getCodePoint()));
+            return new ConfigException(
+                    "%s: holds the character U+%04X, which YAML forbids; save the file as plain UTF-8 text"
+                            .formatted(
+                                    YamlTree.place(
+                                            name,
+                                            text.substring(0, at + 1).lines().count()),
+                                    unprintable.getCodePoint()));
+        }
+        if (!(error instanceof MarkedYamlEngineException marked)) {
+            return new ConfigException(name + ": is not valid YAML");
+        }
+        int line = marked.getProblemMark().map(Mark::getLine).orElse(0);
+        int from = marked.getContextMark().map(Mark::getLine).orElse(line);
+        // The parser often notices a slip only on the line after it.
+        List<String> lines = text.lines().toList();
+        List<Integer> suspects = List.of(line, from, line - 1).stream()
+                .filter(index -> index >= 0 && index < lines.size())
+                .toList();
+        for (int suspect : suspects) {
+            for (Slip slip : SLIPS) {
+                if (slip.sign().matcher(lines.get(suspect)).find()) {
+                    return invalid(name, suspect, slip.advice());
+                }
+            }
+        }
+        if (line < lines.size() && SECRET.matcher(lines.get(line)).find()) {
+            return invalid(name, line, "check the indentation, and put single quotes around the value");
+        }
+        String context = from == line || marked.getContext() == null
+                ? ""
+                : ", " + marked.getContext() + " from line " + (from + 1);
+        return invalid(name, line, marked.getProblem().strip() + context);
+    }
+
+    private static ConfigException invalid(String name, int lineIndex, String cause) {
+        return new ConfigException(YamlTree.place(name, lineIndex + 1L) + ": is not valid YAML: " + cause);
+    }
+}

@@ -1,0 +1,100 @@
+package dev.headgate.config;
+
+import dev.headgate.rule.ConfigException;
+import dev.headgate.rule.Words;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/** Takes text, lists and fields out of {@link Node}s. A value of the wrong shape is never quoted: it may be secret. */
+final class Values {
+    private final Map<String, String> environment;
+
+    Values(Map<String, String> environment) {
+        this.environment = environment;
+    }
+
+    static boolean isEmpty(Node node) {
+        return node instanceof Node.Scalar scalar && scalar.text().isEmpty();
+    }
+
+    /** The entries by the known spelling of their keys. */
+    static Map<String, Node.Entry> fields(Node node, String field, Collection<String> known) {
+        return entries(node, field, key -> {
+            int colon = key.indexOf(':');
+            if (colon >= 0) {
+                throw new ConfigException("put a space after the colon of " + Words.quote(key.substring(0, colon)));
+            }
+            return Words.oneOf(key, known, "field");
+        });
+    }
+
+    /** The entries by their keys as the reader gives them; a key may stand only once. */
+    static Map<String, Node.Entry> entries(Node node, String field, UnaryOperator<String> keyReader) {
+        Map<String, Node.Entry> entries = new LinkedHashMap<>();
+        if (isEmpty(node)) {
+            return entries;
+        }
+        if (!(node instanceof Node.Mapping mapping)) {
+            throw node.problem(field, "expected lines of 'name: value', but found " + shape(node));
+        }
+        for (Node.Entry entry : mapping.entries()) {
+            String key = entry.key()
+                    .placed(() -> Checks.field(
+                            field, () -> keyReader.apply(entry.key().text())));
+            Node.Entry earlier = entries.putIfAbsent(key, entry);
+            if (earlier != null && !entry.merged()) {
+                throw entry.key()
+                        .problem(
+                                field,
+                                Words.quote(entry.key().text()) + " is given twice, first at "
+                                        + earlier.key().place());
+            }
+        }
+        return entries;
+    }
+
+    String expand(String text) {
+        return Variables.expand(text, environment);
+    }
+
+    /** One value, which may be empty. */
+    String optionalText(Node node, String field) {
+        if (!(node instanceof Node.Scalar scalar)) {
+            throw node.problem(field, "expected one value, but found " + shape(node));
+        }
+        return node.placed(() -> Checks.field(field, () -> expand(scalar.text())));
+    }
+
+    String text(Node node, String field) {
+        String text = optionalText(node, field);
+        if (Words.trim(text).isEmpty()) {
+            throw node.problem(field, "has no value");
+        }
+        return text;
+    }
+
+    /**
+     * A list, or one value in place of a list.
+     *
+     * @param commas whether the items cannot hold commas, so that {@code a, b} is two of them
+     */
+    List<Node.Scalar> list(Node node, String field, boolean commas) {
+        List<Node.Scalar> items = new ArrayList<>();
+        for (Node item : node instanceof Node.Sequence sequence ? sequence.items() : List.of(node)) {
+            String text = optionalText(item, field);
+            Arrays.stream(commas ? text.split(",", -1) : new String[] {text})
+                    .filter(part -> !Words.trim(part).isEmpty())
+                    .forEach(part -> items.add(new Node.Scalar(item.place(), part)));
+        }
+        return items;
+    }
+
+    private static String shape(Node node) {
+        return node instanceof Node.Scalar ? "one value" : node instanceof Node.Sequence ? "a list" : "'name: value'";
+    }
+}

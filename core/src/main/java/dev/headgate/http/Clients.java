@@ -1,0 +1,126 @@
+package dev.headgate.http;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import inet.ipaddr.IPAddress;
+import java.lang.System.Logger.Level;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds a request's client. No header is believed unless the peer is a trusted proxy. Then the header is read from
+ * the right, where those proxies wrote, up to the first address that is not one of them.
+ */
+final class Clients {
+    static final String DEFAULT_HEADER = "X-Forwarded-For";
+
+    private static final int MAX_HOPS = 32;
+    private static final int MAX_NODE_CHARS = 80;
+    private static final int REMEMBERED_ADDRESSES = 10_000;
+    private static final Address UNKNOWN = new Address(null, "unknown", false);
+
+    /** @param ip null if the text was no address */
+    record Address(@Nullable IPAddress ip, String key, boolean trusted) {}
+
+    private final AddressSet proxies;
+    private final String header;
+    private final boolean rfc7239;
+    private final AtomicBoolean warned = new AtomicBoolean();
+    private final LoadingCache<String, Address> parsed = Caffeine.newBuilder()
+            .maximumSize(REMEMBERED_ADDRESSES)
+            .executor(Runnable::run)
+            .build(this::parse);
+
+    Clients(List<String> trustedProxies, String header) {
+        this.proxies = new AddressSet(trustedProxies);
+        this.header = header;
+        this.rfc7239 = header.equalsIgnoreCase("Forwarded");
+    }
+
+    /** An IPv4 peer that cannot be a proxy is its own key, so the common case parses nothing. */
+    String key(Request request) {
+        if (proxies.isEmpty()) {
+            String peer = request.raw().peer();
+            if (peer != null && !peer.isEmpty() && peer.indexOf(':') < 0) {
+                return peer;
+            }
+        }
+        return request.address().key();
+    }
+
+    Address find(RawRequest request) {
+        String peer = request.peer();
+        Address client = peer == null ? UNKNOWN : read(peer);
+        if (client.ip() == null && !warned.getAndSet(true)) {
+            System.getLogger(Clients.class.getName())
+                    .log(Level.WARNING, "This runtime gives no client address, so all clients share one 'ip' key.");
+        }
+        return client.trusted() ? behind(client, request.headers(header)) : client;
+    }
+
+    private Address behind(Address proxy, List<String> lines) {
+        Address client = proxy;
+        int hops = 0;
+        for (int i = lines.size() - 1; i >= 0; i--) {
+            String line = lines.get(i);
+            for (int end = line.length(), comma; end > 0; end = comma) {
+                comma = separatorBefore(',', line, end);
+                String element = line.substring(comma + 1, end).strip();
+                Address hop = element.isEmpty() ? client : read(rfc7239 ? forParameter(element) : element);
+                // What stands left of an unreadable entry is the client's own claim: stay with the proxy.
+                if (hop.ip() == null || ++hops > MAX_HOPS) {
+                    return client;
+                }
+                client = hop;
+                if (!client.trusted()) {
+                    return client;
+                }
+            }
+        }
+        return client;
+    }
+
+    private String forParameter(String element) {
+        for (int end = element.length(), semicolon; end > 0; end = semicolon) {
+            semicolon = separatorBefore(';', element, end);
+            String pair = element.substring(semicolon + 1, end).strip();
+            if (pair.regionMatches(true, 0, "for=", 0, 4)) {
+                return pair.substring(4);
+            }
+        }
+        return "";
+    }
+
+    private int separatorBefore(char separator, String text, int end) {
+        boolean quoted = false;
+        int at = end - 1;
+        for (; at >= 0 && (quoted || text.charAt(at) != separator); at--) {
+            quoted ^= rfc7239 && text.charAt(at) == '"';
+        }
+        return at;
+    }
+
+    private Address read(String node) {
+        return node.length() > MAX_NODE_CHARS ? UNKNOWN : parsed.get(host(Request.unquote(node)));
+    }
+
+    /** Drops brackets and a port. */
+    private static String host(String node) {
+        if (node.startsWith("[")) {
+            return node.substring(1, Math.max(1, node.indexOf(']')));
+        }
+        int colon = node.indexOf(':');
+        return colon >= 0 && colon == node.lastIndexOf(':') ? node.substring(0, colon) : node;
+    }
+
+    private Address parse(String host) {
+        IPAddress ip = AddressSet.single(host);
+        if (ip == null) {
+            return UNKNOWN;
+        }
+        // A subscriber usually owns a whole /64, and could take a fresh quota from each address in it.
+        IPAddress subscriber = ip.isIPv4() ? ip : ip.toPrefixBlock(64);
+        return new Address(ip, subscriber.toCanonicalString(), proxies.contains(ip));
+    }
+}

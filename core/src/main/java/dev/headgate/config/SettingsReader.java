@@ -47,6 +47,7 @@ final class SettingsReader {
         if (Values.isEmpty(node)) {
             throw node.problem(field, "is empty; give master and namespace under it, or remove it to run as one node");
         }
+        requireWholePassword(node);
         Map<String, BiConsumer<String, Node>> fields = new LinkedHashMap<>();
         fields.put("namespace", text(redis::namespace));
         fields.put("master", optional(redis::master));
@@ -66,6 +67,18 @@ final class SettingsReader {
         fields.put("coolDown", duration(redis::coolDown));
         section(node, field, fields);
         settings.redis(node.placed(() -> Checks.field(field, redis::build)));
+    }
+
+    /** Between braces, a comma cuts a password in two, and its second half must not be quoted as an unknown field. */
+    private static void requireWholePassword(Node node) {
+        List<Node.Entry> entries = node instanceof Node.Mapping mapping ? mapping.entries() : List.of();
+        for (int i = 1; i < entries.size(); i++) {
+            Node.Scalar before = entries.get(i - 1).key();
+            Node.Entry entry = entries.get(i);
+            if (Values.isEmpty(entry.value()) && entry.key().place().equals(before.place())) {
+                throw before.problem("redis", "a field has no value; put quotes around a value that holds a comma");
+            }
+        }
     }
 
     private static void section(Node node, String name, Map<String, BiConsumer<String, Node>> fields) {

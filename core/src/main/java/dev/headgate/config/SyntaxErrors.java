@@ -2,15 +2,18 @@ package dev.headgate.config;
 
 import dev.headgate.rule.ConfigException;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.ReaderException;
-import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 
 /** Words the parser's errors. Its exceptions quote the file, passwords and all, so they are never passed on. */
 final class SyntaxErrors {
     private static final Pattern SECRET = Pattern.compile("(?i)password|://");
+
+    /** The one escape on which the parser fails without a place. */
+    private static final Pattern WIDE_ESCAPE = Pattern.compile("\\\\U[89a-fA-F]");
 
     private record Slip(Pattern sign, String advice) {
         Slip(String sign, String advice) {
@@ -24,22 +27,23 @@ final class SyntaxErrors {
             new Slip(
                     "^[^\\[]*+\\[[^\\]{\"']*+\\{",
                     "inside [ ], put quotes around a value with braces: [\"/users/{id}\"]"),
+            new Slip("[\\[, ]\\*\\.", "put quotes around a value that starts with *"),
             new Slip("^[ -]*+[\\w-]++:\\S", "put a space after the colon"),
             new Slip("^[ -]*+[\\w-]++ *=", "write a colon and a space in place of ="),
             new Slip("(?i)^[ -]*+[\\w-]++: +(header|query|cookie|path): ", "write no space after the source's colon"));
 
     private SyntaxErrors() {}
 
-    static ConfigException explain(YamlEngineException error, String text, String name) {
+    static ConfigException explain(RuntimeException error, String text, String name) {
+        Matcher escape = WIDE_ESCAPE.matcher(text);
+        if (error instanceof NumberFormatException && escape.find()) {
+            return invalid(name, lineIndex(text, escape.start()), "a \\U escape names no character");
+        }
         if (error instanceof ReaderException unprintable) {
             int at = Math.max(0, text.indexOf(unprintable.getCodePoint()));
             return new ConfigException(
                     "%s: holds the character U+%04X, which YAML forbids; save the file as plain UTF-8 text"
-                            .formatted(
-                                    YamlTree.place(
-                                            name,
-                                            text.substring(0, at + 1).lines().count()),
-                                    unprintable.getCodePoint()));
+                            .formatted(YamlTree.place(name, lineIndex(text, at) + 1L), unprintable.getCodePoint()));
         }
         if (!(error instanceof MarkedYamlEngineException marked)) {
             return new ConfigException(name + ": is not valid YAML");
@@ -64,7 +68,12 @@ final class SyntaxErrors {
         String context = from == line || marked.getContext() == null
                 ? ""
                 : ", " + marked.getContext() + " from line " + (from + 1);
-        return invalid(name, line, marked.getProblem().strip() + context);
+        return invalid(
+                name, line, marked.getProblem().replaceAll("[\\p{Cc}\\v]", " ").strip() + context);
+    }
+
+    private static int lineIndex(String text, int offset) {
+        return (int) text.substring(0, offset + 1).lines().count() - 1;
     }
 
     private static ConfigException invalid(String name, int lineIndex, String cause) {

@@ -49,7 +49,7 @@ final class YamlTree {
     static Node parse(String text, String name) {
         try {
             return new YamlTree(text, name).document();
-        } catch (YamlEngineException e) {
+        } catch (YamlEngineException | NumberFormatException e) {
             throw SyntaxErrors.explain(e, text, name);
         }
     }

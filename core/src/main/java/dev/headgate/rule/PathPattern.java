@@ -86,6 +86,7 @@ public record PathPattern(
         }
         refuse(part.contains("*"), text, "may have * only at its end, as /*; for any one segment write {name}");
         refuse(part.contains("{") || part.contains("}"), text, "may have a template only as a whole segment: /{name}");
+        refuse(part.startsWith(":"), text, "would match a colon literally; for a template write {name}");
         refuse(part.equals(".") || part.equals(".."), text, "has a . or .. segment");
         refuse(!part.equals(Words.trim(part)), text, "has space around a segment");
         return new Segment(part, false);

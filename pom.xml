@@ -23,6 +23,7 @@
     <module>redis-sync</module>
     <module>servlet-adapter</module>
     <module>jaxrs-adapter</module>
+    <module>processor</module>
     <module>examples</module>
     <module>integration-tests</module>
     <module>benchmarks</module>
@@ -74,6 +75,11 @@
       <dependency>
         <groupId>dev.headgate</groupId>
         <artifactId>headgate-jaxrs-adapter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headgate</groupId>
+        <artifactId>headgate-processor</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

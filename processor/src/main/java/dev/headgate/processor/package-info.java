@@ -1,0 +1,5 @@
+/** Reports a bad {@code @RateLimit} while compiling. */
+@NullMarked
+package dev.headgate.processor;
+
+import org.jspecify.annotations.NullMarked;

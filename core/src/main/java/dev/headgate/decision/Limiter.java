@@ -1,0 +1,252 @@
+package dev.headgate.decision;
+
+import dev.headgate.annotations.Algorithm;
+import dev.headgate.annotations.Count;
+import dev.headgate.annotations.Mode;
+import dev.headgate.annotations.WhenMissing;
+import dev.headgate.rule.Rule;
+import dev.headgate.share.Shares;
+import dev.headgate.time.Clock;
+import dev.headgate.window.Counter;
+import dev.headgate.window.KeyTable;
+import dev.headgate.window.Keys;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One version of one rule, ready to decide. Its counters outlive it. */
+public final class Limiter {
+    /** In place of a cost: the rule's own. */
+    public static final long RULE_COST = -1;
+
+    private static final long SWAMPED_RETRY_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final long LONGEST_WAIT_NANOS = TimeUnit.DAYS.toNanos(366);
+
+    final Shares shares;
+    final KeyTable table;
+    final Tally tally;
+    final Lines lines;
+    final Clock clock;
+    final KeyFormat format;
+    final boolean shadow;
+    final boolean holdsPermits;
+    /** Whether room can come back before its time. */
+    final boolean refunds;
+
+    final long banNanos;
+    final long queueNanos;
+
+    /** The second rule that {@code pace} compiles to. */
+    final @Nullable Limiter paced;
+
+    private final Rule rule;
+    private final int capacity;
+    private final boolean recentTime;
+    private final boolean special;
+    private final Map<Object, Long> keyLimits = new HashMap<>();
+    private final Set<Object> exempt;
+
+    Limiter(
+            Rule rule,
+            Shares shares,
+            Tally tally,
+            Lines lines,
+            Clock clock,
+            KeyFormat format,
+            @Nullable Limiter paced) {
+        this.rule = rule;
+        this.shares = shares;
+        this.table = shares.table();
+        this.tally = tally;
+        this.lines = lines;
+        this.clock = clock;
+        this.format = format;
+        this.paced = paced;
+        this.shadow = rule.mode() == Mode.SHADOW;
+        this.holdsPermits = table.window().holdsPermits();
+        this.refunds = holdsPermits || rule.count() != Count.ALL;
+        this.recentTime = table.window().toleratesRecentTime();
+        this.banNanos = rule.ban().toNanos();
+        this.queueNanos = rule.queue().toNanos();
+        this.capacity = capacity(rule.limit());
+        rule.keyLimits().forEach((key, limit) -> keyLimits.put(format.written(key), limit));
+        this.exempt = rule.exemptKeys().stream().map(format::written).collect(Collectors.toSet());
+        this.special = !keyLimits.isEmpty() || !exempt.isEmpty();
+    }
+
+    /** Returns the rule. */
+    public Rule rule() {
+        return rule;
+    }
+
+    /** Decides a request for a key of one part. Blocks only as the rule says. */
+    public Decision acquire(@Nullable String key, long cost) {
+        return acquire(keyPart(null, 0, key), cost, Waiter.AS_RULED);
+    }
+
+    /** Decides a request for a key of any number of parts. Blocks only as the rule says. */
+    public Decision acquire(@Nullable String[] parts, long cost) {
+        return acquire(key(parts), cost, Waiter.AS_RULED);
+    }
+
+    /** Decides a request, and blocks for up to {@code wait} for its turn. An interrupt ends the wait. */
+    public Decision acquire(@Nullable String[] parts, long cost, Duration wait) {
+        return acquire(key(parts), cost, nanos(wait));
+    }
+
+    private Decision acquire(@Nullable Object key, long cost, long waitNanos) {
+        Decision prepared = prepare(key, cost);
+        return prepared instanceof Charge head ? Waiter.decide(head, now(), waitNanos) : prepared;
+    }
+
+    /** Decides a request without blocking. It waits for up to {@code wait}; if that is null, as the rule says. */
+    public CompletableFuture<Decision> acquireAsync(@Nullable String[] parts, long cost, @Nullable Duration wait) {
+        Decision prepared = prepare(key(parts), cost);
+        return prepared instanceof Charge head
+                ? Waiter.decideAsync(head, now(), wait == null ? Waiter.AS_RULED : nanos(wait))
+                : CompletableFuture.completedFuture(prepared);
+    }
+
+    private Decision prepare(@Nullable Object key, long cost) {
+        if (cost < 0 && cost != RULE_COST) {
+            throw new IllegalArgumentException("A cost cannot be negative: " + cost);
+        }
+        long amount = cost == RULE_COST ? rule.cost() : cost;
+        Decision own = key == null ? keyMissing() : prepare(key, null, amount);
+        if (paced != null && key != null && own instanceof Charge head) {
+            Decision second = paced.prepare(key, null, amount);
+            if (!second.allowed()) {
+                return second;
+            }
+            head.next = second instanceof Charge charge ? charge : null;
+        }
+        return own;
+    }
+
+    /** Returns the key's {@link Charge}, not yet committed; or the decision, if that needs no counter. */
+    Decision prepare(Object key, @Nullable String plan, long cost) {
+        if (special && exempt.contains(key)) {
+            return Unlimited.ALLOWED;
+        }
+        int limit = special || plan != null ? limitOf(key, plan) : capacity;
+        Counter counter = table.find(key);
+        if (counter == null) {
+            if (!shares.hasRoomForKeys()) {
+                return shadow ? Unlimited.ALLOWED : refusal(Outcome.UNAVAILABLE, limit, SWAMPED_RETRY_NANOS);
+            }
+            counter = table.create(key);
+        }
+        return new Charge(this, counter, limit, (int) Math.min(Integer.MAX_VALUE, cost));
+    }
+
+    /** Decides a request that lacks its key, under {@code skip} or {@code reject}. */
+    Decision keyMissing() {
+        if (rule.whenMissing() != WhenMissing.REJECT) {
+            return Unlimited.ALLOWED;
+        }
+        if (shadow) {
+            tally.shadowed.increment();
+            return Unlimited.ALLOWED;
+        }
+        return refusal(Outcome.MISSING_KEY, capacity, 0);
+    }
+
+    Decision refusal(Outcome outcome, int limit, long retryNanos) {
+        tally.rejected.increment();
+        if (outcome == Outcome.UNAVAILABLE) {
+            tally.unavailable.increment();
+        }
+        return new Refusal(outcome, rule, limit, retryNanos);
+    }
+
+    /** Returns what a key has left, without spending any of it. */
+    public Quota quota(String... parts) {
+        Object key = requiredKey(parts);
+        long now = clock.nanos();
+        Counter counter = table.counter(key);
+        counter.lock();
+        try {
+            // A key that has had a request keeps the limit of its plan, which is not known here.
+            boolean onPlan = !rule.planLimits().isEmpty() && counter.limit() > 0;
+            counter.limit(onPlan ? counter.limit() : limitOf(key, null));
+            shares.check(counter, 0, now, false);
+            long blocked = counter.blockedNanos(now);
+            long remaining = blocked > 0 ? 0 : shares.remaining(counter, now);
+            return new Quota(counter.limit(), remaining, Duration.ofNanos(Math.max(blocked, resetNanos(counter, now))));
+        } finally {
+            counter.unlock();
+        }
+    }
+
+    /** Forgets a key's usage and ban: here at once, and in the fleet by the time that the result completes. */
+    public CompletionStage<Void> reset(String... parts) {
+        CompletableFuture<Void> own = shares.reset(requiredKey(parts));
+        return paced == null ? own : own.thenAcceptBoth(paced.reset(parts), (first, second) -> {});
+    }
+
+    long resetNanos(Counter counter, long now) {
+        if (holdsPermits || counter.used() == 0) {
+            return 0;
+        }
+        return Math.min(table.window().nanos(), counter.nanosUntilAtMost(counter.used() - 1, now));
+    }
+
+    long now() {
+        return recentTime ? clock.recentNanos() : clock.nanos();
+    }
+
+    boolean recentTime() {
+        return recentTime;
+    }
+
+    private Object requiredKey(String[] parts) {
+        Object key = key(parts);
+        if (key == null) {
+            throw new IllegalArgumentException("The rule " + rule.name() + " needs a key: " + rule.by());
+        }
+        return key;
+    }
+
+    private @Nullable Object key(@Nullable String[] parts) {
+        Object key = keyPart(null, 0, parts.length == 0 ? null : parts[0]);
+        for (int i = 1; key != null && i < parts.length; i++) {
+            key = keyPart(key, i, parts[i]);
+        }
+        return key;
+    }
+
+    /** Outside HTTP there is no address to fall back on, so all requests that lack a part share one stand-in. */
+    private @Nullable Object keyPart(@Nullable Object head, int index, @Nullable String value) {
+        String part = format.part(index, value);
+        if (part != null) {
+            return Keys.append(head, part);
+        }
+        return rule.by().isEmpty() || rule.whenMissing() == WhenMissing.IP ? Keys.append(head, Keys.NONE) : null;
+    }
+
+    private int limitOf(Object key, @Nullable String plan) {
+        Long limit = keyLimits.get(key);
+        if (limit == null && plan != null) {
+            limit = rule.planLimits().get(plan);
+        }
+        return limit == null ? capacity : capacity(limit);
+    }
+
+    /** An override scales a bucket's burst along with its rate. */
+    private int capacity(long limit) {
+        if (rule.algorithm() != Algorithm.TOKEN_BUCKET || limit == 0 || rule.limit() == 0) {
+            return (int) limit;
+        }
+        return (int) Math.max(1, Math.min(Integer.MAX_VALUE - 1, limit * rule.burst() / rule.limit()));
+    }
+
+    private static long nanos(Duration wait) {
+        return Math.max(0, Math.min(LONGEST_WAIT_NANOS, TimeUnit.NANOSECONDS.convert(wait)));
+    }
+}

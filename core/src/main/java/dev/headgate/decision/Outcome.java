@@ -1,0 +1,13 @@
+package dev.headgate.decision;
+
+/** How a request was decided. */
+public enum Outcome {
+    /** It may go ahead, and has been charged to all of its rules. */
+    ALLOWED,
+    /** It is over a limit. */
+    LIMITED,
+    /** It cannot be judged now: Redis is out of reach and the rule denies, or new keys outrun the reports. */
+    UNAVAILABLE,
+    /** It lacks a key that its rule requires. */
+    MISSING_KEY
+}

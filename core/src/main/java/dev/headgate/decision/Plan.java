@@ -1,0 +1,84 @@
+package dev.headgate.decision;
+
+import dev.headgate.rule.Rule;
+import dev.headgate.time.Clock;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * The rules of one endpoint, cheapest first. A request is charged to all of them or to none, and a rejection reads
+ * no key further down.
+ *
+ * @param <R> the type of request
+ */
+public final class Plan<R> {
+    private final Step<R>[] steps;
+    private final Clock clock;
+    private final boolean recentTime;
+    private final boolean queues;
+
+    @SuppressWarnings("unchecked")
+    Plan(List<Step<R>> steps, Clock clock) {
+        this.steps = (Step<R>[]) steps.stream().sorted(Step.ORDER).toArray(Step<?>[]::new);
+        this.clock = clock;
+        this.recentTime = steps.stream().allMatch(step -> step.limiter.recentTime());
+        this.queues = steps.stream().anyMatch(step -> step.limiter.queueNanos > 0);
+    }
+
+    /** Decides a request. Blocks only for a top-up on a near node, an exact rule or a queue. */
+    public Decision decide(R request) {
+        Decision prepared = prepare(request);
+        return prepared instanceof Charge head ? Waiter.decide(head, now(), Waiter.AS_RULED) : prepared;
+    }
+
+    /** Decides a request without blocking; reads it only on this thread. Cancelling gives up the wait. */
+    public CompletableFuture<Decision> decideAsync(R request) {
+        Decision prepared = prepare(request);
+        return prepared instanceof Charge head
+                ? Waiter.decideAsync(head, now(), Waiter.AS_RULED)
+                : CompletableFuture.completedFuture(prepared);
+    }
+
+    private Decision prepare(R request) {
+        Charge head = null;
+        Charge last = null;
+        for (Step<R> step : steps) {
+            if (last != null && Admission.refusedEarly(last) && !Waiter.mayWait(last, Waiter.AS_RULED)) {
+                return Admission.refuse(last);
+            }
+            Decision prepared = step.prepare(request);
+            if (prepared instanceof Charge charge) {
+                if (last == null) {
+                    head = charge;
+                } else {
+                    last.next = charge;
+                }
+                last = charge;
+            } else if (!prepared.allowed()) {
+                return prepared;
+            }
+        }
+        return head == null ? Unlimited.ALLOWED : head;
+    }
+
+    /** Read after the keys, since the application's resolvers may take any time. */
+    private long now() {
+        return recentTime ? clock.recentNanos() : clock.nanos();
+    }
+
+    /** Returns the rules in the order in which they are checked. */
+    public List<Rule> rules() {
+        return Arrays.stream(steps).map(step -> step.limiter.rule()).toList();
+    }
+
+    /** Returns whether any rule makes requests wait for their turn. */
+    public boolean queues() {
+        return queues;
+    }
+
+    /** Returns whether the plan has no rules. */
+    public boolean isEmpty() {
+        return steps.length == 0;
+    }
+}

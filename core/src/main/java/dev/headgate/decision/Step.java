@@ -1,0 +1,72 @@
+package dev.headgate.decision;
+
+import dev.headgate.annotations.By;
+import dev.headgate.annotations.Consistency;
+import dev.headgate.annotations.WhenMissing;
+import dev.headgate.rule.Rule;
+import dev.headgate.window.Keys;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** One rule of a plan, with the readers that find its key, plan and cost in a request. */
+final class Step<R> {
+    /** Cheapest first, and coarse before fine: the fewer dimensions and the higher the rate, the coarser. */
+    static final Comparator<Step<?>> ORDER = Comparator.<Step<?>, Boolean>comparing(
+                    step -> step.rule.consistency() == Consistency.EXACT)
+            .thenComparing(step -> step.effort)
+            .thenComparingInt(step -> step.sources.size())
+            .thenComparingDouble(
+                    step -> -(double) step.rule.limit() / step.rule.per().toMillis())
+            .thenComparing(step -> step.rule.name());
+
+    private static final String PLAN = "plan";
+
+    final Limiter limiter;
+    private final Rule rule;
+    private final List<Source<R>> sources;
+    private final @Nullable Source<R> address;
+    private final @Nullable Source<R> plan;
+    private final @Nullable ToLongFunction<R> costFunction;
+    private final @Nullable Predicate<R> exempt;
+    private final Effort effort;
+
+    Step(Limiter limiter, Vocabulary<R> vocabulary) {
+        this.limiter = limiter;
+        this.rule = limiter.rule();
+        this.sources = rule.by().stream().map(vocabulary::dimension).toList();
+        this.address = rule.whenMissing() == WhenMissing.IP && !sources.isEmpty() ? vocabulary.dimension(By.IP) : null;
+        this.plan = rule.planLimits().isEmpty() ? null : vocabulary.dimension(PLAN);
+        String function = rule.costFunction();
+        this.costFunction = function == null ? null : vocabulary.cost(function);
+        this.exempt = rule.exemptRanges().isEmpty() ? null : vocabulary.within(rule.exemptRanges());
+        Effort least = function != null ? Effort.APPLICATION : plan != null ? plan.effort() : Effort.CONSTANT;
+        this.effort = sources.stream().map(Source::effort).reduce(least, (a, b) -> a.compareTo(b) > 0 ? a : b);
+    }
+
+    /** Returns the request's {@link Charge}, not yet committed; or the decision, if that needs no counter. */
+    Decision prepare(R request) {
+        if (exempt != null && exempt.test(request)) {
+            return Unlimited.ALLOWED;
+        }
+        Object key = null;
+        for (int i = 0; i < sources.size(); i++) {
+            String part = limiter.format.part(i, sources.get(i).reader().apply(request));
+            if (part != null) {
+                key = Keys.append(key, part);
+            } else if (address != null) {
+                String ip = address.reader().apply(request);
+                key = Keys.append(Keys.append(key, Keys.NONE), ip == null ? Keys.NONE : ip);
+            } else {
+                return limiter.keyMissing();
+            }
+        }
+        long cost = costFunction == null ? rule.cost() : Math.max(0, costFunction.applyAsLong(request));
+        return limiter.prepare(
+                key == null ? Keys.NONE : key,
+                plan == null ? null : plan.reader().apply(request),
+                cost);
+    }
+}

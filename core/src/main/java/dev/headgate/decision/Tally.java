@@ -1,0 +1,47 @@
+package dev.headgate.decision;
+
+import java.util.concurrent.atomic.LongAdder;
+
+/** Running totals of the decisions under one rule name. */
+public final class Tally {
+    final LongAdder allowed = new LongAdder();
+    final LongAdder rejected = new LongAdder();
+    final LongAdder emptyShare = new LongAdder();
+    final LongAdder unavailable = new LongAdder();
+    final LongAdder shadowed = new LongAdder();
+    private final String rule;
+
+    Tally(String rule) {
+        this.rule = rule;
+    }
+
+    /** Returns the rule's name. */
+    public String rule() {
+        return rule;
+    }
+
+    /** Returns how many requests were charged to the rule. */
+    public long allowed() {
+        return allowed.sum();
+    }
+
+    /** Returns how many requests the rule rejected, for any reason. */
+    public long rejected() {
+        return rejected.sum();
+    }
+
+    /** Returns how many of the rejections were for an empty share, with the window not known to be full. */
+    public long emptyShare() {
+        return emptyShare.sum();
+    }
+
+    /** Returns how many of the rejections were {@link Outcome#UNAVAILABLE}. */
+    public long unavailable() {
+        return unavailable.sum();
+    }
+
+    /** Returns how many requests the rule would have rejected, had it not been in shadow mode. */
+    public long shadowed() {
+        return shadowed.sum();
+    }
+}

@@ -1,0 +1,32 @@
+package dev.headgate.share;
+
+import java.time.Duration;
+
+/**
+ * How a node stands with its fleet.
+ *
+ * @param state whether limits are being shared
+ * @param nodes the size of the fleet, as last heard
+ * @param far whether the node is too far from the master to wait for it
+ * @param roundTrip the best recent round trip to the master
+ * @param unreportedKeys how many keys wait for a report
+ * @param failedCalls how many calls to the master have failed or been slow
+ */
+public record Health(State state, int nodes, boolean far, Duration roundTrip, long unreportedKeys, long failedCalls) {
+    /** The health of a node without Redis. */
+    public static final Health ALONE = new Health(State.ALONE, 1, false, Duration.ZERO, 0, 0);
+
+    /** The states of a node. */
+    public enum State {
+        /** No Redis is configured. */
+        ALONE,
+        /** The master has not answered yet. */
+        JOINING,
+        /** Limits are shared. */
+        CONNECTED,
+        /** The breaker is open: rules follow their {@code onFailure}. */
+        DISCONNECTED,
+        /** The master is back and rebuilds its view; shares do not move. */
+        COOLING_DOWN
+    }
+}

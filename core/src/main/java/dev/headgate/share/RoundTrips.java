@@ -1,0 +1,54 @@
+package dev.headgate.share;
+
+import java.util.concurrent.TimeUnit;
+
+/** The best round trip to the master in the last one to two minutes. */
+final class RoundTrips {
+    private static final long NEAR_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+    /** A near node can look this slow while its code is cold or its machine is busy. */
+    private static final long DOUBTFUL_NANOS = TimeUnit.MILLISECONDS.toNanos(30);
+
+    private static final long PERIOD_NANOS = TimeUnit.MINUTES.toNanos(1);
+    private static final int PROBES_PER_PERIOD = 200;
+    private static final long UNKNOWN = Long.MAX_VALUE;
+
+    private long best = UNKNOWN;
+    private long previousBest = UNKNOWN;
+    private long periodEnd;
+    private int probesLeft;
+    private boolean far;
+
+    void add(long nanos, long now) {
+        if (now >= periodEnd) {
+            previousBest = best;
+            best = UNKNOWN;
+            periodEnd = now + PERIOD_NANOS;
+            probesLeft = PROBES_PER_PERIOD;
+        }
+        best = Math.min(best, nanos);
+        if (!inDoubt()) {
+            far = best() >= NEAR_NANOS;
+        }
+    }
+
+    boolean known() {
+        return best != UNKNOWN;
+    }
+
+    long best() {
+        return known() ? Math.min(best, previousBest) : 0;
+    }
+
+    boolean far() {
+        return far;
+    }
+
+    /** Returns whether more samples could still show the node to be near. */
+    boolean inDoubt() {
+        return probesLeft > 0 && best() >= NEAR_NANOS && best() < DOUBTFUL_NANOS;
+    }
+
+    void probing() {
+        probesLeft--;
+    }
+}

@@ -1,0 +1,305 @@
+package dev.headgate.share;
+
+import dev.headgate.annotations.Consistency;
+import dev.headgate.annotations.OnFailure;
+import dev.headgate.rule.Rule;
+import dev.headgate.window.Counter;
+import dev.headgate.window.KeyTable;
+import dev.headgate.window.Keys;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request's view of a rule that the fleet shares.
+ *
+ * <p>A node admits while its own usage stays within the larger of its cold share and its stored share. A far node
+ * may also owe a little, until the master has covered it. The master keeps the sum of all that within the limit, so
+ * the ceiling does not depend on when messages arrive.
+ */
+final class SharedRule extends Shares {
+    /** Ends the rule's part of a key's name. A rule's identity is printable, so it holds none. */
+    static final char NAME_SEPARATOR = '\n';
+
+    private static final long SOON_NANOS = 50_000_000;
+
+    final String id;
+    final Marks.OfRule marks;
+    private final Node node;
+    private final Standing standing;
+    private volatile Rule rule;
+    private volatile boolean exact;
+
+    SharedRule(String id, Rule rule, KeyTable table, Node node) {
+        super(table);
+        this.id = id;
+        this.node = node;
+        this.standing = node.standing;
+        this.marks = node.marks.of(id);
+        this.rule = rule;
+        this.exact = rule.consistency() == Consistency.EXACT;
+    }
+
+    @Override
+    public void follow(Rule changed) {
+        super.follow(changed);
+        rule = changed;
+        exact = changed.consistency() == Consistency.EXACT;
+    }
+
+    @Override
+    public int share(Counter counter, long now) {
+        Claim claim = Claim.of(counter);
+        return claim == null
+                ? coldShare(counter)
+                : Math.max(claim.leased(counter.limit(), now), claim.recalled ? 0 : coldShare(counter));
+    }
+
+    int coldShare(Counter counter) {
+        return exact ? 0 : standing.coldShare(counter.limit());
+    }
+
+    @Override
+    public Verdict check(Counter counter, int cost, long now, boolean mayWait) {
+        if (!counter.is(Counter.KNOWN)) {
+            counter.set(Counter.KNOWN);
+            marks.applyTo(counter, now);
+        }
+        if (standing.degraded() && !shard(counter.key()).sharing()) {
+            return checkCutOff(counter, cost, now);
+        }
+        int share = share(counter, now);
+        counter.advance(now, share);
+        return fits(counter, cost, share) ? Verdict.ADMIT : checkBeyondShare(counter, cost, now, mayWait);
+    }
+
+    private Verdict checkBeyondShare(Counter counter, int cost, long now, boolean mayWait) {
+        if (!fits(counter, cost, counter.limit())) {
+            return Verdict.FULL;
+        }
+        Claim claim = Claim.on(counter, now);
+        if (claim.recalled && !marks.recalled(counter.key(), now)) {
+            claim.recalled = false;
+            return check(counter, cost, now, mayWait);
+        }
+        if (now < claim.fullUntil) {
+            return Verdict.FULL;
+        }
+        if (standing.far() && !exact) {
+            return mayOwe(counter, claim, cost) ? Verdict.OWE : Verdict.EMPTY;
+        }
+        if (now < claim.quietUntil) {
+            return Verdict.EMPTY;
+        }
+        if (exact) {
+            return mayWait ? Verdict.WAIT : checkCutOff(counter, cost, now);
+        }
+        return mayWait && shard(counter.key()).prompt() ? Verdict.WAIT : Verdict.EMPTY;
+    }
+
+    private boolean mayOwe(Counter counter, Claim claim, int cost) {
+        int overdraft = standing.overdraft(tolerated(counter));
+        return overdraft > 0 && (claim.owed == 0 || (!claim.contended && cost <= overdraft - claim.owed));
+    }
+
+    private Verdict checkCutOff(Counter counter, int cost, long now) {
+        int share = cutOffShare(counter, cost);
+        counter.advance(now, share);
+        OnFailure policy = rule.onFailure();
+        if (policy != OnFailure.LOCAL && (exact || !shard(counter.key()).coolingDown())) {
+            return policy == OnFailure.DENY ? Verdict.UNAVAILABLE : Verdict.ADMIT;
+        }
+        if (fits(counter, cost, share)) {
+            return Verdict.ADMIT;
+        }
+        return fits(counter, cost, counter.limit()) ? Verdict.EMPTY : Verdict.FULL;
+    }
+
+    /** The last share, but no less than a cold one; an equal split of a key that is not busy; at least one request. */
+    private int cutOffShare(Counter counter, int cost) {
+        Claim claim = Claim.of(counter);
+        int limit = counter.limit();
+        int equal = limit / standing.members();
+        int share = claim == null ? equal : Math.max(claim.held(limit), claim.recalled ? equal / 2 : equal);
+        return Math.min(limit, Math.max(cost, share));
+    }
+
+    @Override
+    public int charge(Counter counter, int cost, long now, Verdict verdict) {
+        // Only `onFailure: allow` can admit so much that the count would overflow.
+        counter.add(Math.min(cost, Integer.MAX_VALUE - counter.used()), now);
+        touch(counter);
+        Claim claim = Claim.of(counter);
+        if (claim != null) {
+            claim.offer(cost, now);
+            claim.owed = verdict == Verdict.OWE ? claim.owed + cost : 0;
+            if (verdict == Verdict.OWE || counter.used() >= claim.lookAt) {
+                consider(counter, claim, now);
+            }
+        } else if (counter.used() > cost && counter.used() > coldShare(counter) / 8) {
+            // Start measuring demand early enough to ask before the cold share runs out.
+            Claim.on(counter, now).lookAt = halfway(counter, coldShare(counter));
+        }
+        return remaining(counter, now);
+    }
+
+    /** Asks for a top-up if the share would not last until one could arrive. */
+    private void consider(Counter counter, Claim claim, long now) {
+        if (exact || claim.awaited != 0 || counter.is(Counter.URGENT) || now < claim.quietUntil) {
+            return;
+        }
+        int share = share(counter, now);
+        claim.sample(now, counter.window().nanos());
+        claim.lookAt = halfway(counter, share);
+        if (claim.owed > 0 || claim.shareFor(counter, standing.leadNanos(), 2, now) > share) {
+            hurry(counter);
+        }
+    }
+
+    static int halfway(Counter counter, int share) {
+        return counter.used() + Math.max(1, (share - counter.used()) / 2);
+    }
+
+    @Override
+    public long refuse(Counter counter, int cost, long now, Verdict verdict) {
+        long ownWait = nanosUntilFits(counter, cost, counter.limit(), now);
+        if (cost > counter.limit()) {
+            return ownWait;
+        }
+        Claim claim = Claim.on(counter, now);
+        claim.offer(cost, now);
+        if (standing.degraded() && !shard(counter.key()).sharing()) {
+            return verdict == Verdict.UNAVAILABLE
+                    ? Shard.PROBE_NANOS
+                    : nanosUntilFits(counter, cost, cutOffShare(counter, cost), now);
+        }
+        if (verdict != Verdict.WAIT && ownWait == 0 && now >= claim.quietUntil && claim.awaited == 0) {
+            hurry(counter);
+        }
+        int share = share(counter, now);
+        long refill = nanosUntilFits(counter, cost, share, now);
+        if (claim.contended && cost <= share) {
+            return refill;
+        }
+        long topUp = Math.max(SOON_NANOS, Math.max(claim.fullUntil, claim.quietUntil) - now + standing.leadNanos());
+        return Math.max(ownWait, Math.min(refill, now < claim.fullUntil ? claim.fullUntil - now : topUp));
+    }
+
+    @Override
+    public void refund(Counter counter, int cost, long stamp, long now) {
+        boolean heldBeyondShare = counter.used() > share(counter, now);
+        super.refund(counter, cost, stamp, now);
+        touch(counter);
+        Claim claim = Claim.of(counter);
+        if (claim != null && (heldBeyondShare || now < claim.fullUntil)) {
+            claim.owed = Math.max(0, claim.owed - cost);
+            claim.fullUntil = 0;
+            claim.quietUntil = 0;
+            hurry(counter);
+        }
+    }
+
+    @Override
+    public int remaining(Counter counter, long now) {
+        Claim claim = Claim.of(counter);
+        int known = claim == null || now >= claim.leasedUntil ? 0 : claim.elsewhere;
+        int room = claim != null && now < claim.fullUntil ? share(counter, now) : counter.limit() - known;
+        return (int) Math.max(0, (long) room - counter.used());
+    }
+
+    @Override
+    public long patienceNanos() {
+        return (exact ? node.settings.exactTimeout() : node.settings.maxWait()).toNanos();
+    }
+
+    @Override
+    public void waiting(Counter counter, int cost) {
+        Claim claim = Claim.on(counter, node.clock.nanos());
+        claim.waiting = (int) Math.max(0, Math.min(Integer.MAX_VALUE, (long) claim.waiting + cost));
+        if (exact && claim.waiting == 0) {
+            claim.share = 0;
+            touch(counter);
+        }
+    }
+
+    @Override
+    public CompletableFuture<Void> topUp(Counter counter) {
+        Claim claim = Claim.on(counter, node.clock.nanos());
+        CompletableFuture<Void> answer = claim.answer;
+        if (answer == null) {
+            answer = new CompletableFuture<>();
+            claim.answer = answer;
+        }
+        hurry(counter);
+        return answer;
+    }
+
+    @Override
+    public void ban(Counter counter, long nanos, long now) {
+        super.ban(counter, nanos, now);
+        var unused = announce(Notice.Kind.BAN, counter.key(), nanos / 1_000_000);
+    }
+
+    @Override
+    public CompletableFuture<Void> reset(Object key) {
+        forget(key);
+        return announce(Notice.Kind.RESET, key, node.settings.lease().toMillis());
+    }
+
+    /** Resets a key on this node alone. */
+    void forget(Object key) {
+        marks.pardon(key);
+        Counter emptied = table.reset(key);
+        if (emptied != null) {
+            emptied.lock();
+            hurry(emptied);
+            emptied.unlock();
+        }
+    }
+
+    private CompletableFuture<Void> announce(Notice.Kind kind, Object key, long millis) {
+        Shard shard = shard(key);
+        return shard.reporter.announce(new Notice(kind, shard.index, 0, name(key), millis));
+    }
+
+    @Override
+    public boolean hasRoomForKeys() {
+        return !standing.swamped();
+    }
+
+    /** Queues the counter for the next periodic report. */
+    void touch(Counter counter) {
+        if (!counter.is(Counter.DIRTY)) {
+            counter.set(Counter.DIRTY);
+            shard(counter.key()).reporter.later(counter);
+        }
+    }
+
+    /** Queues the counter for a report right away. */
+    void hurry(Counter counter) {
+        if (!counter.is(Counter.URGENT)) {
+            counter.set(Counter.URGENT);
+            shard(counter.key()).reporter.soon(counter);
+        }
+    }
+
+    Shard shard(Object key) {
+        return node.shard(id.hashCode() * 31 + key.hashCode());
+    }
+
+    String name(Object key) {
+        return id + NAME_SEPARATOR + Keys.text(key);
+    }
+
+    @Nullable
+    Counter find(Object key) {
+        return table.find(key);
+    }
+
+    boolean exact() {
+        return exact;
+    }
+
+    int tolerated(Counter counter) {
+        return (int) (counter.limit() * rule.tolerance() + 1e-9);
+    }
+}

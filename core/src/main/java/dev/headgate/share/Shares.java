@@ -1,0 +1,99 @@
+package dev.headgate.share;
+
+import dev.headgate.rule.Rule;
+import dev.headgate.window.Counter;
+import dev.headgate.window.KeyTable;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Says how much of one rule's limit this node may use. This class gives it all, for a rule that is not shared.
+ * A method that takes a counter needs that counter's lock, unless it says otherwise.
+ */
+public class Shares {
+    final KeyTable table;
+
+    /** Creates the shares of a rule that this node enforces alone. */
+    public Shares(KeyTable table) {
+        this.table = table;
+    }
+
+    /** Returns the rule's counters. */
+    public final KeyTable table() {
+        return table;
+    }
+
+    /** Takes on a changed version of the rule. */
+    public void follow(Rule rule) {
+        table.window().follow(rule);
+    }
+
+    /** Returns the node's share of a key. Without the lock, the answer is only a hint. */
+    public int share(Counter counter, long now) {
+        return counter.limit();
+    }
+
+    /** Brings the counter up to date and judges a request, without charging it. */
+    public Verdict check(Counter counter, int cost, long now, boolean mayWait) {
+        counter.advance(now, counter.limit());
+        return fits(counter, cost, counter.limit()) ? Verdict.ADMIT : Verdict.FULL;
+    }
+
+    /** Charges a request that {@link #check} admitted, and returns how much of the limit is left. */
+    public int charge(Counter counter, int cost, long now, Verdict verdict) {
+        counter.add(cost, now);
+        return remaining(counter, now);
+    }
+
+    /** Notes a request that was not admitted, and returns how long it should stay away. */
+    public long refuse(Counter counter, int cost, long now, Verdict verdict) {
+        return nanosUntilFits(counter, cost, counter.limit(), now);
+    }
+
+    /** Takes back a charge. */
+    public void refund(Counter counter, int cost, long stamp, long now) {
+        counter.advance(now, share(counter, now));
+        counter.refund(cost, stamp, now);
+    }
+
+    /** Returns how much of the limit is left, as far as this node knows. */
+    public int remaining(Counter counter, long now) {
+        return Math.max(0, counter.limit() - counter.used());
+    }
+
+    /** Returns the longest wait after {@link Verdict#WAIT}. */
+    public long patienceNanos() {
+        return 0;
+    }
+
+    /** Adds to the cost that is waiting for a top-up, or takes from it. */
+    public void waiting(Counter counter, int cost) {}
+
+    /** Asks for a top-up; the result completes when it is worth checking again. */
+    public CompletableFuture<Void> topUp(Counter counter) {
+        return CompletableFuture.completedFuture(null);
+    }
+
+    /** Locks a key out on every node. */
+    public void ban(Counter counter, long nanos, long now) {
+        counter.block(now + nanos);
+    }
+
+    /** Forgets a key's usage and ban on every node. Takes no lock. */
+    public CompletableFuture<Void> reset(Object key) {
+        table.reset(key);
+        return CompletableFuture.completedFuture(null);
+    }
+
+    /** Returns whether another key can be tracked. Takes no lock. */
+    public boolean hasRoomForKeys() {
+        return true;
+    }
+
+    static boolean fits(Counter counter, int cost, int share) {
+        return cost <= share - counter.used();
+    }
+
+    static long nanosUntilFits(Counter counter, int cost, int share, long now) {
+        return cost > share ? counter.window().nanos() : counter.nanosUntilAtMost(share - cost, now);
+    }
+}

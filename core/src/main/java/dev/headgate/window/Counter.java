@@ -1,0 +1,200 @@
+package dev.headgate.window;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one node has admitted for one key of one rule.
+ *
+ * <p>Changes need the counter's lock. It is a spin lock: it is held for nanoseconds, costs one atomic instruction
+ * and no memory of its own, and lets a request hold several counters without nesting. The state that the layers
+ * above keep per key lives here too, since a second object would cost every decision a cache miss.
+ */
+public abstract class Counter {
+    /** It has left its table; look the key up again. */
+    public static final int RETIRED = 1;
+    /** It is locked out until {@link #blockedUntil}. */
+    public static final int BLOCKED = 2;
+    /** Requests are waiting in line for it. */
+    public static final int QUEUED = 4;
+    /** The node has checked it against the notices that it knows. */
+    public static final int KNOWN = 8;
+    /** It waits for the next periodic report. */
+    public static final int DIRTY = 16;
+    /** It waits for a report that cannot wait for the period. */
+    public static final int URGENT = 32;
+    /** The master has been told of its usage. */
+    public static final int REPORTED = 64;
+
+    private static final int SPINS = 6;
+    private static final VarHandle LOCKED;
+
+    static {
+        try {
+            LOCKED = MethodHandles.lookup().findVarHandle(Counter.class, "locked", int.class);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("Counter.locked", e);
+        }
+    }
+
+    /** State that only a busy key of a shared rule needs. */
+    public interface Attachment {
+        /** Returns whether the counter may be forgotten as far as this state goes. */
+        boolean idle(long now);
+    }
+
+    final Window window;
+    int used;
+
+    private final Object key;
+    private final int serial;
+
+    @SuppressWarnings("UnusedVariable") // through LOCKED
+    private int locked;
+
+    private int limit;
+    private int flags;
+    private long blockedUntil;
+    private @Nullable Attachment attachment;
+
+    Counter(Window window, Object key, int serial) {
+        this.window = window;
+        this.key = key;
+        this.serial = serial;
+    }
+
+    /** Lets go of the usage that has expired by {@code now}, for a node that may use {@code share} of the limit. */
+    public abstract void advance(long now, int share);
+
+    /** Counts an admission. */
+    public abstract void add(int cost, long now);
+
+    /** Takes back an admission made at {@code stamp}, unless it has expired. */
+    public abstract void refund(int cost, long stamp, long now);
+
+    /** Returns how long it takes until no more than {@code most} is in use. */
+    public abstract long nanosUntilAtMost(int most, long now);
+
+    /** Returns how much of today's usage still counts after {@code nanos}. */
+    public abstract int usedAfter(long nanos, long now);
+
+    /** Describes the usage in at most {@code entries} entries, oldest first, never understating it. */
+    public abstract List<Usage> summarize(int entries, int share, long now);
+
+    /** Forgets all usage. */
+    public abstract void clear();
+
+    /** Takes the lock if it is free. */
+    public final boolean tryLock() {
+        return LOCKED.compareAndSet(this, 0, 1);
+    }
+
+    /** Takes the lock. */
+    public final void lock() {
+        if (!tryLock()) {
+            lockContended();
+        }
+    }
+
+    private void lockContended() {
+        int attempt = 0;
+        do {
+            backOff(attempt++);
+        } while (!tryLock());
+    }
+
+    /** Pauses for longer at each attempt. Staying away lets the holder keep the cache line for a run of requests. */
+    public static void backOff(int attempt) {
+        if (attempt >= SPINS) {
+            LockSupport.parkNanos(1);
+            return;
+        }
+        for (int i = 16 << attempt; i > 0; i--) {
+            Thread.onSpinWait();
+        }
+    }
+
+    /** Releases the lock. */
+    public final void unlock() {
+        LOCKED.setRelease(this, 0);
+    }
+
+    public final Window window() {
+        return window;
+    }
+
+    public final Object key() {
+        return key;
+    }
+
+    /** Tells this counter from earlier ones of its key: later counters have later serials. */
+    public final int serial() {
+        return serial;
+    }
+
+    /** Returns the usage as of the last {@link #advance}. */
+    public final int used() {
+        return used;
+    }
+
+    /** Returns the limit that the key's latest request was under. */
+    public final int limit() {
+        return limit;
+    }
+
+    /** Sets the limit, which differs between keys where a rule has overrides. */
+    public final void limit(int newLimit) {
+        if (limit != newLimit) {
+            limit = newLimit;
+            limitChanged();
+        }
+    }
+
+    void limitChanged() {}
+
+    /** Returns whether any of the given flags is set. */
+    public final boolean is(int anyOf) {
+        return (flags & anyOf) != 0;
+    }
+
+    public final void set(int flag) {
+        flags |= flag;
+    }
+
+    public final void unset(int flag) {
+        flags &= ~flag;
+    }
+
+    /** Locks the key out until the given time, unless it is already for longer. */
+    public final void block(long until) {
+        blockedUntil = is(BLOCKED) ? Math.max(blockedUntil, until) : until;
+        set(BLOCKED);
+    }
+
+    /** Returns how much longer the key is locked out. */
+    public final long blockedNanos(long now) {
+        if (is(BLOCKED) && now >= blockedUntil) {
+            unset(BLOCKED);
+        }
+        return is(BLOCKED) ? blockedUntil - now : 0;
+    }
+
+    public final @Nullable Attachment attachment() {
+        return attachment;
+    }
+
+    public final void attach(Attachment state) {
+        attachment = state;
+    }
+
+    final boolean idle(long now) {
+        advance(now, 0);
+        return used == 0
+                && blockedNanos(now) == 0
+                && !is(QUEUED | DIRTY | URGENT)
+                && (attachment == null || attachment.idle(now));
+    }
+}

@@ -1,0 +1,98 @@
+package dev.headgate.window;
+
+import dev.headgate.annotations.Algorithm;
+import dev.headgate.rule.Rule;
+import dev.headgate.time.Clock;
+import java.util.function.Supplier;
+
+/** How long an admission counts under one rule. Shared by all of the rule's counters. */
+public final class Window {
+    /** Admissions closer together than this part of a window share one log entry. */
+    private static final int SLOTS = 128;
+
+    private static final long LONGEST_NANOS = Long.MAX_VALUE / 32;
+
+    private final Algorithm algorithm;
+    private final Clock clock;
+    private final Supplier<Alignment> alignment;
+    private final long unitNanos;
+    private volatile long nanos;
+
+    /** Creates the window of a rule; only fixed windows ask for the alignment. */
+    public Window(Rule rule, Clock clock, Supplier<Alignment> alignment) {
+        this.algorithm = rule.algorithm();
+        this.clock = clock;
+        this.alignment = alignment;
+        this.nanos = lengthOf(rule);
+        long unit = 1;
+        while (nanos / unit > Integer.MAX_VALUE / 4) {
+            unit *= 10;
+        }
+        this.unitNanos = unit;
+    }
+
+    /** Follows a change of {@code limit} or {@code burst}, which changes the time that a bucket takes to fill. */
+    public void follow(Rule rule) {
+        nanos = lengthOf(rule);
+    }
+
+    private static long lengthOf(Rule rule) {
+        long per = rule.per().toNanos();
+        if (rule.algorithm() != Algorithm.TOKEN_BUCKET || rule.limit() == 0) {
+            return per;
+        }
+        return Math.max(1, Math.min(LONGEST_NANOS, Arithmetic.scale(per, rule.burst(), 0, rule.limit())));
+    }
+
+    /** Returns the window's length; for a token bucket, the time that it takes to fill from empty. */
+    public long nanos() {
+        return nanos;
+    }
+
+    /** Returns whether usage ends when it is released, rather than with time. */
+    public boolean holdsPermits() {
+        return algorithm == Algorithm.CONCURRENCY;
+    }
+
+    /** Returns whether the algorithm corrects for stamps from {@link Clock#recentNanos}. */
+    public boolean toleratesRecentTime() {
+        return algorithm == Algorithm.SLIDING_WINDOW || algorithm == Algorithm.CONCURRENCY;
+    }
+
+    Counter newCounter(Object key, int serial) {
+        return algorithm == Algorithm.TOKEN_BUCKET
+                ? new BucketCounter(this, key, serial)
+                : new LogCounter(this, key, serial);
+    }
+
+    /** A power of ten small enough to be exact, and large enough for any expiry to fit an {@code int}. */
+    long unitNanos() {
+        return unitNanos;
+    }
+
+    long earliestExpiry(long stamp) {
+        if (algorithm != Algorithm.FIXED_WINDOW) {
+            return stamp + nanos;
+        }
+        // An admission too close to a boundary to tell its side counts on both.
+        Alignment wall = alignment.get();
+        return boundaryAfter(stamp + wall.errorNanos(), wall) + wall.errorNanos();
+    }
+
+    long expiry(long stamp) {
+        return earliestExpiry(toleratesRecentTime() ? clock.latestNanos(stamp) : stamp);
+    }
+
+    /** Returns until when later admissions may share a log entry with one at {@code stamp}. */
+    long slotEnd(long stamp) {
+        if (algorithm != Algorithm.FIXED_WINDOW) {
+            return stamp + nanos / SLOTS;
+        }
+        Alignment wall = alignment.get();
+        return boundaryAfter(stamp + wall.errorNanos(), wall) - wall.errorNanos();
+    }
+
+    private long boundaryAfter(long time, Alignment wall) {
+        return time + nanos - Math.floorMod(time + wall.offsetNanos(), nanos);
+    }
+}

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param region where this node runs
  * @param trustedProxies the addresses and ranges whose forwarding headers are believed
+ * @param forwardedHeader the one header in which those proxies name the client
  * @param dimensions each defined dimension's source: {@code principal}, or a request part such as {@code header:N}
  * @param maxKeys the most keys that this node tracks, over all rules
  * @param headers the rate limit headers on responses
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 public record Settings(
         String region,
         List<String> trustedProxies,
+        String forwardedHeader,
         Map<String, String> dimensions,
         long maxKeys,
         HeaderStyle headers,
@@ -53,6 +55,7 @@ public record Settings(
     public static final class Builder {
         private String region = "default";
         private List<String> trustedProxies = List.of();
+        private String forwardedHeader = "X-Forwarded-For";
         private final Map<String, String> dimensions =
                 new HashMap<>(Map.of(By.USER, PRINCIPAL, By.API_KEY, By.HEADER + "X-API-Key"));
         private long maxKeys =
@@ -75,6 +78,13 @@ public record Settings(
             trustedProxies = Checks.field(
                     "trustedProxies",
                     () -> ranges.stream().map(AddressRanges::check).toList());
+            return this;
+        }
+
+        /** X-Forwarded-For by default; also Forwarded (RFC 7239), or a header of one address, such as X-Real-IP. */
+        public Builder forwardedHeader(String name) {
+            forwardedHeader = Checks.field("forwardedHeader", () -> Dimensions.requestPart(By.HEADER + name))
+                    .substring(By.HEADER.length());
             return this;
         }
 
@@ -110,7 +120,7 @@ public record Settings(
         }
 
         public Settings build() {
-            return new Settings(region, trustedProxies, dimensions, maxKeys, headers, redis);
+            return new Settings(region, trustedProxies, forwardedHeader, dimensions, maxKeys, headers, redis);
         }
     }
 
@@ -119,6 +129,6 @@ public record Settings(
         Builder builder =
                 builder().region(region).trustedProxies(trustedProxies).maxKeys(maxKeys);
         dimensions.forEach(builder::dimension);
-        return builder.headers(headers).redis(redis);
+        return builder.forwardedHeader(forwardedHeader).headers(headers).redis(redis);
     }
 }

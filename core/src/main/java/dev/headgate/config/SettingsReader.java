@@ -27,6 +27,7 @@ final class SettingsReader {
         Map<String, BiConsumer<String, Node>> fields = new LinkedHashMap<>();
         fields.put("region", text(settings::region));
         fields.put("trustedProxies", list(settings::trustedProxies));
+        fields.put("forwardedHeader", text(settings::forwardedHeader));
         fields.put("dimensions", this::dimensions);
         fields.put("maxKeys", parsed(Scalars::wholeNumber, settings::maxKeys));
         fields.put("headers", parsed(SettingsReader::headerStyle, settings::headers));

@@ -78,7 +78,7 @@ public final class Engine implements AutoCloseable {
         for (Rule rule : rules) {
             if (!steps.containsKey(rule.name())) {
                 for (Limiter limiter = limiter(rule); limiter != null; limiter = limiter.paced) {
-                    steps.put(limiter.rule().name(), new Step<>(limiter, vocabulary));
+                    steps.put(limiter.rule().name(), new Step<>(limiter, vocabulary.forRule(limiter.rule())));
                 }
             }
         }

@@ -1,5 +1,6 @@
 package dev.headgate.decision;
 
+import dev.headgate.rule.Rule;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
@@ -18,4 +19,9 @@ public interface Vocabulary<R> {
 
     /** Returns a test of whether a request comes from one of the address ranges. */
     Predicate<R> within(List<String> addressRanges);
+
+    /** Returns the vocabulary for one rule, where a name such as {@code path:id} means something else to each. */
+    default Vocabulary<R> forRule(Rule rule) {
+        return this;
+    }
 }

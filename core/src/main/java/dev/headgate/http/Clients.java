@@ -13,8 +13,6 @@ import org.jspecify.annotations.Nullable;
  * the right, where those proxies wrote, up to the first address that is not one of them.
  */
 final class Clients {
-    static final String DEFAULT_HEADER = "X-Forwarded-For";
-
     private static final int MAX_HOPS = 32;
     private static final int MAX_NODE_CHARS = 80;
     private static final int REMEMBERED_ADDRESSES = 10_000;

@@ -1,0 +1,172 @@
+package dev.headgate.http;
+
+import dev.headgate.annotations.By;
+import dev.headgate.config.Settings;
+import dev.headgate.decision.Effort;
+import dev.headgate.decision.Source;
+import dev.headgate.decision.Vocabulary;
+import dev.headgate.rule.ConfigException;
+import dev.headgate.rule.Dimensions;
+import dev.headgate.rule.Field;
+import dev.headgate.rule.PathPattern;
+import dev.headgate.rule.Rule;
+import dev.headgate.rule.Words;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Where in an HTTP request each dimension is found. What the application registers comes before the settings. */
+final class Sources {
+    private static final List<String> METHODS = List.of("GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS");
+
+    private final Settings settings;
+    private final Extensions extensions;
+
+    Sources(Settings settings, Extensions extensions) {
+        this.settings = settings;
+        this.extensions = extensions;
+    }
+
+    /** Throws if the rule names anything that is not defined. */
+    void check(Rule rule) {
+        rule.by().forEach(dimension -> requireDefined(rule, Field.BY, dimension));
+        if (!rule.planLimits().isEmpty()) {
+            requireDefined(rule, Field.PLAN_LIMITS, By.PLAN);
+        }
+        String cost = rule.costFunction();
+        if (cost != null && extensions.cost(cost) == null) {
+            throw rule.problem(Field.COST, unregistered(cost, "cost"));
+        }
+        String fallback = rule.fallback();
+        if (fallback != null && extensions.fallback(fallback) == null) {
+            throw rule.problem(Field.FALLBACK, unregistered(fallback, "fallback"));
+        }
+    }
+
+    /** What a client must send for the rule to have a key. */
+    List<String> describe(Rule rule) {
+        return rule.by().stream()
+                .filter(dimension -> !Dimensions.FIXED.contains(dimension))
+                .map(dimension -> extensions.dimension(dimension) != null ? dimension : sourceOf(dimension))
+                .map(source -> source.equals(Settings.PRINCIPAL)
+                        ? "an authenticated user"
+                        : "the "
+                                + source.replaceFirst("^(query|path):", "$1 parameter:")
+                                        .replaceFirst(":", " "))
+                .toList();
+    }
+
+    /** @param patterns the pattern through which each path rule applies, by the rule's name */
+    Vocabulary<Request> vocabulary(Map<String, PathPattern> patterns, @Nullable Endpoint endpoint) {
+        return new Reading(patterns, null, endpoint);
+    }
+
+    private void requireDefined(Rule rule, Field field, String dimension) {
+        if (extensions.dimension(dimension) == null
+                && !Dimensions.FIXED.contains(dimension)
+                && sourceOf(dimension).indexOf(':') < 0
+                && !settings.dimensions().containsKey(dimension)) {
+            TreeSet<String> known = new TreeSet<>(settings.dimensions().keySet());
+            known.addAll(Dimensions.FIXED);
+            throw rule.problem(
+                    field,
+                    "the dimension " + Words.quote(dimension) + " is not defined" + Words.hint(dimension, known)
+                            + "; give its source under dimensions, such as " + dimension
+                            + ": header:X-Name, or register it with Headgate.Builder.dimension");
+        }
+    }
+
+    private String sourceOf(String dimension) {
+        return settings.dimensions().getOrDefault(dimension, dimension);
+    }
+
+    private static String unregistered(String name, String builderMethod) {
+        return Words.quote(name) + " is not registered; add it with Headgate.Builder." + builderMethod;
+    }
+
+    private final class Reading implements Vocabulary<Request> {
+        private final Map<String, PathPattern> patterns;
+        private final @Nullable PathPattern pattern;
+        private final @Nullable Endpoint endpoint;
+
+        Reading(Map<String, PathPattern> patterns, @Nullable PathPattern pattern, @Nullable Endpoint endpoint) {
+            this.patterns = patterns;
+            this.pattern = pattern;
+            this.endpoint = endpoint;
+        }
+
+        @Override
+        public Vocabulary<Request> forRule(Rule rule) {
+            return new Reading(patterns, patterns.get(rule.name()), endpoint);
+        }
+
+        @Override
+        public Source<Request> dimension(String name) {
+            Function<Request, @Nullable String> registered = extensions.dimension(name);
+            if (registered != null) {
+                return source(registered, Effort.APPLICATION);
+            }
+            String source = sourceOf(name);
+            String kind = source.substring(0, source.indexOf(':') + 1);
+            String part = source.substring(kind.length());
+            return switch (kind.isEmpty() ? source : kind) {
+                case By.ENDPOINT -> new Source<>(endpoint(), Effort.CONSTANT);
+                case By.REGION -> new Source<>(request -> settings.region(), Effort.CONSTANT);
+                case By.IP -> new Source<>(Request::ip, Effort.HEADER);
+                case Settings.PRINCIPAL -> source(Request::principal, Effort.PRINCIPAL);
+                case By.HEADER -> source(request -> request.header(part), Effort.HEADER);
+                case By.QUERY -> source(request -> request.query(part), Effort.HEADER);
+                case By.COOKIE -> source(request -> request.cookie(part), Effort.HEADER);
+                case By.PATH -> source(variable(part), Effort.HEADER);
+                default -> throw new ConfigException("the dimension " + Words.quote(name) + " is not defined");
+            };
+        }
+
+        @Override
+        public ToLongFunction<Request> cost(String function) {
+            return Objects.requireNonNull(extensions.cost(function), function);
+        }
+
+        @Override
+        public Predicate<Request> within(List<String> addressRanges) {
+            AddressSet ranges = new AddressSet(addressRanges);
+            return request -> ranges.contains(request.address().ip());
+        }
+
+        private Function<Request, @Nullable String> variable(String name) {
+            int position = pattern == null ? -1 : pattern.segments().indexOf(new PathPattern.Segment(name, true));
+            return position < 0
+                    ? request -> request.pathParameter(name)
+                    : request -> PathIndex.segment(request.path(), position);
+        }
+
+        /** Never the request's own path or an invented method, each of which would get a counter of its own. */
+        private Function<Request, @Nullable String> endpoint() {
+            if (endpoint != null && (endpoint.specific() || pattern == null)) {
+                String name = endpoint.name();
+                return request -> name;
+            }
+            String place = (endpoint == null ? "" : endpoint.name() + " ") + pattern;
+            Map<String, String> byMethod = new HashMap<>();
+            METHODS.forEach(method -> byMethod.put(method, method + " " + place));
+            byMethod.put("HEAD", "GET " + place);
+            return request -> byMethod.getOrDefault(request.method(), place);
+        }
+
+        /** An empty value is no value, or all who send one would share a key whatever whenMissing says. */
+        private static Source<Request> source(Function<Request, @Nullable String> reader, Effort effort) {
+            return new Source<>(
+                    request -> {
+                        String value = reader.apply(request);
+                        return value == null || value.isBlank() ? null : value;
+                    },
+                    effort);
+        }
+    }
+}

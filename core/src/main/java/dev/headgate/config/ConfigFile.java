@@ -6,6 +6,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringWriter;
+import java.lang.System.Logger.Level;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -119,6 +120,10 @@ public record ConfigFile(Settings settings, List<RuleSpec> rules) {
             throw new ConfigException(name + ": is not UTF-8 text; save it as UTF-8", e);
         } catch (IOException e) {
             throw new ConfigException(name + ": cannot be read: " + e, e);
+        }
+        if (text.toString().isBlank()) {
+            System.getLogger(ConfigFile.class.getName())
+                    .log(Level.WARNING, "{0} is empty, so it gives no rules and no settings", name);
         }
         return parse(text.toString(), name);
     }

@@ -23,7 +23,8 @@ final class SyntaxErrors {
 
     private static final List<Slip> SLIPS = List.of(
             new Slip("^ *\t", "indent with spaces, not tabs"),
-            new Slip("^ *[\\h&&[^ ]]", "indent with plain spaces, not no-break spaces"),
+            new Slip("^[^#]*[\\h&&[^ \t]]", "replace the no-break space on this line with a plain one"),
+            new Slip("^```", "remove the Markdown fence around the file"),
             new Slip(
                     "^[^\\[]*+\\[[^\\]{\"']*+\\{",
                     "inside [ ], put quotes around a value with braces: [\"/users/{id}\"]"),

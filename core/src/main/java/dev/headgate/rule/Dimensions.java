@@ -20,7 +20,7 @@ public final class Dimensions {
     private Dimensions() {}
 
     /** An entry of {@code by} in its one spelling. Header names ignore case, so they become lower case. */
-    static String normalise(String typed) {
+    public static String normalise(String typed) {
         if (!typed.contains(":")) {
             return name(typed);
         }

@@ -200,6 +200,12 @@ public final class RuleBook {
                 rules.put(name, resolve(declarations, override));
             }
         }
+        for (String name : usedByName) {
+            if (!rules.containsKey(name)) {
+                throw new ConfigException("rule " + Words.quote(name) + ": the application calls it by name, so it must"
+                        + " keep a limit and a window; to stop enforcing it, give it mode: shadow");
+            }
+        }
         return rules;
     }
 

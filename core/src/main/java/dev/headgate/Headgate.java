@@ -1,0 +1,297 @@
+package dev.headgate;
+
+import dev.headgate.config.ConfigFile;
+import dev.headgate.config.HeaderStyle;
+import dev.headgate.config.RedisSettings;
+import dev.headgate.config.Settings;
+import dev.headgate.decision.Decision;
+import dev.headgate.decision.Engine;
+import dev.headgate.decision.Quota;
+import dev.headgate.http.Extensions;
+import dev.headgate.http.HttpLimiter;
+import dev.headgate.http.Rejection;
+import dev.headgate.http.Reply;
+import dev.headgate.http.Request;
+import dev.headgate.metrics.Meters;
+import dev.headgate.rule.ConfigException;
+import dev.headgate.rule.Rule;
+import dev.headgate.rule.RuleBook;
+import dev.headgate.share.Health;
+import dev.headgate.share.Master;
+import dev.headgate.time.Clock;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Metrics;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A process's rate limiter. Make one, share it among all threads, and close it when the application stops.
+ *
+ * <pre>{@code
+ * try (Decision call = headgate.tryAcquire("payment-provider", merchantId)) {
+ *     if (!call.allowed()) return retryIn(call.retryAfter());
+ *     ...
+ * }
+ * }</pre>
+ *
+ * <p>The methods that take a rule's name are short for those of {@link #limit}, and throw {@link ConfigException} if
+ * there is no such rule.
+ */
+public final class Headgate implements AutoCloseable {
+    private final Engine engine;
+    private final RuleBook book;
+    private final Settings settings;
+    private final HttpLimiter http;
+    private final Meters meters;
+    private final ConcurrentHashMap<String, Limit> limits = new ConcurrentHashMap<>();
+
+    private Headgate(Engine engine, RuleBook book, Settings settings, Extensions extensions, MeterRegistry registry) {
+        this.engine = engine;
+        this.book = book;
+        this.settings = settings;
+        this.http = new HttpLimiter(engine, book, settings, extensions);
+        // Compiled now, so that each rule's meters exist, and the fleet knows of it, before its first request.
+        book.current().all().forEach(engine::limiter);
+        this.meters = Meters.bind(engine, registry);
+    }
+
+    /** Starts a limiter that finds its headgate.yaml, unless it is told otherwise. */
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** One rule, with all that can be done with it. */
+    public Limit limit(String rule) {
+        Limit limit = limits.get(rule);
+        return limit != null ? limit : limits.computeIfAbsent(rule, name -> new Limit(engine, book, name));
+    }
+
+    /** Prepares several rules to charge each call together, all or none. Call it once, and keep the result. */
+    public Limits limits(String... rules) {
+        return Limits.of(engine, book, List.of(rules));
+    }
+
+    /** Decides a call under a rule that has one counter. */
+    public Decision tryAcquire(String rule) {
+        return limit(rule).tryAcquire();
+    }
+
+    /** Decides a call. It waits only for the rule's own {@code queue}, or briefly for the master. */
+    public Decision tryAcquire(String rule, @Nullable String key) {
+        return limit(rule).tryAcquire(key);
+    }
+
+    /** Decides a call that uses {@code cost} in place of the rule's cost. */
+    public Decision tryAcquire(String rule, @Nullable String key, long cost) {
+        return limit(rule).tryAcquire(key, cost);
+    }
+
+    /** Decides a call whose key has a part for each entry of the rule's {@code by}. */
+    public Decision tryAcquire(String rule, List<? extends @Nullable String> key) {
+        return limit(rule).tryAcquire(key);
+    }
+
+    /** Waits in line for up to the timeout. */
+    public Decision acquire(String rule, @Nullable String key, Duration timeout) {
+        return limit(rule).acquire(key, timeout);
+    }
+
+    /** Waits in line for up to the timeout, without holding a thread. */
+    public CompletionStage<Decision> acquireAsync(String rule, @Nullable String key, Duration timeout) {
+        return limit(rule).acquireAsync(key, timeout);
+    }
+
+    /** What a key has left, without spending any of it. */
+    public Quota quota(String rule, String... key) {
+        return limit(rule).quota(key);
+    }
+
+    /** Forgets a key's usage and ban, in the whole fleet. */
+    public CompletionStage<Void> reset(String rule, String... key) {
+        return limit(rule).reset(key);
+    }
+
+    /** How this node stands with its fleet. */
+    public Health health() {
+        return engine.health();
+    }
+
+    /** The rules in force, and the means to change them. */
+    public RuleBook rules() {
+        return book;
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    /** This limiter as HTTP adapters use it. */
+    public HttpLimiter http() {
+        return http;
+    }
+
+    /** Rejects the calls that wait, reports all usage, leaves the fleet, stops all threads and removes the meters. */
+    @Override
+    public void close() {
+        meters.close();
+        engine.close();
+    }
+
+    /** Builds a {@link Headgate}. Settings given here replace the file's; the file's rules override those given here. */
+    public static final class Builder {
+        private final List<Consumer<Settings.Builder>> changes = new ArrayList<>();
+        private final List<Rule> rules = new ArrayList<>();
+        private final Extensions.Builder extensions = Extensions.builder();
+        private Supplier<ConfigFile> config = () -> discover(null);
+        private Supplier<Clock> clock = Clock::system;
+        private MeterRegistry registry = Metrics.globalRegistry;
+
+        private Builder() {}
+
+        /** Reads a file's path, or {@code classpath:} and a resource's name. Null looks in the usual places. */
+        public Builder config(@Nullable String location) {
+            config = () -> discover(location);
+            return this;
+        }
+
+        /** Reads this file. Null looks in the usual places. */
+        public Builder config(@Nullable Path file) {
+            config = () -> file == null ? discover(null) : ConfigFile.read(file);
+            return this;
+        }
+
+        /** Uses a file that has been read already. */
+        public Builder config(ConfigFile file) {
+            config = () -> file;
+            return this;
+        }
+
+        /** Uses this text in place of a file. */
+        public Builder configText(String yaml) {
+            return config(ConfigFile.parse(yaml, "configText"));
+        }
+
+        /** Looks for no file. */
+        public Builder withoutConfig() {
+            return config(ConfigFile.empty());
+        }
+
+        public Builder rule(Rule rule) {
+            rules.add(rule);
+            return this;
+        }
+
+        /** Changes any of the settings, after the file has been read. */
+        public Builder settings(Consumer<Settings.Builder> change) {
+            changes.add(change);
+            return this;
+        }
+
+        public Builder region(String region) {
+            return settings(settings -> settings.region(region));
+        }
+
+        public Builder trustedProxies(String... ranges) {
+            return settings(settings -> settings.trustedProxies(ranges));
+        }
+
+        public Builder maxKeys(long maxKeys) {
+            return settings(settings -> settings.maxKeys(maxKeys));
+        }
+
+        public Builder headers(HeaderStyle headers) {
+            return settings(settings -> settings.headers(headers));
+        }
+
+        /** Shares limits through Redis; null runs as one node, whatever the file says. */
+        public Builder redis(@Nullable RedisSettings redis) {
+            return settings(settings -> settings.redis(redis));
+        }
+
+        /** Defines a dimension as a part of the request, such as {@code header:X-Tenant}. */
+        public Builder dimension(String name, String source) {
+            return settings(settings -> settings.dimension(name, source));
+        }
+
+        /** Defines a dimension by code. A null or blank result means that the request has no value. */
+        public Builder dimension(String name, Function<Request, @Nullable String> resolver) {
+            extensions.dimension(name, resolver);
+            return this;
+        }
+
+        /** Defines a function that rules can name as their cost. */
+        public Builder cost(String name, ToLongFunction<Request> function) {
+            extensions.cost(name, function);
+            return this;
+        }
+
+        /** Defines a degraded answer that rules can name as their fallback. */
+        public Builder fallback(String name, Function<Rejection, Reply> fallback) {
+            extensions.fallback(name, fallback);
+            return this;
+        }
+
+        /** Replaces the reply to every rejection that has no fallback. */
+        public Builder rejection(Function<Rejection, Reply> response) {
+            extensions.rejection(response);
+            return this;
+        }
+
+        /** Takes time from this clock, such as a {@link dev.headgate.time.FakeClock}, and closes it at the end. */
+        public Builder clock(Clock clock) {
+            this.clock = () -> clock;
+            return this;
+        }
+
+        /** Publishes metrics here, in place of Micrometer's global registry. */
+        public Builder metrics(MeterRegistry registry) {
+            this.registry = registry;
+            return this;
+        }
+
+        /**
+         * Checks all rules and settings, and starts the limiter. With Redis, it waits a bounded time to join the fleet; if
+         * Redis is down, it starts all the same and joins later.
+         *
+         * @throws ConfigException with the place and the cause, before any thread has started
+         */
+        public Headgate build() {
+            ConfigFile file = config.get();
+            Settings.Builder changed = file.settings().toBuilder();
+            changes.forEach(change -> change.accept(changed));
+            Settings settings = changed.build();
+            Extensions registered = extensions.build();
+            var book = new RuleBook(HttpLimiter.ruleCheck(settings, registered));
+            rules.forEach(book::declare);
+            book.replace(RuleBook.Layer.FILE, file.rules());
+
+            RedisSettings redis = settings.redis();
+            Master master = redis == null ? null : Master.open(redis);
+            var engine = new Engine(settings, clock.get(), master);
+            try {
+                var headgate = new Headgate(engine, book, settings, registered, registry);
+                engine.awaitJoined();
+                return headgate;
+            } catch (RuntimeException e) {
+                engine.close();
+                throw e;
+            }
+        }
+
+        private static ConfigFile discover(@Nullable String location) {
+            ClassLoader application = Thread.currentThread().getContextClassLoader();
+            return ConfigFile.discover(
+                    location, Objects.requireNonNullElse(application, Headgate.class.getClassLoader()));
+        }
+    }
+}

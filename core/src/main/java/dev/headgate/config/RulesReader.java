@@ -9,11 +9,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Reads the list under {@code rules}. */
 final class RulesReader {
     private static final Set<Field> COMMA_SEPARATED = EnumSet.of(Field.BY, Field.METHODS, Field.EXEMPT_RANGES);
     private static final List<String> WORDS = wordsAfter("");
+    private static final Map<String, List<String>> NESTED =
+            WORDS.stream().collect(Collectors.toMap(word -> word, word -> wordsAfter(word + ".")));
 
     private final Values values;
 
@@ -37,7 +40,7 @@ final class RulesReader {
     private RuleSpec rule(Node node) {
         Map<String, Node.Entry> given = new LinkedHashMap<>();
         Values.fields(node, "rules", WORDS).forEach((word, entry) -> {
-            List<String> nested = wordsAfter(word + ".");
+            List<String> nested = NESTED.getOrDefault(word, List.of());
             if (nested.isEmpty()) {
                 given.put(word, entry);
             } else if (entry.value() instanceof Node.Mapping || Values.isEmpty(entry.value())) {
@@ -67,7 +70,11 @@ final class RulesReader {
     }
 
     private List<String> list(Field field, Node node, RuleSpec spec) {
-        Node list = field == Field.BY ? withoutStraySpace(node) : node;
+        Node list = field == Field.BY && node instanceof Node.Sequence by
+                ? new Node.Sequence(
+                        by.place(),
+                        by.items().stream().map(RulesReader::withoutStraySpace).toList())
+                : node;
         List<Node.Scalar> items = values.list(list, field.word(), COMMA_SEPARATED.contains(field));
         // Each item is tried alone first, so that an error names its own line.
         items.forEach(item -> spec.with(field, List.of(item.text()), item.place()));
@@ -76,11 +83,6 @@ final class RulesReader {
 
     /** To YAML, {@code [header: X-Device]} holds a mapping. It can only mean {@code header:X-Device}. */
     private static Node withoutStraySpace(Node node) {
-        if (node instanceof Node.Sequence list) {
-            return new Node.Sequence(
-                    list.place(),
-                    list.items().stream().map(RulesReader::withoutStraySpace).toList());
-        }
         if (node instanceof Node.Mapping pair
                 && pair.entries().size() == 1
                 && pair.entries().get(0).value() instanceof Node.Scalar name) {

@@ -28,7 +28,7 @@ public final class Dimensions {
         return part.startsWith(By.HEADER) ? part.toLowerCase(Locale.ROOT) : part;
     }
 
-    /** A dimension's name: one of Headgate's in its usual spelling, or the application's as it was typed. */
+    /** A dimension's name: one of Headgate's in its usual spelling, or the application's in lower case. */
     public static String name(String typed) {
         String text = Words.trim(typed);
         for (String known : KNOWN) {
@@ -40,7 +40,7 @@ public final class Dimensions {
             throw new ConfigException(Words.quote(text)
                     + " is not a dimension's name, which is a letter followed by letters, digits, - _ or .");
         }
-        return text;
+        return text.toLowerCase(Locale.ROOT);
     }
 
     /** A part of the request, such as {@code header:X-Tenant}. */

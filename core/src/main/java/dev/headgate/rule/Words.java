@@ -28,6 +28,9 @@ public final class Words {
 
     /** The known word that was typed; {@code kind} says what the words are, for the error. */
     public static String oneOf(String typed, Collection<String> known, String kind) {
+        if (known.contains(typed)) {
+            return typed;
+        }
         return known.stream()
                 .filter(word -> same(word, typed))
                 .findFirst()

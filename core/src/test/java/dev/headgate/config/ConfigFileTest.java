@@ -129,6 +129,14 @@ class ConfigFileTest {
     }
 
     @Test
+    void anApplicationsDimensionIsTheSameInAnyLetterCase() {
+        ConfigFile file = ConfigFile.parse(
+                "{dimensions: {Team: 'query:team'}, rules: [{name: a, limit: 1, per: 1s, by: TEAM}]}", "f");
+        assertThat(file.settings().dimensions())
+                .containsKey(rules(file).get(0).by().get(0));
+    }
+
+    @Test
     void aRuleCanBorrowAnothersFields() {
         assertThat(rules(ConfigFile.parse("""
                 rules:

@@ -19,23 +19,26 @@ final class QuotaHeaders {
         Policies applied = root;
         Policies tightest = null;
         long remaining = Long.MAX_VALUE;
-        long resetNanos = 0;
+        Decision holder = latest.decision();
+        int index = 0;
         for (Charge charge = latest; charge != null; charge = rejected ? null : charge.earlier()) {
             Decision decision = charge.decision();
-            for (int i = 0; i < decision.size(); i++) {
+            for (int i = 0, size = decision.size(); i < size; i++) {
                 applied = applied.plus(decision.rule(i), decision.limit(i));
                 long left = Math.max(0, decision.remaining(i));
-                if (left < remaining || (left == remaining && decision.resetNanos(i) > resetNanos)) {
+                // Of two that are spent, the later reset is the true one. Asking takes a lock, so only then.
+                if (left < remaining || (left == 0 && decision.resetNanos(i) > holder.resetNanos(index))) {
                     tightest = applied;
                     remaining = left;
-                    resetNanos = decision.resetNanos(i);
+                    holder = decision;
+                    index = i;
                 }
             }
         }
         if (tightest == null) {
             return;
         }
-        long reset = rejected ? retrySeconds(latest.decision().retryAfter()) : seconds(resetNanos);
+        long reset = rejected ? retrySeconds(latest.decision().retryAfter()) : seconds(holder.resetNanos(index));
         if (style == HeaderStyle.STANDARD) {
             out.accept("RateLimit-Policy", applied.policyHeader());
             out.accept("RateLimit", tightest.quotaHeader(remaining, reset));

@@ -1,0 +1,111 @@
+package dev.headgate;
+
+import dev.headgate.config.ConfigFile;
+import dev.headgate.rule.ConfigException;
+import java.io.InputStream;
+import java.lang.System.Logger.Level;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The one limiter of a web application, on which adapters agree through the application's attributes. */
+public final class Deployment {
+    /** The servlet context attribute that holds the limiter. One that the application sets is closed on undeploy. */
+    public static final String ATTRIBUTE = "dev.headgate.Headgate";
+
+    /** The context-param that names the configuration file. */
+    public static final String CONFIG_PARAMETER = "headgate.config";
+
+    private static final String STATE = "dev.headgate.Deployment";
+
+    private final Headgate headgate;
+    private final @Nullable String config;
+    private final AtomicBoolean mustClose;
+
+    private Deployment(Headgate headgate, @Nullable String config, boolean owned) {
+        this.headgate = headgate;
+        this.config = config;
+        this.mustClose = new AtomicBoolean(owned);
+    }
+
+    /**
+     * For adapters: finds the application's limiter, or makes it.
+     *
+     * @param resources opens the application's files, such as those under /WEB-INF
+     * @param supplied a limiter that was handed to the adapter, and that its giver closes
+     * @param config the location of the file to build one from
+     */
+    public static synchronized Deployment join(
+            Function<String, @Nullable Object> attribute,
+            BiConsumer<String, Object> setAttribute,
+            Function<String, @Nullable InputStream> resources,
+            @Nullable Headgate supplied,
+            @Nullable String config) {
+        Headgate existing = (Headgate) attribute.apply(ATTRIBUTE);
+        if (supplied != null && existing != null && supplied != existing) {
+            throw new ConfigException("the application has two limiters; set yours as the servlet context attribute "
+                    + ATTRIBUTE + " in a ServletContextListener, before any adapter starts");
+        }
+        Headgate given = supplied != null ? supplied : existing;
+        Deployment deployment = (Deployment) attribute.apply(STATE);
+        if (deployment == null) {
+            deployment = given != null
+                    ? new Deployment(given, null, supplied == null)
+                    : new Deployment(build(config, resources), config, true);
+            setAttribute.accept(STATE, deployment);
+            setAttribute.accept(ATTRIBUTE, deployment.headgate);
+        }
+        if (config != null && !config.equals(deployment.config)) {
+            System.getLogger(Deployment.class.getName())
+                    .log(
+                            Level.WARNING,
+                            config + " is not read, because the application already has a limiter. Give the file to "
+                                    + "your builder, or name it in the context-param " + CONFIG_PARAMETER + ".");
+        }
+        return deployment;
+    }
+
+    /** The limiter that an adapter or the application has put among the attributes. */
+    public static Headgate headgate(Function<String, @Nullable Object> attribute) {
+        if (attribute.apply(ATTRIBUTE) instanceof Headgate headgate) {
+            return headgate;
+        }
+        throw new IllegalStateException("No adapter has started in this application yet");
+    }
+
+    public Headgate headgate() {
+        return headgate;
+    }
+
+    /** The attribute by which the JAX-RS adapter tells the servlet filter that it runs in this servlet. */
+    public static String jaxRsMark(String servletName) {
+        return STATE + ".jaxrs." + servletName;
+    }
+
+    /** Closes the application's deployment, if it has one. */
+    public static void close(Function<String, @Nullable Object> attribute) {
+        if (attribute.apply(STATE) instanceof Deployment deployment) {
+            deployment.close();
+        }
+    }
+
+    /** Closes the limiter, once, unless it belongs to whoever handed it to an adapter. */
+    public void close() {
+        if (mustClose.getAndSet(false)) {
+            headgate.close();
+        }
+    }
+
+    private static Headgate build(@Nullable String config, Function<String, @Nullable InputStream> resources) {
+        String location = config == null ? null : config.strip().replaceFirst("^WEB-INF/", "/WEB-INF/");
+        if (location == null || !location.startsWith("/WEB-INF/")) {
+            return Headgate.builder().config(location).build();
+        }
+        InputStream file = resources.apply(location);
+        if (file == null) {
+            throw new ConfigException(location + ": is not in the application");
+        }
+        return Headgate.builder().config(ConfigFile.read(file, location)).build();
+    }
+}

@@ -1,0 +1,53 @@
+package dev.headgate.jaxrs;
+
+import dev.headgate.http.Reply;
+import dev.headgate.http.Visit;
+import jakarta.ws.rs.container.ContainerRequestContext;
+import jakarta.ws.rs.container.ContainerResponseContext;
+import jakarta.ws.rs.container.ContainerResponseFilter;
+import jakarta.ws.rs.core.MultivaluedMap;
+import jakarta.ws.rs.ext.WriterInterceptor;
+import jakarta.ws.rs.ext.WriterInterceptorContext;
+import java.io.IOException;
+
+/** Charges requests that reached no resource method. Without the servlet filter, also writes headers and ends visits. */
+final class Exit implements ContainerResponseFilter, WriterInterceptor {
+    @Override
+    public void filter(ContainerRequestContext request, ContainerResponseContext response) {
+        Visit visit = (Visit) request.getProperty(Visit.ATTRIBUTE);
+        if (visit == null) {
+            return;
+        }
+        if (visit.isOpen()) {
+            Reply reply = visit.decideUnreached();
+            if (reply != null) {
+                replace(response, reply, visit);
+            }
+            visit.writeHeaders();
+        }
+        if (!visit.isOwned() && request.getProperty(Ending.PROPERTY) instanceof Ending ending) {
+            visit.writeHeaders(response.getHeaders()::putSingle);
+            ending.answered(response.getStatus(), response.hasEntity() && !"HEAD".equals(request.getMethod()));
+        }
+    }
+
+    @Override
+    public void aroundWriteTo(WriterInterceptorContext context) throws IOException {
+        try {
+            context.proceed();
+        } finally {
+            if (context.getProperty(Ending.PROPERTY) instanceof Ending ending) {
+                ending.written();
+            }
+        }
+    }
+
+    private static void replace(ContainerResponseContext response, Reply reply, Visit visit) {
+        MultivaluedMap<String, Object> headers = response.getHeaders();
+        response.setStatus(reply.status());
+        response.setEntity(reply.body());
+        headers.clear();
+        reply.headers().forEach(headers::putSingle);
+        visit.exposeHeaders(headers::add);
+    }
+}

@@ -1,0 +1,41 @@
+package dev.headgate.jaxrs;
+
+import dev.headgate.Deployment;
+import dev.headgate.Headgate;
+import dev.headgate.http.RequestPaths;
+import jakarta.ws.rs.container.ContainerRequestContext;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What lies under the JAX-RS runtime. The defaults describe a server without servlets. */
+interface Host {
+    Host PLAIN = new Host() {};
+
+    default Deployment join(@Nullable Headgate supplied) {
+        Map<String, Object> attributes = new HashMap<>();
+        return Deployment.join(attributes::get, attributes::put, path -> null, supplied, null);
+    }
+
+    /** The current request's path, as path rules see it. */
+    default String path(ContainerRequestContext request) {
+        return RequestPaths.normalise(request.getUriInfo().getRequestUri().getRawPath());
+    }
+
+    default @Nullable String peer() {
+        return null;
+    }
+
+    default @Nullable Object request() {
+        return null;
+    }
+
+    default boolean allowsAsync() {
+        return true;
+    }
+
+    /** Whether {@link ServletLifecycle} hears of the end of each request. */
+    default boolean reportsEnd() {
+        return false;
+    }
+}

@@ -1,0 +1,45 @@
+package dev.headgate.jaxrs;
+
+import dev.headgate.Deployment;
+import dev.headgate.Headgate;
+import jakarta.ws.rs.ConstrainedTo;
+import jakarta.ws.rs.RuntimeType;
+import jakarta.ws.rs.core.Configuration;
+import jakarta.ws.rs.core.Feature;
+import jakarta.ws.rs.core.FeatureContext;
+
+/**
+ * Enforces {@code @RateLimit} on resources, and the rules that have {@code paths}. The runtime discovers it.
+ *
+ * <p>To use a limiter that you built, set it as the servlet context attribute, or the application property, named
+ * {@link Deployment#ATTRIBUTE}.
+ */
+@ConstrainedTo(RuntimeType.SERVER)
+public final class RateLimitFeature implements Feature {
+    /** The limiter of a running application. Get the configuration with {@code @Context}. */
+    public static Headgate headgate(Configuration configuration) {
+        return Gate.of(configuration).headgate();
+    }
+
+    @Override
+    public boolean configure(FeatureContext context) {
+        Configuration configuration = context.getConfiguration();
+        if (configuration.getRuntimeType() == RuntimeType.CLIENT) {
+            return false;
+        }
+        if (configuration.getProperty(Gate.PROPERTY) == null) {
+            Gate gate = new Gate();
+            context.property(Gate.PROPERTY, gate);
+            context.register(new Entrance(gate), Gate.FIRST);
+            // Response filters run in descending order, so the application's own see a reply that was replaced.
+            context.register(new Exit(), Gate.LAST);
+            // By class, since only then does every runtime inject it.
+            context.register(hasServletApi() ? ServletBinder.class : Binder.class);
+        }
+        return true;
+    }
+
+    private static boolean hasServletApi() {
+        return RateLimitFeature.class.getClassLoader().getResource("jakarta/servlet/ServletContext.class") != null;
+    }
+}

@@ -1,0 +1,148 @@
+package dev.headgate.jaxrs;
+
+import dev.headgate.http.Endpoint;
+import dev.headgate.http.HttpLimiter;
+import dev.headgate.http.Lineage;
+import dev.headgate.rule.ConfigException;
+import jakarta.ws.rs.HttpMethod;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Application;
+import jakarta.ws.rs.core.Configuration;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Method;
+import java.lang.reflect.ParameterizedType;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the annotations of resource classes, and refuses those that could never be enforced. */
+final class Resources {
+    private record Pair(Class<?> type, Object member) {}
+
+    private final HttpLimiter limiter;
+    private final Set<Class<?>> checked = ConcurrentHashMap.newKeySet();
+    // Jersey offers the methods of a sub-resource again and again.
+    private final Map<Pair, Operation> operations = new ConcurrentHashMap<>();
+    private final Map<Pair, Endpoint> parents = new ConcurrentHashMap<>();
+
+    Resources(HttpLimiter limiter) {
+        this.limiter = limiter;
+    }
+
+    /** Checks the root resources at start-up, since the runtime offers neither implementations nor locators. */
+    @SuppressWarnings("deprecation") // applications still list singletons
+    void check(Configuration configuration, @Nullable Application application) {
+        Set<Class<?>> known = new HashSet<>(configuration.getClasses());
+        configuration.getInstances().forEach(instance -> known.add(instance.getClass()));
+        if (application != null) {
+            known.addAll(application.getClasses());
+            application.getSingletons().forEach(instance -> known.add(instance.getClass()));
+        }
+        known.stream()
+                .filter(type -> Lineage.of(type).stream().anyMatch(t -> t.isAnnotationPresent(Path.class)))
+                .forEach(this::check);
+    }
+
+    Operation operation(Class<?> type, Method method) {
+        Operation operation =
+                operations.computeIfAbsent(new Pair(type, method), key -> new Operation(this, type, method));
+        if (!type.isInterface() || checked.stream().noneMatch(type::isAssignableFrom)) {
+            operation.endpoint(type);
+        }
+        return operation;
+    }
+
+    Endpoint endpoint(Class<?> instanceType, Method method) {
+        Class<?> type = Lineage.unproxied(instanceType);
+        check(type);
+        return declare(type, method);
+    }
+
+    /** The rules of a resource, and of its locator, for a request that it passes on to a sub-resource. */
+    Endpoint parent(Class<?> instanceType, Class<?> child) {
+        return parents.computeIfAbsent(new Pair(instanceType, child), key -> {
+            Class<?> type = Lineage.unproxied(instanceType);
+            check(type);
+            List<Method> locators = Lineage.limitedMethods(type).stream()
+                    .filter(method -> isLocator(type, method) && target(method).isAssignableFrom(child))
+                    .toList();
+            return limiter.endpoint(type.getName(), type, locators);
+        });
+    }
+
+    private Endpoint declare(Class<?> type, Method method) {
+        return limiter.endpoint(Lineage.describe(type, method), type, List.of(method));
+    }
+
+    private void check(Class<?> instanceType) {
+        Class<?> type = Lineage.unproxied(instanceType);
+        if (!checked.add(type)) {
+            return;
+        }
+        try {
+            Lineage.limitedMethods(type).forEach(method -> checkPlace(type, method));
+            for (Method method : Lineage.methods(type)) {
+                if (isResourceMethod(type, method) || isLocator(type, method)) {
+                    declare(type, method);
+                }
+                // A sub-resource is otherwise seen only at its first request, which is too late to stop start-up.
+                if (isLocator(type, method) && !target(method).isInterface()) {
+                    check(target(method));
+                }
+            }
+        } catch (ConfigException e) {
+            checked.remove(type);
+            throw e;
+        }
+    }
+
+    private static void checkPlace(Class<?> type, Method method) {
+        String refusal = Lineage.describe(type, method) + ": @RateLimit cannot be enforced here, because ";
+        if (isLocator(type, method)) {
+            if (hasRival(type, method)) {
+                throw new ConfigException(refusal + "another locator can return the same class. "
+                        + "Put it on the sub-resource's class or methods.");
+            }
+        } else if (!isResourceMethod(type, method)) {
+            throw new ConfigException(refusal + "the method handles no requests. "
+                    + "Put it on a resource method, or call Headgate.tryAcquire.");
+        }
+    }
+
+    /** A request shows which resources it passed, but not through which locators: their results must tell. */
+    private static boolean hasRival(Class<?> type, Method locator) {
+        List<Method> same = Lineage.declarations(type, locator);
+        return Lineage.methods(type).stream()
+                .filter(other -> !same.contains(other) && isLocator(type, other))
+                .anyMatch(other -> target(other).isAssignableFrom(target(locator))
+                        || target(locator).isAssignableFrom(target(other)));
+    }
+
+    private static Class<?> target(Method locator) {
+        if (locator.getReturnType() != Class.class) {
+            return locator.getReturnType();
+        }
+        return locator.getGenericReturnType() instanceof ParameterizedType generic
+                        && generic.getActualTypeArguments()[0] instanceof Class<?> named
+                ? named
+                : Object.class;
+    }
+
+    private static boolean isResourceMethod(Class<?> type, Method method) {
+        return annotations(type, method).anyMatch(a -> a.annotationType().isAnnotationPresent(HttpMethod.class));
+    }
+
+    private static boolean isLocator(Class<?> type, Method method) {
+        return annotations(type, method).anyMatch(Path.class::isInstance) && !isResourceMethod(type, method);
+    }
+
+    private static Stream<Annotation> annotations(Class<?> type, Method method) {
+        return Lineage.declarations(type, method).stream()
+                .flatMap(declaration -> Arrays.stream(declaration.getAnnotations()));
+    }
+}

@@ -1,0 +1,65 @@
+package dev.headgate.jaxrs;
+
+import dev.headgate.Deployment;
+import jakarta.servlet.AsyncEvent;
+import jakarta.servlet.AsyncListener;
+import jakarta.servlet.ServletContainerInitializer;
+import jakarta.servlet.ServletContext;
+import jakarta.servlet.ServletContextEvent;
+import jakarta.servlet.ServletContextListener;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletRequestEvent;
+import jakarta.servlet.ServletRequestListener;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hears from the Servlet container what JAX-RS does not tell: that a request is over, however it ended, and that the
+ * application is undeployed. The container discovers it.
+ */
+public final class ServletLifecycle
+        implements ServletContainerInitializer, ServletContextListener, ServletRequestListener {
+    static final String INSTALLED = "dev.headgate.jaxrs.ServletLifecycle";
+
+    @Override
+    public void onStartup(@Nullable Set<Class<?>> types, ServletContext context) {
+        context.addListener(this);
+        context.setAttribute(INSTALLED, true);
+    }
+
+    @Override
+    public void requestDestroyed(ServletRequestEvent event) {
+        ServletRequest request = event.getServletRequest();
+        if (request.getAttribute(Ending.PROPERTY) instanceof Ending ending) {
+            // Jetty calls this after each dispatch, Tomcat only at the very end.
+            if (request.isAsyncStarted()) {
+                request.getAsyncContext().addListener(new AsyncEnd(ending));
+            } else {
+                ending.end();
+            }
+        }
+    }
+
+    @Override
+    public void contextDestroyed(ServletContextEvent event) {
+        Deployment.close(event.getServletContext()::getAttribute);
+    }
+
+    private record AsyncEnd(Ending ending) implements AsyncListener {
+        @Override
+        public void onStartAsync(AsyncEvent event) {}
+
+        @Override
+        public void onTimeout(AsyncEvent event) {}
+
+        @Override
+        public void onError(AsyncEvent event) {
+            ending.end();
+        }
+
+        @Override
+        public void onComplete(AsyncEvent event) {
+            ending.end();
+        }
+    }
+}

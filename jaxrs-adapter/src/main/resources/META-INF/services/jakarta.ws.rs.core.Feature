@@ -1,0 +1,1 @@
+dev.headgate.jaxrs.RateLimitFeature

@@ -1,0 +1,100 @@
+package dev.headgate.servlet;
+
+import dev.headgate.Deployment;
+import dev.headgate.Headgate;
+import dev.headgate.http.HttpLimiter;
+import dev.headgate.http.Visit;
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.Filter;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.FilterConfig;
+import jakarta.servlet.ServletContext;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletResponse;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Enforces the rules that have {@code paths}, and {@code @RateLimit} on servlets. Map it to {@code /*} with
+ * {@code async-supported}.
+ *
+ * <p>Init-params, all optional: {@code config} names the configuration file; {@code decide} is {@code auto},
+ * {@code ip} (only per-address rules, ahead of an authenticating filter) or {@code all} (leave nothing to JAX-RS);
+ * {@code queue} is {@code auto}, {@code async} or {@code blocking}.
+ *
+ * <p>To use a limiter that you built, set it as the context attribute {@link Deployment#ATTRIBUTE} from a
+ * {@code ServletContextListener}, or pass it to the constructor.
+ */
+public final class RateLimitFilter implements Filter {
+    private record Running(Deployment deployment, HttpLimiter limiter, Servlets servlets, Options options) {}
+
+    private final @Nullable Headgate supplied;
+    private @Nullable Running running;
+
+    /** Uses the application's limiter, which is built from the configuration file if need be, and closes it. */
+    public RateLimitFilter() {
+        supplied = null;
+    }
+
+    /** Uses this limiter. The caller closes it. */
+    public RateLimitFilter(Headgate headgate) {
+        supplied = Objects.requireNonNull(headgate);
+    }
+
+    /** The limiter of an application whose filter has started. */
+    public static Headgate headgate(ServletContext context) {
+        return Deployment.headgate(context::getAttribute);
+    }
+
+    @Override
+    public void init(FilterConfig config) {
+        ServletContext context = config.getServletContext();
+        Options options = Options.read(config);
+        Deployment deployment = Deployment.join(
+                context::getAttribute, context::setAttribute, context::getResourceAsStream, supplied, options.config());
+        try {
+            HttpLimiter limiter = deployment.headgate().http();
+            running = new Running(deployment, limiter, new Servlets(context, limiter), options);
+        } catch (RuntimeException e) {
+            // A filter that fails to start is never destroyed.
+            deployment.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
+            throws IOException, ServletException {
+        DispatcherType dispatch = request.getDispatcherType();
+        if (dispatch == DispatcherType.ERROR
+                || dispatch == DispatcherType.INCLUDE
+                || !(request instanceof HttpServletRequest http)
+                || !(response instanceof HttpServletResponse httpResponse)) {
+            chain.doFilter(request, response);
+            return;
+        }
+        Running state = Objects.requireNonNull(running, "the filter has not been initialised");
+        ServletView view = new ServletView(http);
+        Visit seen = (Visit) request.getAttribute(Visit.ATTRIBUTE);
+        Visit visit = seen != null ? seen : state.limiter().begin(view);
+        Passage passage =
+                new Passage(visit, view, httpResponse, state.servlets().serving(http), state.options());
+        if (seen == null) {
+            request.setAttribute(Visit.ATTRIBUTE, visit);
+            passage.lead(chain);
+        } else {
+            passage.follow(chain);
+        }
+    }
+
+    @Override
+    public void destroy() {
+        if (running != null) {
+            running.deployment().close();
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package dev.headgate.servlet;
+
+import dev.headgate.http.RawRequest;
+import dev.headgate.http.RequestPaths;
+import jakarta.servlet.http.HttpServletRequest;
+import java.security.Principal;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A servlet request as core reads it. */
+record ServletView(HttpServletRequest request) implements RawRequest {
+    @Override
+    public String method() {
+        return request.getMethod();
+    }
+
+    @Override
+    public String path() {
+        return RequestPaths.join(request.getServletPath(), request.getPathInfo());
+    }
+
+    @Override
+    public @Nullable String queryString() {
+        return request.getQueryString();
+    }
+
+    @Override
+    public @Nullable String header(String name) {
+        return request.getHeader(name);
+    }
+
+    @Override
+    public List<String> headers(String name) {
+        return Collections.list(request.getHeaders(name));
+    }
+
+    @Override
+    public @Nullable String peer() {
+        return request.getRemoteAddr();
+    }
+
+    @Override
+    public @Nullable String principal() {
+        Principal user = request.getUserPrincipal();
+        return user == null ? null : user.getName();
+    }
+
+    @Override
+    public <T> @Nullable T unwrap(Class<T> type) {
+        return type.isInstance(request) ? type.cast(request) : null;
+    }
+}

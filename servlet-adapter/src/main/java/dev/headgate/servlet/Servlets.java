@@ -1,0 +1,134 @@
+package dev.headgate.servlet;
+
+import dev.headgate.Deployment;
+import dev.headgate.http.Endpoint;
+import dev.headgate.http.HttpLimiter;
+import dev.headgate.http.Lineage;
+import dev.headgate.rule.ConfigException;
+import jakarta.servlet.FilterRegistration;
+import jakarta.servlet.ServletContext;
+import jakarta.servlet.ServletRegistration;
+import jakarta.servlet.http.HttpServlet;
+import jakarta.servlet.http.HttpServletRequest;
+import java.lang.System.Logger.Level;
+import java.lang.reflect.Method;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/** The application's servlets as endpoints. Their annotations are read and checked when the filter starts. */
+final class Servlets {
+    private static final System.Logger LOG = System.getLogger(RateLimitFilter.class.getName());
+    private static final List<String> HANDLERS =
+            List.of("doGet", "doHead", "doPost", "doPut", "doPatch", "doDelete", "doOptions", "doTrace");
+
+    /** @param isJaxRs whether the JAX-RS adapter runs inside this servlet */
+    record Target(Map<String, Endpoint> byMethod, Endpoint otherMethods, boolean isJaxRs) {
+        Endpoint endpoint(String method) {
+            return byMethod.getOrDefault(method, otherMethods);
+        }
+    }
+
+    private final ServletContext context;
+    private final HttpLimiter limiter;
+    private final Map<String, Target> targets = new ConcurrentHashMap<>();
+
+    Servlets(ServletContext context, HttpLimiter limiter) {
+        this.context = context;
+        this.limiter = limiter;
+        for (ServletRegistration servlet : context.getServletRegistrations().values()) {
+            Class<?> type = typeOf(servlet.getName());
+            if (Lineage.isLimited(type)) {
+                refuseStrayAnnotations(type);
+                read(servlet.getName());
+                warnIfUnfiltered(servlet);
+            }
+        }
+    }
+
+    /** Resolved at a servlet's first request, by when it has started and the JAX-RS adapter has made itself known. */
+    Target serving(HttpServletRequest request) {
+        String name = Objects.requireNonNullElse(request.getHttpServletMapping().getServletName(), "");
+        Target target = targets.get(name);
+        return target != null ? target : targets.computeIfAbsent(name, this::read);
+    }
+
+    private Target read(String name) {
+        Class<?> type = typeOf(name);
+        Map<String, Endpoint> byMethod = new HashMap<>();
+        for (String handler : HANDLERS) {
+            // HttpServlet answers HEAD by running doGet.
+            List<String> run = handler.equals("doHead") ? List.of(handler, "doGet") : List.of(handler);
+            byMethod.put(handler.substring(2).toUpperCase(Locale.ROOT), endpoint(name, type, run));
+        }
+        boolean isJaxRs = context.getAttribute(Deployment.jaxRsMark(name)) != null;
+        return new Target(byMethod, endpoint(name, type, List.of()), isJaxRs);
+    }
+
+    private Endpoint endpoint(String servlet, Class<?> type, List<String> handlers) {
+        List<Method> methods = Lineage.limitedMethods(type).stream()
+                .filter(method -> method.getName().equals("service") || handlers.contains(method.getName()))
+                .toList();
+        String name = servlet + "#" + (handlers.isEmpty() ? "service" : handlers.get(handlers.size() - 1));
+        return Lineage.isLimited(type) ? limiter.endpoint(name, type, methods) : limiter.frontController(name);
+    }
+
+    private Class<?> typeOf(String name) {
+        ServletRegistration servlet = context.getServletRegistration(name);
+        if (servlet == null || servlet.getClassName() == null) {
+            return HttpServlet.class;
+        }
+        try {
+            ClassLoader loader = Thread.currentThread().getContextClassLoader();
+            Class<?> type = Lineage.unproxied(Class.forName(servlet.getClassName(), false, loader));
+            return Lineage.isLimited(type) ? type : HttpServlet.class;
+        } catch (ClassNotFoundException | LinkageError e) {
+            // A container's own servlets are often hidden from the application.
+            LOG.log(Level.DEBUG, "Not looking for @RateLimit on servlet " + name, e);
+            return HttpServlet.class;
+        }
+    }
+
+    private static void refuseStrayAnnotations(Class<?> type) {
+        for (Method method : Lineage.limitedMethods(type)) {
+            boolean handles =
+                    HANDLERS.contains(method.getName()) || method.getName().equals("service");
+            if (!handles || method.getParameterCount() != 2) {
+                throw new ConfigException(Lineage.describe(type, method) + ": @RateLimit cannot be enforced here. "
+                        + "In a servlet, put it on the class, on service, or on one of " + HANDLERS);
+            }
+        }
+    }
+
+    private void warnIfUnfiltered(ServletRegistration servlet) {
+        for (String mapping : servlet.getMappings()) {
+            if (filters().noneMatch(filter -> covers(filter, servlet.getName(), mapping))) {
+                LOG.log(
+                        Level.WARNING,
+                        "@RateLimit on " + servlet.getClassName() + " is not enforced at " + mapping
+                                + ", because RateLimitFilter is not mapped to it");
+            }
+        }
+    }
+
+    private Stream<? extends FilterRegistration> filters() {
+        return context.getFilterRegistrations().values().stream()
+                .filter(filter -> RateLimitFilter.class.getName().equals(filter.getClassName()));
+    }
+
+    private static boolean covers(FilterRegistration filter, String servlet, String mapping) {
+        return filter.getServletNameMappings().stream().anyMatch(name -> name.equals(servlet) || name.equals("*"))
+                || filter.getUrlPatternMappings().stream().anyMatch(pattern -> covers(pattern, mapping));
+    }
+
+    private static boolean covers(String pattern, String mapping) {
+        if (pattern.endsWith("/*")) {
+            return pattern.equals("/*") || (mapping + "/").startsWith(pattern.substring(0, pattern.length() - 1));
+        }
+        return pattern.startsWith("*.") ? mapping.endsWith(pattern.substring(1)) : pattern.equals(mapping);
+    }
+}

@@ -1,0 +1,5 @@
+/** Enforces limits in a Servlet container. */
+@NullMarked
+package dev.headgate.servlet;
+
+import org.jspecify.annotations.NullMarked;

@@ -40,7 +40,7 @@ class Demand {
     final void sample(long now, long windowNanos) {
         double elapsed = Math.max(0, now - sampledAt);
         double requests = Math.max(offered, perNano * elapsed) / cost;
-        double kept = Math.exp(-requests / REMEMBERED_REQUESTS - elapsed / Math.max(windowNanos, 5e9));
+        double kept = Math.exp(-requests / REMEMBERED_REQUESTS - elapsed / Math.max((double) windowNanos, 5e9));
         amount = (float) (amount * kept + offered);
         spanNanos = (float) (spanNanos * kept + elapsed);
         double steady = Math.max(0, amount - cost / 2.0) / Math.max(SHORTEST_SPAN_NANOS, spanNanos);

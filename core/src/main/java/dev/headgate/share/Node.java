@@ -145,7 +145,7 @@ public final class Node {
     }
 
     Shard shard(int hash) {
-        return shards.get((int) (Integer.toUnsignedLong(hash * 0x9E3779B9) * shards.size() >>> 32));
+        return shards.get((int) ((Integer.toUnsignedLong(hash * 0x9E3779B9) * shards.size()) >>> 32));
     }
 
     @Nullable

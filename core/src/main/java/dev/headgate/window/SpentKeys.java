@@ -48,7 +48,7 @@ final class SpentKeys {
     }
 
     private int cell(long hash, int probe) {
-        return (int) ((mix(hash + probe) >>> 32) * cells >>> 32);
+        return (int) (((mix(hash + probe) >>> 32) * cells) >>> 32);
     }
 
     /** Seeded, because anyone can make a key whose {@code hashCode} is that of a victim's. */
@@ -63,6 +63,6 @@ final class SpentKeys {
 
     private static long mix(long value) {
         long mixed = value * MIX;
-        return (mixed ^ mixed >>> 29) * MIX;
+        return (mixed ^ (mixed >>> 29)) * MIX;
     }
 }

@@ -26,7 +26,7 @@ import org.redisson.client.RedisTimeoutException;
  * Carries scripts to the Redis master, and what they publish back. Only {@link #close} blocks, and only bad settings
  * throw. The link connects in the background, for as long as it takes, and again after every failure.
  */
-final class RedisLink implements AutoCloseable {
+final class RedisLink implements Transport {
     private static final System.Logger LOG = System.getLogger(RedisLink.class.getName());
     private static final Script EVICTION_POLICY = Script.load("eviction-policy.lua");
     private static final long UPKEEP_MILLIS = 1_000;
@@ -63,7 +63,8 @@ final class RedisLink implements AutoCloseable {
      * {@code byte[]} and nested lists, and is delivered on an I/O thread that must not be blocked. A call fails after
      * two seconds at most, counted from the end of the first attempt to connect; one that failed may still have run.
      */
-    CompletableFuture<List<Object>> eval(Script script, List<String> keys, List<byte[]> args) {
+    @Override
+    public CompletableFuture<List<Object>> eval(Script script, List<String> keys, List<byte[]> args) {
         return firstAttempt.thenCompose(ended -> withDeadline(send(script, keys, args)));
     }
 
@@ -107,7 +108,8 @@ final class RedisLink implements AutoCloseable {
      * Listens to a channel for the life of the link: on the replica while that follows the master, else on the master.
      * Messages can be lost or repeated. The listener must not block.
      */
-    synchronized void subscribe(String channel, Consumer<byte[]> listener) {
+    @Override
+    public synchronized void subscribe(String channel, Consumer<byte[]> listener) {
         Subscriptions current = subscriptions == null ? startSubscriptions(channel) : subscriptions;
         current.add(channel, listener);
         subscriptions = current;
@@ -134,7 +136,8 @@ final class RedisLink implements AutoCloseable {
     }
 
     /** Completes once the first attempt to connect has ended; if it worked, with all subscriptions so far in place. */
-    CompletableFuture<Void> ready() {
+    @Override
+    public CompletableFuture<Void> ready() {
         return ready.copy();
     }
 

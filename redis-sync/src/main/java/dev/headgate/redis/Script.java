@@ -11,8 +11,13 @@ import java.util.HexFormat;
 import java.util.Objects;
 import java.util.stream.Collectors;
 
-/** A Lua script, and the digest by which Redis knows it. */
-record Script(String source, String sha) {
+/**
+ * A Lua script.
+ *
+ * @param source its text
+ * @param sha the digest by which Redis knows it
+ */
+public record Script(String source, String sha) {
     /** Joins resources of this package into one script, since Redis has no {@code require}. */
     static Script load(String... resources) {
         return of(Arrays.stream(resources).map(Script::read).collect(Collectors.joining("\n")));

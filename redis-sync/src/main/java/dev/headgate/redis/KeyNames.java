@@ -1,0 +1,48 @@
+package dev.headgate.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+
+/** The names of what one namespace keeps in Redis. Users' text reaches them only as a hash. */
+final class KeyNames {
+    /** The 1 is the version of the stored format. */
+    private static final String PREFIX = "hg1:";
+
+    private static final int HASH_BYTES = 12;
+    /** Tags whose cluster slots lie one in each sixteenth of the range, so that any split of it is about even. */
+    private static final List<String> TAGS = List.of("u0", "qp", "dj", "wz", "d2", "pv", "uh", "iy", "ly", "h9", "uv", "q6", "rz", "qn", "dt", "ha");
+
+    private final String namespace;
+
+    KeyNames(String namespace) {
+        this.namespace = PREFIX + namespace + ':';
+    }
+
+    String channel() {
+        return namespace + "notices";
+    }
+
+    /** Returns the keys that every script gets first. */
+    List<String> ofShard(int shard) {
+        String prefix = prefix(shard);
+        return List.of(prefix + ":state", prefix + ":members", prefix + ":notices", prefix + ":expiries");
+    }
+
+    String record(int shard, String name) {
+        try {
+            byte[] hash = MessageDigest.getInstance("SHA-256").digest(name.getBytes(UTF_8));
+            return prefix(shard) + Base64.getUrlEncoder().encodeToString(Arrays.copyOf(hash, HASH_BYTES));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every Java runtime has SHA-256", e);
+        }
+    }
+
+    private String prefix(int shard) {
+        return namespace + '{' + TAGS.get(shard) + '}';
+    }
+}

@@ -1,0 +1,104 @@
+package dev.headgate.redis;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.headgate.config.RedisSettings;
+import dev.headgate.share.Beat;
+import dev.headgate.share.Master;
+import dev.headgate.share.Notice;
+import dev.headgate.share.Report;
+import dev.headgate.share.Sender;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/** The master as two Lua scripts. This class only carries messages to them and back; the logic is theirs. */
+public final class RedisMaster implements Master {
+    private static final Script BEAT = Script.load("shard.lua", "beat.lua");
+    private static final Script REPORT = Script.load("shard.lua", "record.lua", "allot.lua", "report.lua");
+
+    private final RedisSettings settings;
+    private final int shards;
+    private final Transport transport;
+    private final KeyNames names;
+
+    /** Creates a master of up to 16 shards, which owns the transport. */
+    public RedisMaster(RedisSettings settings, int shards, Transport transport) {
+        this.settings = settings;
+        this.shards = shards;
+        this.transport = transport;
+        this.names = new KeyNames(settings.namespace());
+    }
+
+    @Override
+    public int shards() {
+        return shards;
+    }
+
+    @Override
+    public CompletableFuture<Void> listen(Consumer<Notice> listener) {
+        transport.subscribe(names.channel(), message -> listener.accept(Wire.notice(message)));
+        return transport.ready();
+    }
+
+    @Override
+    public CompletableFuture<Beat.Reply> beat(Beat beat) {
+        List<byte[]> args = firstArgs(beat.sender());
+        args.add(Wire.beat(beat));
+        return transport.eval(BEAT, names.ofShard(beat.sender().shard()), args).thenApply(RedisMaster::beatReply);
+    }
+
+    private static Beat.Reply beatReply(List<Object> reply) {
+        return new Beat.Reply(
+                number(reply, 0),
+                number(reply, 1),
+                (int) number(reply, 2),
+                (int) number(reply, 3),
+                number(reply, 4) == 1,
+                number(reply, 5),
+                number(reply, 6) == 1,
+                ((List<?>) reply.get(7))
+                        .stream().map(packed -> Wire.notice((byte[]) packed)).toList());
+    }
+
+    @Override
+    public CompletableFuture<Report.Reply> report(Report report) {
+        Sender sender = report.sender();
+        List<String> keys = new ArrayList<>(names.ofShard(sender.shard()));
+        List<byte[]> args = firstArgs(sender);
+        args.add(digits(report.entries().size()));
+        for (Report.Entry entry : report.entries()) {
+            keys.add(names.record(sender.shard(), entry.name()));
+            args.add(Wire.row(sender, entry));
+            args.add(digits(Wire.lifetime(entry)));
+            args.add(Wire.ask(entry));
+        }
+        for (Notice notice : report.notices()) {
+            keys.add(names.record(sender.shard(), notice.name()));
+            args.add(Wire.notice(notice));
+        }
+        return transport
+                .eval(REPORT, keys, args)
+                .thenApply(reply ->
+                        new Report.Reply(number(reply, 0) == 1, number(reply, 1), Wire.grants((byte[]) reply.get(2))));
+    }
+
+    private List<byte[]> firstArgs(Sender sender) {
+        return new ArrayList<>(List.of(names.channel().getBytes(UTF_8), Wire.sender(sender, settings)));
+    }
+
+    private static byte[] digits(long number) {
+        return Long.toString(number).getBytes(US_ASCII);
+    }
+
+    private static long number(List<Object> reply, int index) {
+        return (Long) reply.get(index);
+    }
+
+    @Override
+    public void close() {
+        transport.close();
+    }
+}

@@ -1,0 +1,132 @@
+-- The record of one key: a header, then one row for each counter that a node has reported.
+-- A row's entries are (when it expires, the usage from there on), so usage is read without adding anything up.
+
+local HEADER = '>I6I6I6I6I6I4I6'
+local ROW = '>I6Bc6I4I6I4I4I4BB'
+local ROW_BYTES, ENTRY_BYTES = 37, 6
+local FAR_FLAG = 64
+local NOBODY = '\0\0\0\0\0\0'
+-- How long a silent node may be cut off rather than dead.
+local FORGET_MILLIS = 300000
+
+local function entry_of(row, index)
+  local offset, usage = unpack_from('>HI4', row.source, row.entries + (index - 1) * ENTRY_BYTES)
+  return row.at + offset * row.unit, usage
+end
+
+-- Works out what a row uses and holds now. A share lapses with its lease, except that under contention its used
+-- part stays: its node may only be cut off, and the others would take it at once.
+local function decode_row(source, start)
+  local at, contended, node, serial, sequence, share, want, demand, flags, size = unpack_from(ROW, source, start)
+  local row = {
+    source = source, start = start, entries = start + ROW_BYTES, size = size, at = at, node = node, serial = serial,
+    sequence = sequence, far = flags >= FAR_FLAG, unit = 2 ^ (flags % FAR_FLAG), want = want, demand = demand,
+    usage = 0, first = size + 1, share = share, hold = 0, active = 0,
+  }
+  local reported = 0
+  for index = 1, size do
+    local expiry, usage = entry_of(row, index)
+    reported = max(reported, usage)
+    if expiry > now then
+      row.usage, row.first = usage, index
+      break
+    end
+  end
+  local age = now - at
+  if age > sender.lease then
+    row.share = contended == 1 and age <= FORGET_MILLIS and min(share, reported) or 0
+    row.silent = true
+  end
+  if age > 2.5 * sender.interval then
+    row.want, row.demand = 0, 0
+  end
+  row.hold = max(row.share, row.usage)
+  -- A node with a share reuses it as its usage expires, so it probably still uses what it reported.
+  row.active = max(row.usage, min(row.share, reported))
+  return row, row.entries + size * ENTRY_BYTES
+end
+
+local function decode_record(stored)
+  local record = { rows = {}, recalled_at = 0, recalled_until = 0, full_until = 0, hot_since = 0, trimmed_at = 0,
+    debt = 0, debt_until = 0 }
+  local position = 2
+  if stored and stored:byte(1) == 1 then
+    record.recalled_at, record.recalled_until, record.full_until, record.hot_since, record.trimmed_at, record.debt,
+      record.debt_until, position = unpack_from(HEADER, stored, 2)
+  end
+  while stored and position <= #stored do
+    record.rows[#record.rows + 1], position = decode_row(stored, position)
+  end
+  return record
+end
+
+local function encode_row(at, node, share, entries, unit_power)
+  return pack(ROW, at, 0, node, 0, 0, share, 0, 0, unit_power, #entries / ENTRY_BYTES) .. entries
+end
+
+-- Folds rows that nobody will report again into one, so that restarts do not grow a long window's record.
+local function retire_rows(record)
+  local SLOTS = 32
+  local newest, kept, retired, last = {}, {}, {}, now + 1
+  for _, row in ipairs(record.rows) do
+    newest[row.node] = max(newest[row.node] or 0, row.at)
+  end
+  for _, row in ipairs(record.rows) do
+    local ended = row.node == NOBODY or (now - row.at > FORGET_MILLIS and not members()[row.node])
+    if row.usage > 0 and row.share == 0 and (ended or (row.silent and row.at < newest[row.node])) then
+      retired[#retired + 1] = row
+      last = max(last, (entry_of(row, row.size)))
+    else
+      kept[#kept + 1] = row
+    end
+  end
+  if #retired < 2 then
+    return
+  end
+  -- Slots lie on multiples of a power of two, so folding again does not push usage later and later.
+  local power = max(0, math.ceil(math.log((last - now) / SLOTS) / math.log(2)))
+  local unit = 2 ^ power
+  local start = now - now % unit
+  local entries = {}
+  for slot = 1, SLOTS + 1 do
+    local usage = 0
+    for _, row in ipairs(retired) do
+      for index = row.first, row.size do
+        local expiry, from_here = entry_of(row, index)
+        if expiry > start + (slot - 1) * unit then
+          usage = usage + from_here
+          break
+        end
+      end
+    end
+    if usage > 0 then
+      entries[#entries + 1] = pack('>HI4', slot, min(usage, 4294967295))
+    end
+  end
+  kept[#kept + 1] = decode_row(encode_row(start, NOBODY, 0, table.concat(entries), power), 1)
+  record.rows = kept
+end
+
+local function save_record(key, record)
+  local parts, expiry = { '\0' }, max(record.recalled_until, record.debt > 0 and record.debt_clear or 0)
+  if expiry > now or record.full_until > now or record.hot_since > 0 or record.trimmed_at > now - 1000 then
+    parts[1] = '\1' .. pack(HEADER, record.recalled_at, record.recalled_until, record.full_until, record.hot_since,
+      record.trimmed_at, record.debt, record.debt_until)
+  end
+  for _, row in ipairs(record.rows) do
+    if row.hold > 0 or row.want > 0 then
+      parts[#parts + 1] = row.source:sub(row.start, row.entries + row.size * ENTRY_BYTES - 1)
+      if row.usage > 0 then
+        expiry = max(expiry, (entry_of(row, row.size)))
+      end
+      if row.share > 0 or row.want > 0 then
+        expiry = max(expiry, row.at + (record.hot_since > 0 and FORGET_MILLIS or sender.lease) + 1)
+      end
+    end
+  end
+  if expiry > now then
+    call('SET', key, table.concat(parts), 'PX', expiry - now)
+  else
+    call('DEL', key)
+  end
+end

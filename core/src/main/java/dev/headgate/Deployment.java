@@ -94,6 +94,7 @@ public final class Deployment {
     public void close() {
         if (mustClose.getAndSet(false)) {
             headgate.close();
+            RecordCaches.release();
         }
     }
 

@@ -11,20 +11,15 @@ public final class Endpoint {
     private final Endpoint forPreflight;
 
     /** @param specific false if many operations hide behind the name, so that the path must tell them apart */
-    Endpoint(String name, boolean specific, List<String> classRules, List<String> methodRules) {
+    Endpoint(String name, boolean specific, List<String> sharedRules, List<String> ownRules) {
         this.name = name;
         this.specific = specific;
-        this.ruleNames =
-                Stream.concat(classRules.stream(), methodRules.stream()).toList();
-        this.forPreflight = classRules.isEmpty() ? this : new Endpoint(name, specific, List.of(), methodRules);
+        this.ruleNames = Stream.concat(sharedRules.stream(), ownRules.stream()).toList();
+        this.forPreflight = sharedRules.isEmpty() ? this : new Endpoint(name, specific, List.of(), ownRules);
     }
 
-    public String name() {
+    String name() {
         return name;
-    }
-
-    public boolean hasRules() {
-        return !ruleNames.isEmpty();
     }
 
     boolean specific() {

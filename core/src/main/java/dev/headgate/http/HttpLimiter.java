@@ -56,14 +56,14 @@ public final class HttpLimiter {
      * Call it once for each endpoint, and keep the result.
      *
      * @param name the key of {@code by: endpoint}; the same on every node
+     * @param shared methods that requests of every HTTP method pass through, such as a servlet's {@code service}
+     * @param handlers the methods that answer; only their rules apply to a CORS preflight
      * @throws dev.headgate.rule.ConfigException if an annotation is invalid or names something that is not defined
      */
-    public Endpoint endpoint(String name, Class<?> type, List<Method> methods) {
-        List<String> methodRules = new ArrayList<>();
-        for (Method method : methods) {
-            methodRules.addAll(declare(Lineage.declarations(type, method), Lineage.label(type, method)));
-        }
-        return new Endpoint(name, true, declare(Lineage.of(type), Lineage.label(type, null)), methodRules);
+    public Endpoint endpoint(String name, Class<?> type, List<Method> shared, List<Method> handlers) {
+        List<String> wide = new ArrayList<>(declare(Lineage.of(type), Lineage.label(type, null)));
+        wide.addAll(declare(type, shared));
+        return new Endpoint(name, true, wide, declare(type, handlers));
     }
 
     /** An endpoint without annotations whose operations only the method and the rule's own pattern tell apart. */
@@ -87,6 +87,12 @@ public final class HttpLimiter {
             routes = current;
         }
         return current;
+    }
+
+    private List<String> declare(Class<?> type, List<Method> methods) {
+        return methods.stream()
+                .flatMap(method -> declare(Lineage.declarations(type, method), Lineage.label(type, method)).stream())
+                .toList();
     }
 
     /** Inherited rules add up, but of two that would have one name, the nearer replaces the other. */

@@ -130,7 +130,7 @@ public final class Visit {
         return !route.isDecided() && !isRejected() && !finished.get();
     }
 
-    /** Makes the caller the owner of the response: it takes the headers, and it alone finishes the visit. */
+    /** Makes the caller the owner of the response: it takes the headers, and sees that the visit is finished. */
     public void own(BiConsumer<String, String> setHeader) {
         response = setHeader;
     }

@@ -1,8 +1,15 @@
 package dev.headgate.jaxrs;
 
 import dev.headgate.http.Visit;
+import jakarta.ws.rs.container.ContainerResponseContext;
+import jakarta.ws.rs.core.MediaType;
+import java.io.IOException;
+import java.io.OutputStream;
 
-/** Finishes a visit that no servlet filter owns, at the latest moment that the host makes known. */
+/**
+ * Finishes a visit at the first sure sign that its response is over. No one sign always comes: response filters may
+ * be skipped, and Jersey never completes a suspended request whose client has hung up.
+ */
 final class Ending {
     static final String PROPERTY = "dev.headgate.jaxrs.Ending";
 
@@ -15,10 +22,12 @@ final class Ending {
         this.hostReportsEnd = hostReportsEnd;
     }
 
-    void answered(int answer, boolean bodyFollows) {
-        status = answer;
-        if (!bodyFollows) {
-            written();
+    void watch(ContainerResponseContext response, boolean head) {
+        status = response.getStatus();
+        if (response.hasEntity() && !head) {
+            response.setEntityStream(new Body(response.getEntityStream()));
+        } else if (!MediaType.SERVER_SENT_EVENTS_TYPE.isCompatible(response.getMediaType())) {
+            end();
         }
     }
 
@@ -31,5 +40,40 @@ final class Ending {
 
     void end() {
         visit.finish(status);
+    }
+
+    private final class Body extends OutputStream {
+        private final OutputStream out;
+
+        Body(OutputStream out) {
+            this.out = out;
+        }
+
+        @Override
+        public void write(int octet) throws IOException {
+            out.write(octet);
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) throws IOException {
+            out.write(bytes, offset, length);
+        }
+
+        /** Jersey flushes before it closes, and does not close if that fails. */
+        @Override
+        public void flush() throws IOException {
+            try {
+                out.flush();
+            } catch (IOException e) {
+                end();
+                throw e;
+            }
+        }
+
+        @Override
+        public void close() throws IOException {
+            end();
+            out.close();
+        }
     }
 }

@@ -10,7 +10,7 @@ import jakarta.ws.rs.ext.WriterInterceptor;
 import jakarta.ws.rs.ext.WriterInterceptorContext;
 import java.io.IOException;
 
-/** Charges requests that reached no resource method. Without the servlet filter, also writes headers and ends visits. */
+/** Charges requests that reached no resource method, writes headers if no filter does, and watches for the end. */
 final class Exit implements ContainerResponseFilter, WriterInterceptor {
     @Override
     public void filter(ContainerRequestContext request, ContainerResponseContext response) {
@@ -25,9 +25,13 @@ final class Exit implements ContainerResponseFilter, WriterInterceptor {
             }
             visit.writeHeaders();
         }
-        if (!visit.isOwned() && request.getProperty(Ending.PROPERTY) instanceof Ending ending) {
+        if (!visit.isOwned()) {
             visit.writeHeaders(response.getHeaders()::putSingle);
-            ending.answered(response.getStatus(), response.hasEntity() && !"HEAD".equals(request.getMethod()));
+        }
+        if (visit.needsFinish()) {
+            Ending ending =
+                    request.getProperty(Ending.PROPERTY) instanceof Ending begun ? begun : new Ending(visit, true);
+            ending.watch(response, "HEAD".equals(request.getMethod()));
         }
     }
 

@@ -71,12 +71,12 @@ final class Resources {
             List<Method> locators = Lineage.limitedMethods(type).stream()
                     .filter(method -> isLocator(type, method) && target(method).isAssignableFrom(child))
                     .toList();
-            return limiter.endpoint(type.getName(), type, locators);
+            return limiter.endpoint(type.getName(), type, locators, List.of());
         });
     }
 
     private Endpoint declare(Class<?> type, Method method) {
-        return limiter.endpoint(Lineage.describe(type, method), type, List.of(method));
+        return limiter.endpoint(Lineage.describe(type, method), type, List.of(), List.of(method));
     }
 
     private void check(Class<?> instanceType) {

@@ -14,6 +14,8 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -161,11 +163,23 @@ final class Passage implements AsyncListener {
             return;
         }
         if (reply != null) {
-            response.reset();
+            resetKeepingCors();
         }
         if (passes(reply)) {
             visit.writeHeaders();
         }
+    }
+
+    /** A cookie or a redirect of the replaced answer would tell what the limit is there to hide. */
+    private void resetKeepingCors() {
+        Map<String, String> cors = new HashMap<>();
+        for (String name : response.getHeaderNames()) {
+            if (name.matches("(?i)Access-Control-.*|Vary")) {
+                cors.put(name, String.join(", ", response.getHeaders(name)));
+            }
+        }
+        response.reset();
+        cors.forEach(response::setHeader);
     }
 
     private void end(int status) {

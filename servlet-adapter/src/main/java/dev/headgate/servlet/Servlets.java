@@ -70,11 +70,16 @@ final class Servlets {
     }
 
     private Endpoint endpoint(String servlet, Class<?> type, List<String> handlers) {
-        List<Method> methods = Lineage.limitedMethods(type).stream()
-                .filter(method -> method.getName().equals("service") || handlers.contains(method.getName()))
-                .toList();
         String name = servlet + "#" + (handlers.isEmpty() ? "service" : handlers.get(handlers.size() - 1));
-        return Lineage.isLimited(type) ? limiter.endpoint(name, type, methods) : limiter.frontController(name);
+        return Lineage.isLimited(type)
+                ? limiter.endpoint(name, type, limited(type, List.of("service")), limited(type, handlers))
+                : limiter.frontController(name);
+    }
+
+    private static List<Method> limited(Class<?> type, List<String> names) {
+        return Lineage.limitedMethods(type).stream()
+                .filter(method -> names.contains(method.getName()))
+                .toList();
     }
 
     private Class<?> typeOf(String name) {

@@ -1,0 +1,53 @@
+package dev.headgate.containers.rig;
+
+import dev.headgate.time.FakeClock;
+import java.lang.ref.WeakReference;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+
+/** What a test shares with the application that it deployed. It stays outside the WAR, so both see one copy. */
+public final class Rig {
+    public static final FakeClock CLOCK = new FakeClock();
+    public static final List<WeakReference<ClassLoader>> LOADERS = new CopyOnWriteArrayList<>();
+
+    private static final Map<String, Integer> COUNTS = new ConcurrentHashMap<>();
+    private static final Map<String, CompletableFuture<Void>> GATES = new ConcurrentHashMap<>();
+
+    private Rig() {}
+
+    public static String note(String event) {
+        COUNTS.merge(event, 1, Integer::sum);
+        return event;
+    }
+
+    public static int count(String event) {
+        return COUNTS.getOrDefault(event, 0);
+    }
+
+    /** Notes an arrival at a gate. The result completes when the test opens it. */
+    public static CompletableFuture<Void> arrive(String gate) {
+        note(gate);
+        return gate(gate).copy().orTimeout(1, TimeUnit.MINUTES);
+    }
+
+    public static void open(String gate) {
+        gate(gate).complete(null);
+    }
+
+    /** How many threads are inside an adapter. */
+    public static long threadsInAdapters() {
+        return Thread.getAllStackTraces().values().stream()
+                .filter(stack -> Arrays.stream(stack)
+                        .anyMatch(frame -> frame.getClassName().matches("dev\\.headgate\\.(servlet|jaxrs)\\..*")))
+                .count();
+    }
+
+    private static CompletableFuture<Void> gate(String name) {
+        return GATES.computeIfAbsent(name, key -> new CompletableFuture<>());
+    }
+}

@@ -4,6 +4,7 @@ import dev.headgate.rule.ConfigException;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.ReaderException;
@@ -51,9 +52,13 @@ final class SyntaxErrors {
         }
         int line = marked.getProblemMark().map(Mark::getLine).orElse(0);
         int from = marked.getContextMark().map(Mark::getLine).orElse(line);
-        // The parser often notices a slip only on the line after it.
+        // The parser often notices a slip only on the next line that is not blank or a comment.
         List<String> lines = text.lines().toList();
-        List<Integer> suspects = List.of(line, from, line - 1).stream()
+        int previous = Math.min(line, lines.size()) - 1;
+        while (previous > 0 && lines.get(previous).matches(" *(#.*)?")) {
+            previous--;
+        }
+        List<Integer> suspects = Stream.of(line, from, previous)
                 .filter(index -> index >= 0 && index < lines.size())
                 .toList();
         for (int suspect : suspects) {

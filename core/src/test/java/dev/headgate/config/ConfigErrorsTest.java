@@ -44,7 +44,7 @@ class ConfigErrorsTest {
             [/api/*]          | [api]               | 11 | paths: the pattern 'api' must start with /
             `    per`         | `\tper`             | 14 | indent with spaces, not tabs
             `  tenant`        | `\u00a0\u00a0tenant` | 4 | no-break space
-            `region: eu`      | `region:\u00a0eu`  | 1 | no-break space
+            `region: eu # München` | `region:\u00a0eu\\n` | 1 | no-break space
             trustedProxies    | trustedProxy        | 2  | did you mean 'trustedProxies'?
             10.0.0.0/8        | 10.0.0/8            | 2  | trustedProxies: '10.0.0/8' is not an address
             header:X-Tenant   | X-Tenant            | 4  | dimensions.tenant: 'X-Tenant' is not a source

@@ -19,6 +19,19 @@
 
   <dependencies>
     <dependency>
+      <!-- Its pom only: the architecture test needs it built, but it must not check the tests' faulty annotations. -->
+      <groupId>dev.headgate</groupId>
+      <artifactId>headgate-processor</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.headgate</groupId>
       <artifactId>headgate-servlet-adapter</artifactId>
       <scope>test</scope>

@@ -56,7 +56,6 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <stripVersion>true</stripVersion>
-              <overWriteReleases>true</overWriteReleases>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
             </configuration>
           </execution>

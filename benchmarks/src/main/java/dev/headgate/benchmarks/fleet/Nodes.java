@@ -12,6 +12,7 @@ import dev.headgate.testbed.Poll;
 import dev.headgate.testbed.RedisSentinel;
 import dev.headgate.testbed.StandardFleet;
 import dev.headgate.testbed.StandardFleet.Region;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -68,6 +69,7 @@ final class Nodes implements Fleet, AutoCloseable {
     static Headgate.Builder node(String region, RedisSettings.Builder redis) {
         return Headgate.builder()
                 .withoutConfig()
+                .metrics(new SimpleMeterRegistry())
                 .region(region)
                 .redis(redis.namespace("bench").expectedNodes(Workload.NODES).build())
                 .rule(perUser(PER_MINUTE, Peers.WINDOW))

@@ -3,7 +3,6 @@ package dev.headgate.benchmarks.fleet;
 import static dev.headgate.benchmarks.load.Workload.LIMIT;
 import static dev.headgate.benchmarks.load.Workload.NODES;
 
-import dev.headgate.benchmarks.load.Run;
 import dev.headgate.benchmarks.load.Stopwatch;
 import dev.headgate.benchmarks.load.Table;
 import dev.headgate.testbed.Poll;
@@ -20,7 +19,7 @@ import java.util.stream.IntStream;
 import org.redisson.api.RateType;
 import org.redisson.api.RedissonClient;
 
-/** What many users cost the master, in memory and CPU. Each measurement has a new master and five new nodes. */
+/** What many users cost the master, in memory and CPU. Each measurement has a new fleet, and the machine to itself. */
 final class Scale {
     private static final int USERS = 1_000_000;
     private static final int USERS_SECONDS = 40;
@@ -39,6 +38,7 @@ final class Scale {
 
     static void run() {
         inFleet(Scale::millionUsers).print();
+        inFleet(Scale::heavyUsers).print();
         var cpu = new Table(
                 "Redis CPU for 1,000,000 decisions over 100,000 keys of Zipf popularity, at 1000 a minute",
                 "limiter",
@@ -48,10 +48,7 @@ final class Scale {
                 "Redis CPU per decision, microseconds");
         int[] keys = skewedKeys();
         double ours = inFleet((nodes, meter) -> skewedOnHeadgate(nodes, meter, keys, cpu));
-        // One measures memory and the other CPU time, so they can share the machine.
-        var heavy = CompletableFuture.supplyAsync(() -> inFleet(Scale::heavyUsers), Run.THREADS);
         double theirs = skewedOnRateLimiter(keys, cpu);
-        heavy.join().print();
         cpu.print();
         System.out.println("\nRRateLimiter takes " + Table.format(theirs / ours) + " times Headgate's Redis CPU.");
     }
@@ -98,6 +95,7 @@ final class Scale {
         clock.sleepUntil(clock.seconds() + REPORT_SECONDS);
         return new Table(
                         "2,000 users with 1,000 requests each within a minute, over all five nodes", "measure", "value")
+                .row("calls that failed or were slow", nodes.failedCalls())
                 .row("admitted per user", (double) admitted / HEAVY_USERS)
                 .row("Redis memory per user at the last request, B", whileActive / HEAVY_USERS)
                 .row("Redis memory per user after the last report, B", meter.bytes() / HEAVY_USERS);

@@ -83,10 +83,12 @@ public final class Deployment {
         return STATE + ".jaxrs." + servletName;
     }
 
-    /** Closes the application's deployment, if it has one. */
+    /** Closes the application's limiter, also if no adapter ever came to use it. */
     public static void close(Function<String, @Nullable Object> attribute) {
         if (attribute.apply(STATE) instanceof Deployment deployment) {
             deployment.close();
+        } else if (attribute.apply(ATTRIBUTE) instanceof Headgate headgate) {
+            headgate.close();
         }
     }
 

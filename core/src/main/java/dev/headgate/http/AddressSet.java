@@ -1,59 +1,49 @@
 package dev.headgate.http;
 
 import inet.ipaddr.IPAddress;
+import inet.ipaddr.IPAddressSeqRange;
 import inet.ipaddr.IPAddressString;
-import inet.ipaddr.IPAddressStringParameters;
-import inet.ipaddr.format.util.DualIPv4v6Tries;
+import inet.ipaddr.ipv6.IPv6AddressTrie;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** Addresses and CIDR ranges. An IPv4 address and its IPv6-mapped form are the same address. Never asks DNS. */
+/** Addresses and CIDR ranges. */
 final class AddressSet {
-    private static final IPAddressStringParameters ONE_PLAIN_ADDRESS = strict();
-
-    private final DualIPv4v6Tries ranges = new DualIPv4v6Tries();
-    private final boolean empty;
+    private final IPv6AddressTrie ipv6 = new IPv6AddressTrie();
+    // Sorted and disjoint.
+    private final long[] ipv4Firsts;
+    private final long[] ipv4Lasts;
 
     /** @param ranges checked already, by {@link dev.headgate.rule.AddressRanges} */
     AddressSet(List<String> ranges) {
-        ranges.forEach(range -> this.ranges.add(unmapped(new IPAddressString(range).getAddress())));
-        empty = ranges.isEmpty();
-    }
-
-    /** The address in this text, without any zone, or null if it is anything else. */
-    static @Nullable IPAddress single(String text) {
-        String zoneless = text.substring(0, Request.indexOf('%', text, 0, text.length()));
-        IPAddress address = new IPAddressString(zoneless, ONE_PLAIN_ADDRESS).getAddress();
-        return address == null ? null : unmapped(address);
+        List<IPAddressSeqRange> ipv4 = new ArrayList<>();
+        for (String text : ranges) {
+            IPAddress range = Address.unmapped(new IPAddressString(text).getAddress());
+            if (range.isIPv4()) {
+                ipv4.add(range.toSequentialRange());
+            } else {
+                ipv6.add(range.toIPv6());
+            }
+        }
+        List<IPAddressSeqRange> joined = List.of(IPAddressSeqRange.join(ipv4.toArray(IPAddressSeqRange[]::new)));
+        ipv4Firsts =
+                joined.stream().mapToLong(range -> range.getValue().longValue()).toArray();
+        ipv4Lasts = joined.stream()
+                .mapToLong(range -> range.getUpperValue().longValue())
+                .toArray();
     }
 
     boolean isEmpty() {
-        return empty;
+        return ipv4Firsts.length == 0 && ipv6.isEmpty();
     }
 
-    boolean contains(@Nullable IPAddress address) {
-        return address != null && ranges.elementContains(address);
-    }
-
-    private static IPAddress unmapped(IPAddress address) {
-        return address.isIPv6() && address.toIPv6().isIPv4Mapped()
-                ? address.toIPv6().getEmbeddedIPv4Address()
-                : address;
-    }
-
-    private static IPAddressStringParameters strict() {
-        IPAddressStringParameters.Builder builder = new IPAddressStringParameters.Builder()
-                .allowEmpty(false)
-                .allowAll(false)
-                .allowSingleSegment(false)
-                .allowPrefix(false)
-                .allowMask(false)
-                .allowPrefixOnly(false)
-                .allow_inet_aton(false)
-                .allowWildcardedSeparator(false)
-                .setRangeOptions(IPAddressStringParameters.RangeParameters.NO_RANGE);
-        builder.getIPv4AddressParametersBuilder().allowLeadingZeros(false).allowBinary(false);
-        builder.getIPv6AddressParametersBuilder().allowBase85(false).allowBinary(false);
-        return builder.toParams();
+    boolean contains(Address address) {
+        if (address.ipv6() != null) {
+            return ipv6.elementContains(address.ipv6().toIPv6());
+        }
+        int found = Arrays.binarySearch(ipv4Firsts, address.ipv4());
+        int before = -found - 2;
+        return found >= 0 || (before >= 0 && address.ipv4() <= ipv4Lasts[before]);
     }
 }

@@ -2,11 +2,9 @@ package dev.headgate.http;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
-import inet.ipaddr.IPAddress;
 import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds a request's client. No header is believed unless the peer is a trusted proxy. Then the header is read from
@@ -16,19 +14,15 @@ final class Clients {
     private static final int MAX_HOPS = 32;
     private static final int MAX_NODE_CHARS = 80;
     private static final int REMEMBERED_ADDRESSES = 10_000;
-    private static final Address UNKNOWN = new Address(null, "unknown", false);
-
-    /** @param ip null if the text was no address */
-    record Address(@Nullable IPAddress ip, String key, boolean trusted) {}
 
     private final AddressSet proxies;
     private final String header;
     private final boolean rfc7239;
     private final AtomicBoolean warned = new AtomicBoolean();
-    private final LoadingCache<String, Address> parsed = Caffeine.newBuilder()
+    private final LoadingCache<String, Address> ipv6 = Caffeine.newBuilder()
             .maximumSize(REMEMBERED_ADDRESSES)
             .executor(Runnable::run)
-            .build(this::parse);
+            .build(Address::parse);
 
     Clients(List<String> trustedProxies, String header) {
         this.proxies = new AddressSet(trustedProxies);
@@ -49,12 +43,12 @@ final class Clients {
 
     Address find(RawRequest request) {
         String peer = request.peer();
-        Address client = peer == null ? UNKNOWN : read(peer);
-        if (client.ip() == null && !warned.getAndSet(true)) {
+        Address client = peer == null ? Address.UNKNOWN : read(peer);
+        if (!client.isKnown() && !warned.getAndSet(true)) {
             System.getLogger(Clients.class.getName())
                     .log(Level.WARNING, "This runtime gives no client address, so all clients share one 'ip' key.");
         }
-        return client.trusted() ? behind(client, request.headers(header)) : client;
+        return proxies.contains(client) ? behind(client, request.headers(header)) : client;
     }
 
     private Address behind(Address proxy, List<String> lines) {
@@ -67,11 +61,11 @@ final class Clients {
                 String element = line.substring(comma + 1, end).strip();
                 Address hop = element.isEmpty() ? client : read(rfc7239 ? forParameter(element) : element);
                 // What stands left of an unreadable entry is the client's own claim: stay with the proxy.
-                if (hop.ip() == null || ++hops > MAX_HOPS) {
+                if (!hop.isKnown() || ++hops > MAX_HOPS) {
                     return client;
                 }
                 client = hop;
-                if (!client.trusted()) {
+                if (!proxies.contains(client)) {
                     return client;
                 }
             }
@@ -100,7 +94,11 @@ final class Clients {
     }
 
     private Address read(String node) {
-        return node.length() > MAX_NODE_CHARS ? UNKNOWN : parsed.get(host(Request.unquote(node)));
+        if (node.length() > MAX_NODE_CHARS) {
+            return Address.UNKNOWN;
+        }
+        String host = host(Request.unquote(node));
+        return host.indexOf(':') < 0 ? Address.parseIpv4(host) : ipv6.get(host);
     }
 
     /** Drops brackets and a port. */
@@ -110,15 +108,5 @@ final class Clients {
         }
         int colon = node.indexOf(':');
         return colon >= 0 && colon == node.lastIndexOf(':') ? node.substring(0, colon) : node;
-    }
-
-    private Address parse(String host) {
-        IPAddress ip = AddressSet.single(host);
-        if (ip == null) {
-            return UNKNOWN;
-        }
-        // A subscriber usually owns a whole /64, and could take a fresh quota from each address in it.
-        IPAddress subscriber = ip.isIPv4() ? ip : ip.toPrefixBlock(64);
-        return new Address(ip, subscriber.toCanonicalString(), proxies.contains(ip));
     }
 }

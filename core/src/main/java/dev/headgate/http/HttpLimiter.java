@@ -66,6 +66,13 @@ public final class HttpLimiter {
         return new Endpoint(name, true, wide, declare(type, handlers));
     }
 
+    /** Warns of each {@code path:N} in the endpoint's rules that its path template does not have. */
+    public void checkVariables(Endpoint endpoint, String template) {
+        for (String name : endpoint.ruleNames()) {
+            sources.checkVariables(book.use(name), endpoint.name(), template);
+        }
+    }
+
     /** An endpoint without annotations whose operations only the method and the rule's own pattern tell apart. */
     public Endpoint frontController(String name) {
         return new Endpoint(name, false, List.of(), List.of());

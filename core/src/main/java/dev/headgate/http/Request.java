@@ -12,7 +12,7 @@ public final class Request {
     private final String method;
     private RawRequest raw;
     private @Nullable String path;
-    private Clients.@Nullable Address address;
+    private @Nullable Address address;
 
     Request(RawRequest raw, Clients clients) {
         this.raw = raw;
@@ -89,7 +89,7 @@ public final class Request {
         return raw.unwrap(type);
     }
 
-    Clients.Address address() {
+    Address address() {
         if (address == null) {
             address = clients.find(raw);
         }

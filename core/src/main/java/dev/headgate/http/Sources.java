@@ -1,6 +1,7 @@
 package dev.headgate.http;
 
 import dev.headgate.annotations.By;
+import dev.headgate.annotations.WhenMissing;
 import dev.headgate.config.Settings;
 import dev.headgate.decision.Effort;
 import dev.headgate.decision.Source;
@@ -11,6 +12,7 @@ import dev.headgate.rule.Field;
 import dev.headgate.rule.PathPattern;
 import dev.headgate.rule.Rule;
 import dev.headgate.rule.Words;
+import java.lang.System.Logger.Level;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +21,7 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Where in an HTTP request each dimension is found. What the application registers comes before the settings. */
@@ -47,6 +50,19 @@ final class Sources {
         if (fallback != null && extensions.fallback(fallback) == null) {
             throw rule.problem(Field.FALLBACK, unregistered(fallback, "fallback"));
         }
+    }
+
+    void checkVariables(Rule rule, String endpoint, String template) {
+        if (rule.whenMissing() == WhenMissing.SKIP || !rule.paths().isEmpty()) {
+            return;
+        }
+        rule.by().stream()
+                .filter(dimension -> dimension.startsWith(By.PATH))
+                .map(dimension -> dimension.substring(By.PATH.length()))
+                .filter(name -> !template.matches(".*\\{\\s*" + Pattern.quote(name) + "\\s*[:}].*"))
+                .map(name -> rule.problem(
+                        Field.BY, "the path of " + endpoint + " has no {" + name + "}, so the key is always missing"))
+                .forEach(problem -> System.getLogger(Sources.class.getName()).log(Level.WARNING, problem.getMessage()));
     }
 
     /** What a client must send for the rule to have a key. */
@@ -136,7 +152,7 @@ final class Sources {
         @Override
         public Predicate<Request> within(List<String> addressRanges) {
             AddressSet ranges = new AddressSet(addressRanges);
-            return request -> ranges.contains(request.address().ip());
+            return request -> ranges.contains(request.address());
         }
 
         private Function<Request, @Nullable String> variable(String name) {

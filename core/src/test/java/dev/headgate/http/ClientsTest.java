@@ -101,6 +101,31 @@ class ClientsTest {
         assertThat(client("Forwarded", header)).matches(address);
     }
 
+    @Property(seed = "3", tries = 3000)
+    void theQuickReaderOfIpv4AgreesWithTheLibrary(@ForAll("dotted") String text) {
+        assertThat(Address.parseIpv4(text)).isEqualTo(Address.parse(text));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "9.255.255.255, false", "10.0.0.0, true", "10.255.255.255, true", "11.0.0.0, false", "200.0.0.1, true",
+        "200.0.0.2, false", "172.16.0.9, true", "172.16.1.0, false", "unknown, false", "::1, false"
+    })
+    void aSetOfRangesEndsAtTheirEdges(String address, boolean inside) {
+        AddressSet set = new AddressSet(List.of("200.0.0.1", "10.1.0.0/16", "10.0.0.0/8", "::ffff:172.16.0.0/120"));
+
+        assertThat(set.contains(Address.parse(address))).isEqualTo(inside);
+    }
+
+    @Provide
+    Arbitrary<String> dotted() {
+        return Arbitraries.of("0", "7", "42", "199", "255", "256", "01", "1000", "", "a")
+                .list()
+                .ofMinSize(3)
+                .ofMaxSize(5)
+                .map(parts -> String.join(".", parts));
+    }
+
     @Provide
     Arbitrary<String> noise() {
         return Arbitraries.of(

@@ -7,10 +7,12 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.headgate.containers.app.Reports;
 import dev.headgate.containers.app.Samples;
 import dev.headgate.containers.app.Work;
+import dev.headgate.containers.rig.Call;
 import dev.headgate.containers.rig.EmbeddedContainer;
 import dev.headgate.containers.rig.Logs;
 import dev.headgate.containers.rig.War;
 import dev.headgate.testbed.Poll;
+import dev.headgate.testbed.RedisServer;
 import org.assertj.core.util.Throwables;
 import org.jboss.arquillian.container.test.api.Deployment;
 import org.jboss.arquillian.junit5.container.annotation.ArquillianTest;
@@ -83,6 +85,44 @@ class StartUpIT {
             });
 
             assertThat(logs.text()).contains("Reports is not enforced at /reports");
+        }
+    }
+
+    @Test
+    void aPathVariableThatTheResourceLacksIsReported() {
+        try (Logs logs = new Logs()) {
+            deployed(
+                    new War("misspelt")
+                            .classes(Samples.class)
+                            .rest(Samples.Misspelt.class, true)
+                            .build(),
+                    () -> {});
+
+            assertThat(logs.text()).contains("has no {user}").doesNotContain("has no {id}");
+        }
+    }
+
+    @Test
+    void withRedisDownARuleThatDeniesAnswersServiceUnavailable() {
+        try (RedisServer redis = RedisServer.start()) {
+            redis.kill();
+            String yaml = """
+                    redis: { master: '%s', namespace: down }
+                    rules: [{ name: strict, paths: [/*], limit: 9, per: 1m, consistency: exact }]
+                    """.formatted(redis.uri());
+
+            deployed(
+                    new War("down")
+                            .yaml(yaml)
+                            .limitFilter("/*")
+                            .servlet(Work.class, "/work/*")
+                            .build(),
+                    () -> {
+                        Call.Answer answer = get("/down/work/a").send();
+                        assertThat(answer.status()).isEqualTo(503);
+                        assertThat(Long.parseLong(answer.header("Retry-After"))).isPositive();
+                        assertThat(answer.body()).contains("\"status\":503", "[\"strict\"]");
+                    });
         }
     }
 

@@ -3,6 +3,7 @@ package dev.headgate.containers;
 import static dev.headgate.containers.rig.Call.get;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headgate.containers.app.Samples;
 import dev.headgate.containers.app.Witness;
 import dev.headgate.containers.app.Work;
 import dev.headgate.containers.rig.EmbeddedContainer;
@@ -53,6 +54,22 @@ class UndeployIT {
                     "no connection is left",
                     () -> redis.info("connected_clients").equals("1"));
         }
+    }
+
+    @Test
+    void theJaxRsAdapterAloneStopsItsLimiter() {
+        WebArchive war = new War("stopping")
+                .yaml(RULES)
+                .classes(Samples.class)
+                .rest(Samples.Hello.class, true)
+                .build();
+        EmbeddedContainer.running().deploy(war);
+        assertThat(get("/stopping/api/hello").status()).isEqualTo(200);
+        assertThat(leftThreads()).isNotEmpty();
+
+        EmbeddedContainer.running().undeploy(war);
+
+        Poll.until("no thread is left", () -> leftThreads().isEmpty());
     }
 
     private static void deployFiveTimes(WebArchive war, Runnable whileDeployed) {

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,9 +44,7 @@ final class Resources {
             known.addAll(application.getClasses());
             application.getSingletons().forEach(instance -> known.add(instance.getClass()));
         }
-        known.stream()
-                .filter(type -> Lineage.of(type).stream().anyMatch(t -> t.isAnnotationPresent(Path.class)))
-                .forEach(this::check);
+        known.stream().filter(Resources::isRoot).forEach(this::check);
     }
 
     Operation operation(Class<?> type, Method method) {
@@ -88,7 +87,11 @@ final class Resources {
             Lineage.limitedMethods(type).forEach(method -> checkPlace(type, method));
             for (Method method : Lineage.methods(type)) {
                 if (isResourceMethod(type, method) || isLocator(type, method)) {
-                    declare(type, method);
+                    Endpoint endpoint = declare(type, method);
+                    // A sub-resource may use the variables of whichever locator leads to it.
+                    if (isRoot(type)) {
+                        limiter.checkVariables(endpoint, template(type, method));
+                    }
                 }
                 // A sub-resource is otherwise seen only at its first request, which is too late to stop start-up.
                 if (isLocator(type, method) && !target(method).isInterface()) {
@@ -131,6 +134,17 @@ final class Resources {
                         && generic.getActualTypeArguments()[0] instanceof Class<?> named
                 ? named
                 : Object.class;
+    }
+
+    private static boolean isRoot(Class<?> type) {
+        return Lineage.of(type).stream().anyMatch(carrier -> carrier.isAnnotationPresent(Path.class));
+    }
+
+    private static String template(Class<?> type, Method method) {
+        return Stream.concat(Lineage.of(type).stream(), Lineage.declarations(type, method).stream())
+                .flatMap(carrier -> Stream.ofNullable(carrier.getAnnotation(Path.class)))
+                .map(Path::value)
+                .collect(Collectors.joining("/"));
     }
 
     private static boolean isResourceMethod(Class<?> type, Method method) {

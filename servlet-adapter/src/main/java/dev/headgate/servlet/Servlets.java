@@ -44,9 +44,10 @@ final class Servlets {
             Class<?> type = typeOf(servlet.getName());
             if (Lineage.isLimited(type)) {
                 refuseStrayAnnotations(type);
-                read(servlet.getName());
+                limiter.checkVariables(endpoint(servlet.getName(), type, HANDLERS), "");
                 warnIfUnfiltered(servlet);
             }
+            noteMissingAdapter(servlet);
         }
     }
 
@@ -93,7 +94,8 @@ final class Servlets {
             return Lineage.isLimited(type) ? type : HttpServlet.class;
         } catch (ClassNotFoundException | LinkageError e) {
             // A container's own servlets are often hidden from the application.
-            LOG.log(Level.DEBUG, "Not looking for @RateLimit on servlet " + name, e);
+            Level level = servlet.getClassName().matches("org\\.(apache|eclipse)\\..*") ? Level.DEBUG : Level.WARNING;
+            LOG.log(level, "Cannot look for @RateLimit on servlet " + name + ": " + e);
             return HttpServlet.class;
         }
     }
@@ -106,6 +108,16 @@ final class Servlets {
                 throw new ConfigException(Lineage.describe(type, method) + ": @RateLimit cannot be enforced here. "
                         + "In a servlet, put it on the class, on service, or on one of " + HANDLERS);
             }
+        }
+    }
+
+    private static void noteMissingAdapter(ServletRegistration servlet) {
+        if (String.valueOf(servlet.getClassName()).matches(".*\\.(jersey|resteasy|jaxrs)\\..*")
+                && Servlets.class.getResource("/dev/headgate/jaxrs/RateLimitFeature.class") == null) {
+            LOG.log(
+                    Level.INFO,
+                    "Only path rules apply to servlet " + servlet.getName()
+                            + "; @RateLimit on its resources needs headgate-jaxrs-adapter");
         }
     }
 

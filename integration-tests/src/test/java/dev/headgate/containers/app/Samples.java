@@ -40,6 +40,24 @@ public final class Samples {
         }
     }
 
+    public static final class Misspelt extends Single {
+        public Misspelt() {
+            super(Users.class);
+        }
+
+        @Path("users/{id: \\d+}")
+        public static class Users {
+            @GET
+            @RateLimit(
+                    limit = 1,
+                    per = "1m",
+                    by = {By.PATH + "id", By.PATH + "user"})
+            public String find() {
+                return "";
+            }
+        }
+    }
+
     public static final class NoTenant extends Single {
         public NoTenant() {
             super(Orders.class);

@@ -36,6 +36,12 @@
       <version>8.17.0</version>
     </dependency>
     <dependency>
+      <!-- The simulation calls Redis in step with its virtual clock, which needs a blocking client. -->
+      <groupId>redis.clients</groupId>
+      <artifactId>jedis</artifactId>
+      <version>7.5.3</version>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-jdk14</artifactId>
       <scope>runtime</scope>

@@ -15,6 +15,8 @@ final class Claim extends Demand implements Counter.Attachment {
     int lookAt;
     /** What was admitted beyond the share, and is not known to be covered. */
     int owed;
+    /** The part of that which the awaited grant can cover. */
+    int owedReported;
     /** The other nodes' usage, as of the last grant. */
     int elsewhere;
     /** The cost of the requests that wait for a top-up. */
@@ -58,6 +60,12 @@ final class Claim extends Demand implements Counter.Attachment {
 
     int leased(int limit, long now) {
         return now < leasedUntil ? held(limit) : 0;
+    }
+
+    /** Clears up to {@code amount} of the debt. */
+    void forgive(int amount) {
+        owed = Math.max(0, owed - amount);
+        owedReported = Math.max(0, owedReported - amount);
     }
 
     void hold(int newShare, int limit) {

@@ -43,7 +43,7 @@ class Demand {
         double kept = Math.exp(-requests / REMEMBERED_REQUESTS - elapsed / Math.max((double) windowNanos, 5e9));
         amount = (float) (amount * kept + offered);
         spanNanos = (float) (spanNanos * kept + elapsed);
-        double steady = Math.max(0, amount - cost / 2.0) / Math.max(SHORTEST_SPAN_NANOS, spanNanos);
+        double steady = Math.max(0, amount - cost) / Math.max(SHORTEST_SPAN_NANOS, spanNanos);
         double sudden = (offered - 2 * Math.sqrt((double) offered * cost)) / Math.max(SHORTEST_SPAN_NANOS, elapsed);
         double silent = MISSED_REQUESTS * cost / Math.max(1, now - offeredAt);
         double rate = Math.min(Math.max(steady, sudden), silent);

@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
 /** Decides what a node says of one key, and what it makes of the answer. Each method needs the counter's lock. */
 final class Negotiator {
     /** The log entries that the master keeps of a full window, divided among the nodes by their usage. */
-    private static final int ENTRIES_PER_LIMIT = 64;
+    private static final int ENTRIES_PER_LIMIT = 90;
 
-    private static final int FEWEST_ENTRIES = 6;
+    private static final int FEWEST_ENTRIES = 12;
     private static final double MARGIN_DEVIATIONS = 3;
 
     private final Standing standing;
@@ -40,9 +40,11 @@ final class Negotiator {
         counter.set(Counter.REPORTED);
         if (claim != null) {
             claim.awaited = ask.isNothing() ? 0 : sequence;
+            claim.owedReported = ask.owed();
         }
         long entries = (long) ENTRIES_PER_LIMIT * counter.used() / Math.max(1, counter.limit());
-        List<Usage> usage = counter.summarize((int) Math.max(FEWEST_ENTRIES, Math.min(255, entries)), ask.keep(), now);
+        counter.backedBy(Math.max(ask.keep(), counter.used() - ask.owed()));
+        List<Usage> usage = counter.summarize((int) Math.max(FEWEST_ENTRIES, Math.min(255, entries)), now);
         boolean holdsPermits = counter.window().holdsPermits() && counter.used() > 0;
         if (holdsPermits) {
             // Permits are leased like shares, so that those of a dead node come back.
@@ -72,6 +74,10 @@ final class Negotiator {
         int waited = claim.waiting == 0 ? 0 : (int) Math.min(limit, (long) counter.used() + claim.waiting);
         int least = Math.max(waited, steady ? claim.shareFor(counter, standing.leadNanos(), 0, now) : 0);
         int want = Math.max(least, steady ? claim.shareFor(counter, horizon, MARGIN_DEVIATIONS, now) : 0);
+        if (claim.owed > 0 && !claim.contended) {
+            // One in hand, should the next request come while this node owes again.
+            want = (int) Math.max(want, Math.min(limit, (long) counter.used() + claim.cost));
+        }
         if (!claim.recalled && want <= rule.coldShare(counter) && claim.owed == 0 && claim.waiting == 0) {
             claim.share = 0;
             if (now >= claim.fullUntil) {
@@ -82,7 +88,8 @@ final class Negotiator {
         int keep = frozen ? claim.held(limit) : Math.min(claim.leased(limit, now), want);
         if (yielding && !frozen) {
             // A near node can have its share back in a moment; a far one keeps enough for a round trip.
-            keep = standing.far() ? Math.min(keep, claim.shareFor(counter, standing.leadNanos(), 1, now)) : 0;
+            keep = Math.min(
+                    keep, standing.far() ? claim.shareFor(counter, standing.leadNanos(), 1, now) : counter.used());
         }
         claim.hold(keep, limit);
         double demand = counter.window().holdsPermits()
@@ -102,12 +109,16 @@ final class Negotiator {
         claim.elsewhere = grant.elsewhere();
         claim.contended = grant.contended();
         if (grant.covered()) {
-            claim.owed = Math.max(0, claim.owed - ask.owed());
+            claim.forgive(claim.owedReported);
+            counter.backedBy(Math.max(claim.share, counter.used() - claim.owed));
         }
         long roundTrip = standing.roundTripNanos();
         claim.fullUntil = grant.fullMillis() == 0 ? 0 : now + grant.fullMillis() * 1_000_000 - roundTrip / 2;
         // Asking again now and then finds room that a refund has freed, should the notice of it be lost.
-        claim.quietUntil = now + Math.min(intervalNanos, grant.retryMillis() * 1_000_000 - roundTrip);
+        long quiet = Math.min(intervalNanos, grant.retryMillis() * 1_000_000 - roundTrip);
+        // A near node that only asked ahead of need may still get room by asking for a waiting request.
+        boolean settled = standing.far() || ask.waiting() || grant.contended() || grant.fullMillis() > 0;
+        claim.quietUntil = settled ? now + quiet : 0;
         int share = rule.share(counter, now);
         claim.lookAt = SharedRule.halfway(counter, share);
         if (claim.share > 0) {

@@ -111,6 +111,11 @@ public final class Node {
         return alignment;
     }
 
+    /** Returns whether limits are being shared. */
+    public State state() {
+        return state;
+    }
+
     /** Returns how the node stands with its fleet. */
     public Health health() {
         Duration roundTrip = Duration.ofNanos(standing.roundTripNanos());

@@ -131,7 +131,11 @@ final class SharedRule extends Shares {
         Claim claim = Claim.of(counter);
         if (claim != null) {
             claim.offer(cost, now);
-            claim.owed = verdict == Verdict.OWE ? claim.owed + cost : 0;
+            if (verdict == Verdict.OWE) {
+                claim.owed += cost;
+            } else {
+                claim.forgive(claim.owed); // the usage is within the share again
+            }
             if (verdict == Verdict.OWE || counter.used() >= claim.lookAt) {
                 consider(counter, claim, now);
             }
@@ -191,7 +195,7 @@ final class SharedRule extends Shares {
         touch(counter);
         Claim claim = Claim.of(counter);
         if (claim != null && (heldBeyondShare || now < claim.fullUntil)) {
-            claim.owed = Math.max(0, claim.owed - cost);
+            claim.forgive(cost);
             claim.fullUntil = 0;
             claim.quietUntil = 0;
             hurry(counter);

@@ -46,7 +46,6 @@ final class BucketCounter extends Counter {
     @Override
     public void add(int cost, long now) {
         used += cost;
-        pace = Math.max(pace, Math.min(used, limit()));
     }
 
     /** A token that has been refilled since is not given back: only what is sure to be missing still. */
@@ -75,10 +74,14 @@ final class BucketCounter extends Counter {
         return (int) Math.max(0, used - Arithmetic.scale(nanos, pace, progress, window.nanos()));
     }
 
-    /** Slows the refill to what the master will hold for this node, which is all of it until the bucket is full. */
     @Override
-    public List<Usage> summarize(int entries, int share, long now) {
-        pace = Math.max(share, Math.min(used, Math.max(1, limit())));
+    public void backedBy(int held) {
+        pace = Math.min(held, Math.max(1, limit()));
+    }
+
+    /** The master holds all of it until the bucket is full, since it stands for a part of the rate as well. */
+    @Override
+    public List<Usage> summarize(int entries, long now) {
         return used == 0 ? List.of() : List.of(new Usage(used, nanosUntilAtMost(0, now)));
     }
 

@@ -81,8 +81,11 @@ public abstract class Counter {
     /** Returns how much of today's usage still counts after {@code nanos}. */
     public abstract int usedAfter(long nanos, long now);
 
+    /** Says how much of the limit the master holds for this node. A bucket refills at that part of its rate. */
+    public void backedBy(int held) {}
+
     /** Describes the usage in at most {@code entries} entries, oldest first, never understating it. */
-    public abstract List<Usage> summarize(int entries, int share, long now);
+    public abstract List<Usage> summarize(int entries, long now);
 
     /** Forgets all usage. */
     public abstract void clear();

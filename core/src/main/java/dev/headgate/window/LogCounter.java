@@ -109,7 +109,7 @@ final class LogCounter extends Counter {
     }
 
     @Override
-    public List<Usage> summarize(int entries, int share, long now) {
+    public List<Usage> summarize(int entries, long now) {
         int[] all = log == null ? null : log.clone();
         if (open > 0) {
             all = Log.append(all, units(window.expiry(lastStamp)), open);

@@ -8,7 +8,7 @@ import java.util.function.Supplier;
 /** How long an admission counts under one rule. Shared by all of the rule's counters. */
 public final class Window {
     /** Admissions closer together than this part of a window share one log entry. */
-    private static final int SLOTS = 128;
+    private static final int SLOTS = 256;
 
     private static final long LONGEST_NANOS = Long.MAX_VALUE / 32;
 

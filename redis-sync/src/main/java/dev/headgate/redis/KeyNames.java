@@ -15,7 +15,8 @@ final class KeyNames {
 
     private static final int HASH_BYTES = 12;
     /** Tags whose cluster slots lie one in each sixteenth of the range, so that any split of it is about even. */
-    private static final List<String> TAGS = List.of("u0", "qp", "dj", "wz", "d2", "pv", "uh", "iy", "ly", "h9", "uv", "q6", "rz", "qn", "dt", "ha");
+    private static final List<String> TAGS =
+            List.of("u0", "qp", "dj", "wz", "d2", "pv", "uh", "iy", "ly", "h9", "uv", "q6", "rz", "qn", "dt", "ha");
 
     private final String namespace;
 

@@ -6,6 +6,7 @@
 local CONTENDED_DEMAND = 1.1
 -- The part of the unused limit that is handed out ahead of need.
 local SPARE_PART = 0.75
+local SMALL_SHARE = 100
 local TRIM_PAUSE_MILLIS, NEAR_TRIM_PAUSE_MILLIS, NOTICE_STEP_MILLIS = 200, 2, 250
 
 local function survey(record, own)
@@ -167,10 +168,16 @@ end
 local function target_share(record, own, ask, sum, room, fair)
   if fair then
     local due = fair_share(record, own, max(0, room - sum.unmovable))
-    -- Where a fair share is less than one request, whoever has one waiting may take it.
-    return ask.waiting and max(due, min(ask.least, due + ask.cost)) or due, due
-  elseif ask.yielding then
-    return own.share, own.share
+    if own.far or due >= SMALL_SHARE * ask.cost then
+      return due, due
+    elseif not ask.yielding then
+      -- A small share stands idle between its node's requests, so near nodes lend each other a little.
+      local most = due + 2 * (ask.cost + floor(math.sqrt(due)))
+      return max(due, min(most, ask.waiting and ask.least or own.share)), due
+    end
+  end
+  if ask.yielding then
+    return own.share, 0
   end
   local target, slack = own.want, SPARE_PART * max(0, room - sum.active)
   if sum.wanted > slack then
@@ -196,9 +203,9 @@ local function allot(record, own, ask, before, cooling)
   local target, due = target_share(record, own, ask, sum, room, lasting or sum.shares > room)
   local share = min(target, max(own.share, free))
   local covered = own.usage <= free
-  local short = share < due or (ask.waiting and share < min(target, ask.least))
-    or (ask.owed > 0 and not covered and not lasting)
   local soon = ask.waiting and (ask.exact and sum.spare or sum.near_spare + near_cold) > 0
+  local short = share < due or (ask.owed > 0 and not covered and not lasting)
+    or (ask.waiting and share < min(target, ask.least) and (soon or sum.spare == 0))
   local movable = sum.spare + cold > 0 and full == 0
   local pause = soon and NEAR_TRIM_PAUSE_MILLIS or TRIM_PAUSE_MILLIS
   if short and movable and sum.spare > 0 and now - record.trimmed_at >= pause then
@@ -210,7 +217,8 @@ local function allot(record, own, ask, before, cooling)
   if short and movable then
     retry = (soon or (own.far and not ask.waiting)) and 0 or TRIM_PAUSE_MILLIS / 4
   elseif short then
-    retry = max(10, full, millis_until_freed(record.rows, 1, own) or sender.interval)
+    -- What expires within the sender's own share comes back to it without asking.
+    retry = max(10, full, millis_until_freed(record.rows, 1, share >= own.usage and own) or sender.interval)
   elseif lasting and (share < ask.least or not covered) then
     retry = max(TRIM_PAUSE_MILLIS, min(1000, floor(ask.window / 2)))
   end

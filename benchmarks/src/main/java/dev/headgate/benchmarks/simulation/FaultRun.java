@@ -1,0 +1,239 @@
+package dev.headgate.benchmarks.simulation;
+
+import static dev.headgate.benchmarks.simulation.World.SECOND;
+
+import dev.headgate.annotations.Algorithm;
+import dev.headgate.annotations.Consistency;
+import dev.headgate.config.RedisSettings;
+import dev.headgate.decision.Decision;
+import dev.headgate.rule.Rule;
+import dev.headgate.rule.RuleBuilder;
+import dev.headgate.share.Health.State;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+
+/** One run in which a seed draws the fleet, the rule, the traffic and the faults. */
+final class FaultRun {
+    private static final long FAULTS_NANOS = 70 * SECOND;
+    /** Long enough for a lease and a cool-down to run out after the last fault has ended. */
+    private static final long CALM_NANOS = 75 * SECOND;
+
+    private static final long HOLD_NANOS = 2 * SECOND;
+
+    /** What a run found: its violations, and how many admissions it judged by the strict ceiling and in all. */
+    record Result(long seed, String story, List<String> violations, long strict, long judged) {}
+
+    private final List<String> story = new ArrayList<>();
+    private final SplittableRandom random;
+    private final World world;
+    private final List<Audit> audits = new ArrayList<>();
+    private final long windowNanos;
+    private Rule rule;
+    private long faultsEnd;
+    private boolean restarting;
+
+    private FaultRun(VirtualRedis redis, long seed) {
+        random = new SplittableRandom(seed);
+        int nodes = pick(2, 3, 5, 5, 7);
+        List<Long> regions = random.nextInt(5) == 0 ? World.ALL_NEAR : World.STANDARD;
+        world = new World(
+                redis,
+                random.nextLong(),
+                regions,
+                pick(1, 1, 2),
+                RedisSettings.builder().expectedNodes(nodes));
+        world.start(nodes);
+        rule = drawRule();
+        windowNanos = rule.algorithm() == Algorithm.CONCURRENCY
+                ? HOLD_NANOS
+                : rule.per().toNanos();
+        story.add(nodes + (world.farNodes() == 0 ? " near nodes, " : " nodes, ") + rule);
+    }
+
+    static Result run(VirtualRedis redis, long seed) {
+        return new FaultRun(redis, seed).play(seed);
+    }
+
+    private int pick(int... choices) {
+        return choices[random.nextInt(choices.length)];
+    }
+
+    @SafeVarargs
+    private <T> T any(T... choices) {
+        return choices[random.nextInt(choices.length)];
+    }
+
+    private Rule drawRule() {
+        Algorithm algorithm = random.nextBoolean() ? Algorithm.SLIDING_WINDOW : any(Algorithm.values());
+        boolean permits = algorithm == Algorithm.CONCURRENCY;
+        int seconds = pick(2, 10, 10, 30, 60);
+        int limit = permits || seconds == 2 ? pick(5, 20) : seconds == 10 ? pick(5, 20, 100) : pick(5, 20, 100, 400);
+        RuleBuilder builder = Rule.named("rule").limit(limit).by("user").algorithm(algorithm);
+        builder.per(Duration.ofSeconds(permits ? 600 : seconds)).cost(pick(1, 1, 1, 1, 2));
+        return builder.consistency(random.nextInt(8) == 0 ? Consistency.EXACT : Consistency.LOCAL_FIRST)
+                .build();
+    }
+
+    private Result play(long seed) {
+        for (int i = 0; i < 2; i++) {
+            Shape shape = i == 0
+                    ? any(Shape.OVERLOAD, Shape.OVERLOAD_FAR, Shape.OVERLOAD_HOPPING, Shape.FLOOD)
+                    : any(Shape.values());
+            Audit audit = new Audit(world, rule);
+            audits.add(audit);
+            String key = "user-" + i;
+            long start = random.nextLong(shape.burst() ? FAULTS_NANOS : 20 * SECOND);
+            story.add(shape + " from " + (world.now() + start) / World.MILLI);
+            world.after(
+                    start,
+                    () -> new User(world, rule, key, shape, windowNanos, FAULTS_NANOS + 20 * SECOND - start)
+                                    .onAdmission =
+                            (node, decision) -> admitted(audit, node, decision));
+        }
+        for (int faults = random.nextInt(1, 5); faults > 0; faults--) {
+            world.after(random.nextLong(FAULTS_NANOS), this::fault);
+        }
+        world.runFor(FAULTS_NANOS + 20 * SECOND);
+        List<String> violations = new ArrayList<>();
+        for (long deadline = Math.max(world.now(), faultsEnd) + CALM_NANOS; !recovered(); world.runFor(SECOND)) {
+            if (world.now() > deadline) {
+                violations.add("the fleet did not recover");
+                break;
+            }
+        }
+        audits.forEach(audit -> violations.addAll(audit.violations()));
+        return new Result(
+                seed,
+                String.join("; ", story),
+                violations,
+                audits.stream().mapToLong(Audit::strict).sum(),
+                audits.stream().mapToLong(Audit::judged).sum());
+    }
+
+    private void admitted(Audit audit, SimulatedNode node, Decision decision) {
+        long held = decision.needsCompletion() ? random.nextLong(2 * HOLD_NANOS) : 0;
+        audit.admitted(node, held);
+        if (decision.needsCompletion()) {
+            world.after(held, decision::close);
+        }
+    }
+
+    private boolean recovered() {
+        return world.now() > faultsEnd
+                && world.nodes.stream().allMatch(node -> node.serving && node.node.state() == State.CONNECTED);
+    }
+
+    private void fault() {
+        long span = random.nextLong(SECOND, 45 * SECOND);
+        int place = random.nextInt(world.nodes.size());
+        switch (random.nextInt(9)) {
+            case 0, 1 ->
+                during("unreliable network", span, () -> unreliable(pick(1, 3, 10) / 100.0), () -> unreliable(0));
+            case 2 -> {
+                SimulatedLink link = world.nodes.get(place).link;
+                during("node " + place + " cut off", span, () -> link.cut = true, () -> link.cut = false);
+            }
+            case 3 -> during("master frozen", span, () -> world.masterDown = true, () -> world.masterDown = false);
+            case 4 -> crash(place, span);
+            case 5, 6 -> rollingRestart();
+            case 7 -> changeLimit();
+            default -> loseData();
+        }
+    }
+
+    private void during(String what, long span, Runnable begin, Runnable end) {
+        story.add(what + " at " + world.now() / World.MILLI + " for " + span / World.MILLI);
+        faultsEnd = Math.max(faultsEnd, world.now() + span);
+        begin.run();
+        world.after(span, end);
+    }
+
+    private void unreliable(double chance) {
+        world.loss = chance;
+        world.repeats = 2 * chance;
+        world.delays = chance;
+    }
+
+    private void crash(int place, long span) {
+        SimulatedNode node = world.nodes.get(place);
+        if (node.serving) {
+            during("node " + place + " crashed", span, node::crash, () -> replace(place, () -> {}));
+        }
+    }
+
+    private void replace(int place, Runnable then) {
+        SimulatedNode fresh = world.newNode(place);
+        fresh.serving = false;
+        fresh.adopt(rule);
+        world.nodes.set(place, fresh);
+        // As in Engine.awaitJoined, a node serves once it has joined, or after ten seconds.
+        Runnable serve = () -> {
+            if (!fresh.serving
+                    && fresh.crashedAt == Long.MAX_VALUE
+                    && world.nodes.get(place).equals(fresh)) {
+                fresh.serving = true;
+                then.run();
+            }
+        };
+        var unused = fresh.node.joined().thenRun(() -> world.after(0, serve));
+        world.after(10 * SECOND, () -> {
+            if (!fresh.node.joined().isDone()) {
+                fresh.node.joined().complete(null);
+            }
+        });
+    }
+
+    private void rollingRestart() {
+        if (!restarting) {
+            restarting = true;
+            story.add("rolling restart at " + world.now() / World.MILLI);
+            restart(0);
+        }
+    }
+
+    private void restart(int place) {
+        if (place == world.nodes.size()) {
+            restarting = false;
+            return;
+        }
+        faultsEnd = Math.max(faultsEnd, world.now() + 25 * SECOND);
+        SimulatedNode old = world.nodes.get(place);
+        if (!old.serving) {
+            restart(place + 1);
+            return;
+        }
+        var left = old.stopGracefully();
+        // A node that cannot say goodbye in time has, in effect, crashed.
+        world.after(10 * SECOND, () -> left.complete(null));
+        var unused = left.thenRun(() -> {
+            if (old.degraded() || old.link.cut || world.masterDown || !old.left) {
+                old.crash();
+            }
+            world.after(
+                    random.nextLong(2 * SECOND),
+                    () -> replace(place, () -> world.after(random.nextLong(2 * SECOND), () -> restart(place + 1))));
+        });
+    }
+
+    private void changeLimit() {
+        long limit = Math.max(rule.cost(), rule.limit() * pick(1, 2, 8) / 4);
+        rule = rule.toBuilder().limit(limit).build();
+        story.add("limit " + limit + " at " + world.now() / World.MILLI);
+        audits.forEach(audit -> audit.limitChanged(limit, SECOND));
+        for (SimulatedNode node : world.nodes) {
+            world.after(random.nextLong(SECOND), () -> node.adopt(rule));
+        }
+    }
+
+    private void loseData() {
+        boolean all = random.nextBoolean();
+        long lag = random.nextLong(all ? 1 : 3 * SECOND);
+        Runnable lose = () -> {
+            audits.forEach(Audit::dataLost);
+            (all ? (Runnable) world.redis::forgetAll : (Runnable) world.redis::rollBack).run();
+        };
+        during(all ? "master emptied" : "failover", lag, world.redis::snapshot, lose);
+    }
+}

@@ -1,0 +1,68 @@
+package dev.headgate.benchmarks.simulation;
+
+import dev.headgate.benchmarks.load.Table;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+
+/** {@code faults [FIRST_SEED [RUNS]]}, {@code matrix [near|standard SECONDS NODES,... LIMITS,...]} or {@code plots}. */
+public final class Simulate {
+    private static final Logger NODE_LOG = Logger.getLogger("dev.headgate.share");
+
+    private Simulate() {}
+
+    public static void main(String[] args) throws Exception {
+        NODE_LOG.setLevel(Level.OFF);
+        boolean kept = true;
+        try (VirtualRedis redis = new VirtualRedis()) {
+            switch (args[0]) {
+                case "faults" -> kept = faults(redis, number(args, 1, 1), number(args, 2, args.length > 1 ? 1 : 2_000));
+                case "matrix" -> kept = args.length > 1 ? oneTable(redis, args) : matrix(redis);
+                default -> throw new IllegalArgumentException("Unknown simulation: " + args[0]);
+            }
+        }
+        System.exit(kept ? 0 : 1);
+    }
+
+    private static long number(String[] args, int index, long otherwise) {
+        return index < args.length ? Long.parseLong(args[index]) : otherwise;
+    }
+
+    private static boolean faults(VirtualRedis redis, long firstSeed, long runs) {
+        long failed = 0;
+        long strict = 0;
+        long judged = 0;
+        for (long seed = firstSeed; seed < firstSeed + runs; seed++) {
+            FaultRun.Result result = FaultRun.run(redis, seed);
+            strict += result.strict();
+            judged += result.judged();
+            if (!result.violations().isEmpty()) {
+                failed++;
+                System.out.println("seed " + seed + ": " + result.violations() + " in " + result.story());
+            }
+        }
+        new Table("Seeded fault runs", "runs", "with a violation", "admissions judged", "by the strict ceiling")
+                .row(runs, failed, judged, strict)
+                .print();
+        return failed == 0;
+    }
+
+    private static boolean matrix(VirtualRedis redis) {
+        boolean kept = true;
+        for (Duration window : Matrix.WINDOWS) {
+            kept &= Matrix.print(redis, false, window, Matrix.NODES, Matrix.LIMITS);
+        }
+        return Matrix.print(redis, true, Duration.ofMinutes(1), List.of(5, 20), Matrix.LIMITS) && kept;
+    }
+
+    private static boolean oneTable(VirtualRedis redis, String[] args) {
+        Duration window = Duration.ofSeconds(Long.parseLong(args[2]));
+        return Matrix.print(redis, args[1].equals("near"), window, numbers(args[3]), numbers(args[4]));
+    }
+
+    private static List<Integer> numbers(String list) {
+        return Arrays.stream(list.split(",")).map(Integer::valueOf).toList();
+    }
+}

@@ -1,0 +1,106 @@
+package dev.headgate.benchmarks.simulation;
+
+import dev.headgate.config.Settings;
+import dev.headgate.decision.Decision;
+import dev.headgate.decision.Engine;
+import dev.headgate.decision.Limiter;
+import dev.headgate.redis.RedisMaster;
+import dev.headgate.rule.Rule;
+import dev.headgate.share.Health.State;
+import dev.headgate.share.Node;
+import dev.headgate.time.Clock;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+
+/** The real engine, on a clock of its own that is minutes off the master's. */
+final class SimulatedNode {
+    final SimulatedLink link;
+    final Node node;
+    final Engine engine;
+    final String region;
+    private final World world;
+    private final boolean far;
+    private final Map<String, Limiter> limiters = new HashMap<>();
+    boolean serving = true;
+    boolean left;
+    long crashedAt = Long.MAX_VALUE;
+
+    SimulatedNode(World world, String region, long roundTripNanos) {
+        this.world = world;
+        this.region = region;
+        this.far = roundTripNanos > 2 * World.MILLI;
+        this.link = new SimulatedLink(world, roundTripNanos);
+        Clock clock = new SkewedClock();
+        Settings settings = Settings.builder()
+                .region(region)
+                .maxKeys(100_000)
+                .redis(world.settings)
+                .build();
+        node = new Node(world.random.nextLong(), settings, clock, new RedisMaster(world.settings, world.shards, link));
+        engine = Engine.on(node, settings, clock);
+    }
+
+    boolean far() {
+        return far;
+    }
+
+    boolean degraded() {
+        return node.state() == State.DISCONNECTED || node.state() == State.COOLING_DOWN;
+    }
+
+    /** Makes a version of a rule the one in force on this node. */
+    Limiter adopt(Rule rule) {
+        Limiter limiter = engine.limiter(rule);
+        limiters.put(rule.name(), limiter);
+        return limiter;
+    }
+
+    Limiter limiter(Rule rule) {
+        Limiter known = limiters.get(rule.name());
+        return known != null ? known : adopt(rule);
+    }
+
+    CompletableFuture<Decision> request(Rule rule, String key) {
+        return limiter(rule).acquireAsync(new String[] {key}, Limiter.RULE_COST, null);
+    }
+
+    void crash() {
+        serving = false;
+        crashedAt = world.now();
+        node.stop();
+    }
+
+    CompletableFuture<Void> stopGracefully() {
+        serving = false;
+        return node.leave().thenRun(() -> {
+            left = true;
+            node.stop();
+        });
+    }
+
+    private final class SkewedClock implements Clock {
+        private final long aheadNanos = world.random.nextLong(1000 * World.SECOND);
+        private final long wallSkewMillis = world.random.nextLong(-300_000, 300_000);
+
+        @Override
+        public long nanos() {
+            return world.now() + aheadNanos;
+        }
+
+        @Override
+        public long epochMillis() {
+            return world.clock.epochMillis() + wallSkewMillis;
+        }
+
+        @Override
+        public void schedule(long delayNanos, Runnable task) {
+            world.after(delayNanos, task);
+        }
+
+        @Override
+        public void callBack(Runnable task) {
+            task.run();
+        }
+    }
+}

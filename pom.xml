@@ -24,6 +24,7 @@
     <module>servlet-adapter</module>
     <module>jaxrs-adapter</module>
     <module>processor</module>
+    <module>admin</module>
     <module>examples</module>
     <module>integration-tests</module>
     <module>benchmarks</module>
@@ -80,6 +81,11 @@
       <dependency>
         <groupId>dev.headgate</groupId>
         <artifactId>headgate-processor</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headgate</groupId>
+        <artifactId>headgate-admin</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -144,6 +150,11 @@
         <groupId>org.hibernate.validator</groupId>
         <artifactId>hibernate-validator</artifactId>
         <version>8.0.6.Final</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.code.gson</groupId>
+        <artifactId>gson</artifactId>
+        <version>2.15.0</version>
       </dependency>
       <dependency>
         <groupId>org.snakeyaml</groupId>

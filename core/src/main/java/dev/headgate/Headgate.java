@@ -135,6 +135,11 @@ public final class Headgate implements AutoCloseable {
         return settings;
     }
 
+    /** The counters under this limiter, for tools that are built on it. */
+    public Engine engine() {
+        return engine;
+    }
+
     /** This limiter as HTTP adapters use it. */
     public HttpLimiter http() {
         return http;

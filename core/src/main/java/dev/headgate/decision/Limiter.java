@@ -113,6 +113,11 @@ public final class Limiter {
                 : CompletableFuture.completedFuture(prepared);
     }
 
+    /** Returns the charges for a key of one part, not yet committed; or the decision, if that needs no counter. */
+    Decision prepareText(String key, long cost) {
+        return prepare(keyPart(null, 0, key), cost);
+    }
+
     private Decision prepare(@Nullable Object key, long cost) {
         if (cost < 0 && cost != RULE_COST) {
             throw new IllegalArgumentException("A cost cannot be negative: " + cost);
@@ -131,7 +136,7 @@ public final class Limiter {
 
     /** Returns the key's {@link Charge}, not yet committed; or the decision, if that needs no counter. */
     Decision prepare(Object key, @Nullable String plan, long cost) {
-        if (special && exempt.contains(key)) {
+        if (exempts(key)) {
             return Unlimited.ALLOWED;
         }
         int limit = special || plan != null ? limitOf(key, plan) : capacity;
@@ -143,6 +148,10 @@ public final class Limiter {
             counter = table.create(key);
         }
         return new Charge(this, counter, limit, (int) Math.min(Integer.MAX_VALUE, cost));
+    }
+
+    boolean exempts(Object key) {
+        return special && exempt.contains(key);
     }
 
     /** Decides a request that lacks its key, under {@code skip} or {@code reject}. */
@@ -168,13 +177,17 @@ public final class Limiter {
     /** Returns what a key has left, without spending any of it. */
     public Quota quota(String... parts) {
         Object key = requiredKey(parts);
-        long now = clock.nanos();
         Counter counter = table.counter(key);
+        // A key that has had a request keeps the limit of its plan, which is not known here.
+        boolean onPlan = !rule.planLimits().isEmpty() && counter.limit() > 0;
+        return quota(counter, onPlan ? counter.limit() : limitOf(key, null));
+    }
+
+    Quota quota(Counter counter, int limit) {
+        long now = clock.nanos();
         counter.lock();
         try {
-            // A key that has had a request keeps the limit of its plan, which is not known here.
-            boolean onPlan = !rule.planLimits().isEmpty() && counter.limit() > 0;
-            counter.limit(onPlan ? counter.limit() : limitOf(key, null));
+            counter.limit(limit);
             shares.check(counter, 0, now, false);
             long blocked = counter.blockedNanos(now);
             long remaining = blocked > 0 ? 0 : shares.remaining(counter, now);

@@ -5,6 +5,7 @@ import dev.headgate.time.Clock;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 
 /**
  * The rules of one endpoint, cheapest first. A request is charged to all of them or to none, and a rejection reads
@@ -70,6 +71,20 @@ public final class Plan<R> {
     /** Returns the rules in the order in which they are checked. */
     public List<Rule> rules() {
         return Arrays.stream(steps).map(step -> step.limiter.rule()).toList();
+    }
+
+    /** Tells the key under which each rule counts a request, and charges nothing. Exempt and missing keys are left out. */
+    public void keys(R request, BiConsumer<Rule, Object> out) {
+        for (Step<R> step : steps) {
+            Object key = step.countedKey(request);
+            if (key != null) {
+                out.accept(step.limiter.rule(), key);
+            }
+        }
+    }
+
+    Step<R>[] steps() {
+        return steps;
     }
 
     /** Returns whether any rule makes requests wait for their turn. */

@@ -48,9 +48,34 @@ final class Step<R> {
 
     /** Returns the request's {@link Charge}, not yet committed; or the decision, if that needs no counter. */
     Decision prepare(R request) {
+        return prepare(request, Limiter.RULE_COST);
+    }
+
+    /** The same, at a cost that the caller names. */
+    Decision prepare(R request, long cost) {
         if (exempt != null && exempt.test(request)) {
             return Unlimited.ALLOWED;
         }
+        Object key = key(request);
+        if (key == null) {
+            return limiter.keyMissing();
+        }
+        long amount = cost == Limiter.RULE_COST ? cost(request) : cost;
+        return limiter.prepare(key, plan == null ? null : plan.reader().apply(request), amount);
+    }
+
+    /** Returns the key that the request counts under, or null if the rule leaves it alone or it lacks one. */
+    @Nullable
+    Object countedKey(R request) {
+        Object key = exempt != null && exempt.test(request) ? null : key(request);
+        return key == null || limiter.exempts(key) ? null : key;
+    }
+
+    private long cost(R request) {
+        return costFunction == null ? rule.cost() : Math.max(0, costFunction.applyAsLong(request));
+    }
+
+    private @Nullable Object key(R request) {
         Object key = null;
         for (int i = 0; i < sources.size(); i++) {
             String part = limiter.format.part(i, sources.get(i).reader().apply(request));
@@ -60,13 +85,9 @@ final class Step<R> {
                 String ip = address.reader().apply(request);
                 key = Keys.append(Keys.append(key, Keys.NONE), ip == null ? Keys.NONE : ip);
             } else {
-                return limiter.keyMissing();
+                return null;
             }
         }
-        long cost = costFunction == null ? rule.cost() : Math.max(0, costFunction.applyAsLong(request));
-        return limiter.prepare(
-                key == null ? Keys.NONE : key,
-                plan == null ? null : plan.reader().apply(request),
-                cost);
+        return key == null ? Keys.NONE : key;
     }
 }

@@ -51,6 +51,10 @@ final class Clients {
         return proxies.contains(client) ? behind(client, request.headers(header)) : client;
     }
 
+    boolean isProxy(String peer) {
+        return proxies.contains(read(peer));
+    }
+
     private Address behind(Address proxy, List<String> lines) {
         Address client = proxy;
         int hops = 0;
@@ -93,7 +97,7 @@ final class Clients {
         return at;
     }
 
-    private Address read(String node) {
+    Address read(String node) {
         if (node.length() > MAX_NODE_CHARS) {
             return Address.UNKNOWN;
         }

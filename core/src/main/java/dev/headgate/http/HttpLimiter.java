@@ -85,6 +85,11 @@ public final class HttpLimiter {
                 new Request(request, clients), current != null && current.isCurrent() ? current : refresh(), style);
     }
 
+    /** Whether this peer's address is among the trusted proxies. */
+    public boolean trusts(String peer) {
+        return clients.isProxy(peer);
+    }
+
     private synchronized Routes refresh() {
         Routes current = routes;
         if (current == null || !current.isCurrent()) {

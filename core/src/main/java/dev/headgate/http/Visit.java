@@ -3,7 +3,9 @@ package dev.headgate.http;
 import dev.headgate.config.HeaderStyle;
 import dev.headgate.decision.Decision;
 import dev.headgate.decision.Outcome;
+import dev.headgate.rule.Rule;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
@@ -69,6 +71,17 @@ public final class Visit {
     /** Whether deciding this stage could mean a wait in a queue. */
     public boolean queues(Stage stage) {
         return isOpen() && route.step(stage).plan().queues();
+    }
+
+    /** The undecided rules of a stage, in the order in which they would be checked. */
+    public List<Rule> rules(Stage stage) {
+        Route from = stage == Stage.MAIN ? route.step(Stage.ADDRESS).next() : route;
+        return from.step(stage).plan().rules();
+    }
+
+    /** Tells the key under which each undecided rule counts the request, and charges nothing. */
+    public void keys(BiConsumer<Rule, Object> out) {
+        route.step(Stage.MAIN).plan().keys(request, out);
     }
 
     /** A bound on the time that the undecided rules can keep the request waiting. */

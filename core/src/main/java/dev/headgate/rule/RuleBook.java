@@ -34,6 +34,7 @@ public final class RuleBook {
     private final Map<String, List<Declaration>> declared = new LinkedHashMap<>();
     private final Set<String> usedByName = new HashSet<>();
     private final Set<String> reported = new HashSet<>();
+    private boolean open;
     private Layers layers = Layers.NONE;
     private Map<String, Rule> effective = new LinkedHashMap<>();
 
@@ -160,12 +161,18 @@ public final class RuleBook {
         return rule;
     }
 
+    /** Says that other processes may ask for any rule in force by its name, so that none of them counts as unused. */
+    public synchronized void openToCallers() {
+        open = true;
+    }
+
     /** A message for each rule of a layer that has no paths, and that no annotation or call has named so far. */
     public synchronized List<String> unused() {
         List<String> messages = new ArrayList<>();
         for (String name : layers.names()) {
             RuleSpec spec = layers.named(name);
-            if (spec != null && !Layers.hasPaths(spec) && !declared.containsKey(name) && !usedByName.contains(name)) {
+            boolean called = usedByName.contains(name) || (open && effective.containsKey(name));
+            if (spec != null && !Layers.hasPaths(spec) && !declared.containsKey(name) && !called) {
                 messages.add(spec.place() + ": rule " + Words.quote(name) + " limits nothing so far: it has no paths,"
                         + " and no annotation or call has used its name" + Words.hint(name, declared.keySet()));
             }

@@ -36,6 +36,13 @@ class Demand {
         offeredAt = now;
     }
 
+    /** Forgets a request that was refunded, since it needed no lasting room. */
+    final void withdraw(int requestCost) {
+        int unsampled = Math.min(offered, requestCost);
+        offered -= unsampled;
+        amount = Math.max(0, amount - (requestCost - unsampled));
+    }
+
     /** Folds the requests since the last sample into the estimate. */
     final void sample(long now, long windowNanos) {
         double elapsed = Math.max(0, now - sampledAt);

@@ -22,6 +22,7 @@ final class Membership {
 
     private boolean rebuilt;
     private boolean caughtUpOnce;
+    private boolean toldFar;
     private long awaited;
     private boolean again;
     private long dueAt = Long.MAX_VALUE;
@@ -46,6 +47,11 @@ final class Membership {
 
     int members() {
         return members;
+    }
+
+    /** Returns whether the master knows if the node is near or far. */
+    boolean distanceKnown() {
+        return toldFar == node.standing.far();
     }
 
     /** Sends a heartbeat now, or as soon as the one under way is answered. */
@@ -116,6 +122,7 @@ final class Membership {
         }
         epoch = reply.epoch();
         members = reply.members();
+        toldFar = beat.sender().far();
         node.align(reply.epochMillis(), sentAt);
         shard.coolingDown(reply.coolingDown());
         for (Notice notice : reply.notices()) {
@@ -136,17 +143,17 @@ final class Membership {
     }
 
     private void scheduleNext(Beat.Reply reply) {
-        if (again || reply.more()) {
+        boolean probing = shard.index == 0 && node.roundTrips.inDoubt();
+        if (probing) {
+            node.roundTrips.probing();
+        }
+        if (again || probing || reply.more()) {
             beat();
         } else if (reply.coolingDown() || split != members) {
             beatWithin(pollNanos);
             pollNanos = Math.min(SLOWEST_POLL_NANOS, pollNanos * 3 / 2);
         } else {
             pollNanos = POLL_NANOS;
-        }
-        if (shard.index == 0 && awaited == 0 && node.roundTrips.inDoubt()) {
-            node.roundTrips.probing();
-            beat();
         }
     }
 

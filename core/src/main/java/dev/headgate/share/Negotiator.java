@@ -13,9 +13,12 @@ import org.jspecify.annotations.Nullable;
 /** Decides what a node says of one key, and what it makes of the answer. Each method needs the counter's lock. */
 final class Negotiator {
     /** The log entries that the master keeps of a full window, divided among the nodes by their usage. */
-    private static final int ENTRIES_PER_LIMIT = 90;
+    private static final int ENTRIES_PER_LIMIT = 68;
 
     private static final int FEWEST_ENTRIES = 12;
+    /** About the time that a near node takes to answer a notice. */
+    private static final long YIELD_NANOS = 500_000;
+
     private static final double MARGIN_DEVIATIONS = 3;
 
     private final Standing standing;
@@ -74,7 +77,13 @@ final class Negotiator {
         int waited = claim.waiting == 0 ? 0 : (int) Math.min(limit, (long) counter.used() + claim.waiting);
         int least = Math.max(waited, steady ? claim.shareFor(counter, standing.leadNanos(), 0, now) : 0);
         int want = Math.max(least, steady ? claim.shareFor(counter, horizon, MARGIN_DEVIATIONS, now) : 0);
-        if (claim.owed > 0 && !claim.contended) {
+        double demand = counter.window().holdsPermits()
+                ? want
+                : claim.expected(counter.window().nanos());
+        if (steady && claim.contended) {
+            // Fairness goes by whole windows. The discount keeps a noisy estimate from holding room idle.
+            want = (int) Math.max(want, Math.min(limit, 0.75 * demand));
+        } else if (claim.owed > 0 && !claim.contended) {
             // One in hand, should the next request come while this node owes again.
             want = (int) Math.max(want, Math.min(limit, (long) counter.used() + claim.cost));
         }
@@ -92,9 +101,6 @@ final class Negotiator {
                     keep, standing.far() ? claim.shareFor(counter, standing.leadNanos(), 1, now) : counter.used());
         }
         claim.hold(keep, limit);
-        double demand = counter.window().holdsPermits()
-                ? want
-                : claim.expected(counter.window().nanos());
         return new Ask(keep, least, want, (int) demand, claim.cost, claim.owed, claim.waiting > 0, yielding);
     }
 
@@ -116,18 +122,21 @@ final class Negotiator {
         claim.fullUntil = grant.fullMillis() == 0 ? 0 : now + grant.fullMillis() * 1_000_000 - roundTrip / 2;
         // Asking again now and then finds room that a refund has freed, should the notice of it be lost.
         long quiet = Math.min(intervalNanos, grant.retryMillis() * 1_000_000 - roundTrip);
-        // A near node that only asked ahead of need may still get room by asking for a waiting request.
-        boolean settled = standing.far() || ask.waiting() || grant.contended() || grant.fullMillis() > 0;
-        claim.quietUntil = settled ? now + quiet : 0;
         int share = rule.share(counter, now);
+        boolean unserved = claim.waiting > 0 && !Shares.fits(counter, claim.waiting, share);
+        // A near node keeps asking until a waiting request of its own has been turned down.
+        boolean settled = standing.far() || (ask.waiting() && unserved) || grant.contended() || grant.fullMillis() > 0;
+        claim.quietUntil =
+                settled && quiet > 0 ? now + quiet : 0; // not `now`: a request may have read the time earlier
         claim.lookAt = SharedRule.halfway(counter, share);
         if (claim.share > 0) {
             rule.touch(counter);
         }
-        boolean unserved = claim.waiting > 0 && !Shares.fits(counter, claim.waiting, share);
         boolean askAgain = grant.retryMillis() == 0 && (unserved || claim.owed > 0);
-        if (askAgain || grant.share() < ask.keep() || counter.is(Counter.RETIRED)) {
+        if (grant.share() < ask.keep() || counter.is(Counter.RETIRED)) {
             rule.hurry(counter);
+        } else if (askAgain) {
+            rule.hurryAfter(ask.waiting() ? YIELD_NANOS : 0, counter);
         }
         return !unserved || !askAgain || Shares.fits(counter, claim.cost, share);
     }

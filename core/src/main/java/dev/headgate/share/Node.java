@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class Node {
     private static final System.Logger LOG = System.getLogger(Node.class.getName());
     private static final int PERIODS_PER_CLEANUP = 6;
+    private static final long RELIEF_NANOS = 20_000_000;
 
     final long id;
     final String region;
@@ -54,6 +55,7 @@ public final class Node {
     private volatile boolean stopped;
     private @Nullable Throwable lastFailure;
     private boolean crowded;
+    private long answeredAt;
 
     /** Starts joining the fleet under {@code id}, of which the low 48 bits must be new and not all zero. */
     public Node(long id, Settings all, Clock clock, Master master) {
@@ -167,9 +169,14 @@ public final class Node {
     }
 
     void measured(long roundTripNanos) {
-        roundTrips.add(roundTripNanos, clock.nanos());
+        answeredAt = clock.nanos();
+        roundTrips.add(roundTripNanos, answeredAt);
+        boolean wasFar = standing.far();
         standing.distance(
                 roundTrips.best(), roundTrips.far() || settings.maxWait().isZero());
+        if (wasFar != standing.far()) {
+            shards.forEach(shard -> shard.membership.beat());
+        }
     }
 
     /** Keeps the tightest reading of the master's clock, unless a new one contradicts it. */
@@ -204,10 +211,16 @@ public final class Node {
     private void relieveAgain() {
         shards.forEach(shard -> shard.reporter.startRound());
         long backlog = backlog();
-        standing.swamped(!standing.degraded() && backlog > maxKeys + maxKeys / 2 + crowdedBacklog);
+        boolean over = backlog > maxKeys + maxKeys / 2 + crowdedBacklog;
+        // New keys wait for a master that is catching up, but never for one that has stopped answering.
+        boolean answering = clock.nanos() - answeredAt < roundTrips.best() + RELIEF_NANOS;
+        standing.swamped(over && answering && !standing.degraded());
+        if (over && !answering) {
+            shards.forEach(shard -> shard.reporter.dropIdle());
+        }
         crowded = backlog >= (long) crowdedBacklog * shards.size() / 2;
         if (crowded) {
-            later(standing.degraded() ? Shard.PROBE_NANOS : Shard.PROBE_NANOS / 25, this::relieveAgain);
+            later(standing.degraded() ? Shard.PROBE_NANOS : RELIEF_NANOS, this::relieveAgain);
         }
     }
 
@@ -227,7 +240,8 @@ public final class Node {
             state = next;
             log(next);
         }
-        if (standing.degraded() || (allHaveSplit && !roundTrips.inDoubt())) {
+        boolean placed = !roundTrips.inDoubt() && shards.stream().allMatch(shard -> shard.membership.distanceKnown());
+        if (standing.degraded() || (allHaveSplit && placed)) {
             joined.complete(null);
         }
     }
@@ -245,7 +259,7 @@ public final class Node {
     private void log(State now) {
         switch (now) {
             case DISCONNECTED ->
-                LOG.log(Level.WARNING, "Redis cannot be reached ({0}); rules follow their onFailure", lastFailure);
+                LOG.log(Level.WARNING, "Redis cannot be reached; rules follow their onFailure. " + lastFailure);
             case COOLING_DOWN -> LOG.log(Level.INFO, "Redis is back; shares stand still until all nodes have reported");
             default -> LOG.log(Level.INFO, "Sharing limits in a fleet of {0}", standing.members());
         }

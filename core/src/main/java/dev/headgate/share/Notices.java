@@ -19,7 +19,7 @@ final class Notices {
         long now = node.clock.nanos();
         long until = now + notice.millis() * 1_000_000;
         if (notice.kind() == Notice.Kind.FULL) {
-            until -= node.standing.roundTripNanos() / 2;
+            until = notice.millis() == 0 ? 0 : until - node.standing.roundTripNanos() / 2;
         }
         // The mark comes first: a counter that is created after the look-up below then finds it.
         mark(node.marks.of(ruleId), key, notice.kind(), until, inherited);

@@ -219,7 +219,7 @@ final class Reporter {
     }
 
     /** Bounds the backlog in an outage: what has expired or been evicted will not be reported. */
-    private void dropIdle() {
+    void dropIdle() {
         long now = node.clock.nanos();
         for (int i = dirtyCount.get(); i > 0; i--) {
             Counter counter = dirty.remove();

@@ -10,12 +10,16 @@ final class RoundTrips {
 
     private static final long PERIOD_NANOS = TimeUnit.MINUTES.toNanos(1);
     private static final int PROBES_PER_PERIOD = 200;
+    /** The first calls load code and run side by side, so they say little. */
+    private static final int FIRST_PROBES = 3;
+
     private static final long UNKNOWN = Long.MAX_VALUE;
 
     private long best = UNKNOWN;
     private long previousBest = UNKNOWN;
     private long periodEnd;
     private int probesLeft;
+    private int firstProbesLeft = FIRST_PROBES;
     private boolean far;
 
     void add(long nanos, long now) {
@@ -26,7 +30,7 @@ final class RoundTrips {
             probesLeft = PROBES_PER_PERIOD;
         }
         best = Math.min(best, nanos);
-        if (!inDoubt()) {
+        if (!inDoubt() || best() >= DOUBTFUL_NANOS) {
             far = best() >= NEAR_NANOS;
         }
     }
@@ -45,10 +49,11 @@ final class RoundTrips {
 
     /** Returns whether more samples could still show the node to be near. */
     boolean inDoubt() {
-        return probesLeft > 0 && best() >= NEAR_NANOS && best() < DOUBTFUL_NANOS;
+        return probesLeft > 0 && best() >= NEAR_NANOS && (best() < DOUBTFUL_NANOS || firstProbesLeft > 0);
     }
 
     void probing() {
         probesLeft--;
+        firstProbesLeft = Math.max(0, firstProbesLeft - 1);
     }
 }

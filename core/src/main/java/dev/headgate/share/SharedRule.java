@@ -141,7 +141,8 @@ final class SharedRule extends Shares {
             }
         } else if (counter.used() > cost && counter.used() > coldShare(counter) / 8) {
             // Start measuring demand early enough to ask before the cold share runs out.
-            Claim.on(counter, now).lookAt = halfway(counter, coldShare(counter));
+            int spare = coldShare(counter) - counter.used();
+            Claim.on(counter, now).lookAt = counter.used() + Math.max(spare / 8, Math.min(spare / 2, 4 * cost));
         }
         return remaining(counter, now);
     }
@@ -154,7 +155,9 @@ final class SharedRule extends Shares {
         int share = share(counter, now);
         claim.sample(now, counter.window().nanos());
         claim.lookAt = halfway(counter, share);
-        if (claim.owed > 0 || claim.shareFor(counter, standing.leadNanos(), 2, now) > share) {
+        // The others should hear at once if this request has filled the window.
+        boolean filled = !claim.contended && counter.used() >= counter.limit() - claim.elsewhere;
+        if (claim.owed > 0 || filled || claim.shareFor(counter, standing.leadNanos(), 2, now) > share) {
             hurry(counter);
         }
     }
@@ -190,11 +193,14 @@ final class SharedRule extends Shares {
 
     @Override
     public void refund(Counter counter, int cost, long stamp, long now) {
-        boolean heldBeyondShare = counter.used() > share(counter, now);
+        boolean tight = share(counter, now) - counter.used() <= cost;
         super.refund(counter, cost, stamp, now);
         touch(counter);
         Claim claim = Claim.of(counter);
-        if (claim != null && (heldBeyondShare || now < claim.fullUntil)) {
+        if (claim != null && !counter.window().holdsPermits()) {
+            claim.withdraw(cost);
+        }
+        if (claim != null && (tight || now < claim.fullUntil)) {
             claim.forgive(cost);
             claim.fullUntil = 0;
             claim.quietUntil = 0;
@@ -254,9 +260,7 @@ final class SharedRule extends Shares {
         marks.pardon(key);
         Counter emptied = table.reset(key);
         if (emptied != null) {
-            emptied.lock();
-            hurry(emptied);
-            emptied.unlock();
+            hurryAfter(0, emptied);
         }
     }
 
@@ -284,6 +288,15 @@ final class SharedRule extends Shares {
             counter.set(Counter.URGENT);
             shard(counter.key()).reporter.soon(counter);
         }
+    }
+
+    /** Like {@link #hurry}, after a delay. Needs no lock. */
+    void hurryAfter(long delayNanos, Counter counter) {
+        node.later(delayNanos, () -> {
+            counter.lock();
+            hurry(counter);
+            counter.unlock();
+        });
     }
 
     Shard shard(Object key) {

@@ -21,14 +21,17 @@ import java.util.List;
  */
 final class Wire {
     private static final int ASKS = 1;
-    /** The key is within half of its limit, so the row can be stored without a look if it is the only one. */
+    /** The key is within half of its limit, and asks for nothing, so the script can try its short way. */
     private static final int LIGHT = 2;
 
     private static final int EXACT = 4;
     private static final int WAITING = 8;
     private static final int YIELDING = 16;
     private static final int FAR = 64;
-    private static final int LONGEST_OFFSET = 0xFFFF;
+    /** The row's counts take four bytes, not two. */
+    private static final int WIDE = 128;
+
+    private static final int LARGEST_SHORT = 0xFFFF;
 
     private Wire() {}
 
@@ -57,16 +60,22 @@ final class Wire {
     static byte[] row(Sender sender, Entry entry) {
         List<Usage> usage = entry.usage();
         int power = unitPower(entry);
-        ByteBuffer out = put48(ByteBuffer.allocate(30 + 6 * usage.size()), sender.node());
+        int fromHere = total(entry);
+        boolean wide = fromHere > LARGEST_SHORT;
+        ByteBuffer out = put48(ByteBuffer.allocate(30 + (wide ? 6 : 4) * usage.size()), sender.node());
         put48(out.putInt(entry.serial()), sender.sequence())
                 .putInt(entry.ask().keep())
                 .putInt(entry.ask().want())
                 .putInt(entry.ask().demand())
-                .put((byte) (power + (sender.far() ? FAR : 0)))
+                .put((byte) (power + (sender.far() ? FAR : 0) + (wide ? WIDE : 0)))
                 .put((byte) usage.size());
-        int fromHere = total(entry);
         for (Usage part : usage) {
-            out.putShort((short) offset(part, power)).putInt(fromHere);
+            out.putShort((short) offset(part, power));
+            if (wide) {
+                out.putInt(fromHere);
+            } else {
+                out.putShort((short) fromHere);
+            }
             fromHere -= part.count();
         }
         return out.array();
@@ -80,7 +89,7 @@ final class Wire {
 
     private static int unitPower(Entry entry) {
         int power = 0;
-        while (!entry.usage().isEmpty() && offset(last(entry), power) > LONGEST_OFFSET) {
+        while (!entry.usage().isEmpty() && offset(last(entry), power) > LARGEST_SHORT) {
             power++;
         }
         return power;
@@ -106,7 +115,9 @@ final class Wire {
     static byte[] ask(Entry entry) {
         Ask ask = entry.ask();
         Terms terms = entry.terms();
-        boolean light = ask.isNothing() && !entry.usage().isEmpty() && total(entry) <= terms.limit() / 2;
+        boolean light = ask.isNothing()
+                && !entry.usage().isEmpty()
+                && total(entry) <= Math.min(LARGEST_SHORT, terms.limit() / 2);
         int flags = (ask.isNothing() ? 0 : ASKS)
                 | (light ? LIGHT : 0)
                 | (terms.exact() ? EXACT : 0)

@@ -7,7 +7,7 @@ local CONTENDED_DEMAND = 1.1
 -- The part of the unused limit that is handed out ahead of need.
 local SPARE_PART = 0.75
 local SMALL_SHARE = 100
-local TRIM_PAUSE_MILLIS, NEAR_TRIM_PAUSE_MILLIS, NOTICE_STEP_MILLIS = 200, 2, 250
+local TRIM_PAUSE_MILLIS, NEAR_TRIM_PAUSE_MILLIS, NOTICE_STEP_MILLIS = 200, 1, 250
 
 local function survey(record, own)
   local sum = { others = 0, usage = 0, active = 0, shares = 0, demand = 0, wanted = 0, spare = 0, near_spare = 0,
@@ -186,10 +186,10 @@ local function target_share(record, own, ask, sum, room, fair)
   return max(target, ask.least, own.share), ask.least
 end
 
--- Returns the grant's fields. `before` is the key's usage before this report.
-local function allot(record, own, ask, before, cooling)
+-- Returns the grant's fields.
+local function allot(record, own, ask, cooling)
   local sum = survey(record, own)
-  local room = repay(record, ask, min(ask.owed, sum.usage - max(before, ask.limit + ask.tolerated)))
+  local room = repay(record, ask, min(ask.repayable, sum.usage - max(ask.before, ask.limit + ask.tolerated)))
   local recalled = recall(record, ask, sum.others + max(own.hold, ask.least))
   local cold, near_cold = unreturned_cold(record, ask.limit)
   local free = (recalled and room or min(room, floor(ask.limit / 2))) - sum.others - cold
@@ -203,7 +203,8 @@ local function allot(record, own, ask, before, cooling)
   local target, due = target_share(record, own, ask, sum, room, lasting or sum.shares > room)
   local share = min(target, max(own.share, free))
   local covered = own.usage <= free
-  local soon = ask.waiting and (ask.exact and sum.spare or sum.near_spare + near_cold) > 0
+  local lent = not lasting or due < SMALL_SHARE * ask.cost
+  local soon = ask.waiting and (ask.exact and sum.spare or lent and sum.near_spare + near_cold or 0) > 0
   local short = share < due or (ask.owed > 0 and not covered and not lasting)
     or (ask.waiting and share < min(target, ask.least) and (soon or sum.spare == 0))
   local movable = sum.spare + cold > 0 and full == 0

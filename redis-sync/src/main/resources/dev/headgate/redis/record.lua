@@ -3,14 +3,16 @@
 
 local HEADER = '>I6I6I6I6I6I4I6'
 local ROW = '>I6Bc6I4I6I4I4I4BB'
-local ROW_BYTES, ENTRY_BYTES = 37, 6
-local FAR_FLAG = 64
+local ROW_BYTES = 37
+-- Below these flags is the power of two that the row's times count milliseconds in.
+local FAR_FLAG, WIDE_FLAG = 64, 128
+local NARROW, WIDE = { format = '>HH', bytes = 4 }, { format = '>HI4', bytes = 6 }
 local NOBODY = '\0\0\0\0\0\0'
 -- How long a silent node may be cut off rather than dead.
 local FORGET_MILLIS = 300000
 
 local function entry_of(row, index)
-  local offset, usage = unpack_from('>HI4', row.source, row.entries + (index - 1) * ENTRY_BYTES)
+  local offset, usage = unpack_from(row.entry.format, row.source, row.entries + (index - 1) * row.entry.bytes)
   return row.at + offset * row.unit, usage
 end
 
@@ -20,8 +22,8 @@ local function decode_row(source, start)
   local at, contended, node, serial, sequence, share, want, demand, flags, size = unpack_from(ROW, source, start)
   local row = {
     source = source, start = start, entries = start + ROW_BYTES, size = size, at = at, node = node, serial = serial,
-    sequence = sequence, far = flags >= FAR_FLAG, unit = 2 ^ (flags % FAR_FLAG), want = want, demand = demand,
-    usage = 0, first = size + 1, share = share, hold = 0, active = 0,
+    sequence = sequence, far = flags % WIDE_FLAG >= FAR_FLAG, unit = 2 ^ (flags % FAR_FLAG), want = want, demand = demand,
+    usage = 0, first = size + 1, share = share, hold = 0, active = 0, entry = flags >= WIDE_FLAG and WIDE or NARROW,
   }
   local reported = 0
   for index = 1, size do
@@ -43,7 +45,7 @@ local function decode_row(source, start)
   row.hold = max(row.share, row.usage)
   -- A node with a share reuses it as its usage expires, so it probably still uses what it reported.
   row.active = max(row.usage, min(row.share, reported))
-  return row, row.entries + size * ENTRY_BYTES
+  return row, row.entries + size * row.entry.bytes
 end
 
 local function decode_record(stored)
@@ -58,10 +60,6 @@ local function decode_record(stored)
     record.rows[#record.rows + 1], position = decode_row(stored, position)
   end
   return record
-end
-
-local function encode_row(at, node, share, entries, unit_power)
-  return pack(ROW, at, 0, node, 0, 0, share, 0, 0, unit_power, #entries / ENTRY_BYTES) .. entries
 end
 
 -- Folds rows that nobody will report again into one, so that restarts do not grow a long window's record.
@@ -100,10 +98,11 @@ local function retire_rows(record)
       end
     end
     if usage > 0 then
-      entries[#entries + 1] = pack('>HI4', slot, min(usage, 4294967295))
+      entries[#entries + 1] = pack(WIDE.format, slot, min(usage, 4294967295))
     end
   end
-  kept[#kept + 1] = decode_row(encode_row(start, NOBODY, 0, table.concat(entries), power), 1)
+  kept[#kept + 1] = decode_row(pack(ROW, start, 0, NOBODY, 0, 0, 0, 0, 0, WIDE_FLAG + power, #entries)
+    .. table.concat(entries), 1)
   record.rows = kept
 end
 
@@ -115,7 +114,7 @@ local function save_record(key, record)
   end
   for _, row in ipairs(record.rows) do
     if row.hold > 0 or row.want > 0 then
-      parts[#parts + 1] = row.source:sub(row.start, row.entries + row.size * ENTRY_BYTES - 1)
+      parts[#parts + 1] = row.source:sub(row.start, row.entries + row.size * row.entry.bytes - 1)
       if row.usage > 0 then
         expiry = max(expiry, (entry_of(row, row.size)))
       end

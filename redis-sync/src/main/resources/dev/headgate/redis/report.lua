@@ -4,9 +4,10 @@
 
 local ASK = '>BI4I6I4I4I4I4'
 local ASKS, LIGHT, EXACT, WAITING, YIELDING = 1, 2, 4, 8, 16
--- Offsets within a row as sent, which lacks the time and the contention flag.
-local IDENTITY_END, SEQUENCE_END = 10, 16
-local STAMP_BYTES = 7
+-- Where the share follows in a row as sent, which lacks the time and the contention flag.
+local SEQUENCE_END = 16
+-- A longer record gets the closer look, which folds the rows of nodes that are gone.
+local LIGHT_BYTES = 1024
 
 local stored_member = call('HGET', MEMBERS, sender.node)
 local me = stored_member and decode_member(stored_member)
@@ -31,7 +32,8 @@ local function decode_ask(packed)
   }
 end
 
--- Puts the sender's row in place, unless a later report has. Returns the row in force and the earlier usage.
+-- Puts the sender's row in place, unless a later report has. Returns the row in force, the key's earlier usage,
+-- and the share that the row had to spare.
 local function replace_row(record, fresh)
   local before, place = 0, #record.rows + 1
   for i, row in ipairs(record.rows) do
@@ -42,20 +44,22 @@ local function replace_row(record, fresh)
   end
   local old = record.rows[place]
   if old and old.sequence >= fresh.sequence then
-    return old, before
+    return old, before, 0
   end
   record.rows[place] = fresh
-  return fresh, before
+  return fresh, before, old and old.hold - old.usage or 0
 end
 
 local function apply(key, stored, sent, ask)
   local record = decode_record(stored)
-  if #record.rows > 8 and #record.rows % 4 == 0 then
+  if #record.rows > 8 then
     retire_rows(record)
   end
   local fresh = decode_row(stamp .. sent, 1)
-  local own, before = replace_row(record, fresh)
-  local share, covered, lasting, elsewhere, full, retry = allot(record, own, ask, before, cooling or own ~= fresh)
+  local own, before, spare = replace_row(record, fresh)
+  -- Only an overdraft, or a share granted before one was known of, is repaid; what an outage added is not.
+  ask.before, ask.repayable = before, ask.owed + spare
+  local share, covered, lasting, elsewhere, full, retry = allot(record, own, ask, cooling or own ~= fresh)
   if own == fresh then
     -- A smaller share is only advice until the node says that it has shrunk.
     own.share = max(own.share, share)
@@ -70,12 +74,32 @@ local function apply(key, stored, sent, ask)
   end
 end
 
--- Whether the record is nothing but an earlier row of the same counter.
-local function only_earlier_row(stored, sent)
-  return stored:byte(1) == 0
-    and #stored == 1 + ROW_BYTES + stored:byte(1 + ROW_BYTES) * ENTRY_BYTES
-    and stored:sub(2 + STAMP_BYTES, 1 + STAMP_BYTES + IDENTITY_END) == sent:sub(1, IDENTITY_END)
-    and unpack_from('>I6', stored, 2 + STAMP_BYTES + IDENTITY_END) < sender.sequence
+-- The common case, with no tables: no node holds a share, and all usage together is within half of the limit.
+-- Returns the other counters' unexpired rows and when they end, or nothing if the key needs a closer look.
+local function light_rows(stored, sent, ask)
+  local own_node, own_serial, usage = unpack_from('>I6I4xxxxxxxxxxxxxxxxxxxxxxH', sent)
+  local others, last, position = '', 0, 2
+  while position + ROW_BYTES <= #stored do
+    local at, node, serial, sequence, claims, flags, size, offset, used =
+      unpack_from('>I6xI6I4I6I8xxxxBBHH', stored, position)
+    if claims ~= 0 or flags >= WIDE_FLAG then
+      return nil
+    end
+    local next_row = position + ROW_BYTES + size * NARROW.bytes
+    if node ~= own_node or serial ~= own_serial then
+      offset = size > 1 and unpack_from('>H', stored, next_row - NARROW.bytes) or offset
+      local expiry = at + offset * 2 ^ (flags % FAR_FLAG)
+      if expiry > now then
+        others, last, usage = others .. stored:sub(position, next_row - 1), max(last, expiry), usage + used
+      end
+    elseif sequence >= sender.sequence then
+      return nil
+    end
+    position = next_row
+  end
+  if position > #stored and #stored < LIGHT_BYTES and 2 * usage <= unpack_from('>I4', ask, 2) then
+    return others, last
+  end
 end
 
 -- Keeps the shares, which their nodes still hold until they have heard of the reset.
@@ -89,15 +113,23 @@ local function reset(key)
 end
 
 local records = count > 0 and call('MGET', unpack(KEYS, 5, 4 + count)) or {}
-local plain = '\0' .. stamp
 local written = {}
 for i = 1, count do
   local key, sent, ask = KEYS[4 + i], ARGV[1 + 3 * i], ARGV[3 + 3 * i]
   -- A key comes twice when its counter was replaced.
   local stored = written[key] and call('GET', key) or (not written[key] and records[i])
   written[key] = true
-  if ask:byte(1) == LIGHT and (not stored or only_earlier_row(stored, sent)) then
-    call('SET', key, plain .. sent, 'PX', ARGV[2 + 3 * i])
+  local others, last = nil, 0
+  if ask:byte(1) == LIGHT then
+    if not stored then
+      others = ''
+    elseif stored:byte(1) == 0 then
+      others, last = light_rows(stored, sent, ask)
+    end
+  end
+  if others then
+    local lifetime = ARGV[2 + 3 * i]
+    call('SET', key, '\0' .. others .. stamp .. sent, 'PX', last - now > tonumber(lifetime) and last - now or lifetime)
   else
     apply(key, stored, sent, decode_ask(ask))
   end

@@ -1,6 +1,8 @@
 package dev.headgate.benchmarks.simulation;
 
 import dev.headgate.benchmarks.load.Table;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -13,13 +15,14 @@ public final class Simulate {
 
     private Simulate() {}
 
-    public static void main(String[] args) throws Exception {
+    public static void main(String[] args) throws IOException {
         NODE_LOG.setLevel(Level.OFF);
         boolean kept = true;
         try (VirtualRedis redis = new VirtualRedis()) {
             switch (args[0]) {
                 case "faults" -> kept = faults(redis, number(args, 1, 1), number(args, 2, args.length > 1 ? 1 : 2_000));
                 case "matrix" -> kept = args.length > 1 ? oneTable(redis, args) : matrix(redis);
+                case "plots" -> Plots.draw(redis, Path.of("docs"));
                 default -> throw new IllegalArgumentException("Unknown simulation: " + args[0]);
             }
         }

@@ -16,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 /** The real engine, on a clock of its own that is minutes off the master's. */
 final class SimulatedNode {
     final SimulatedLink link;
+    final WatchedMaster master;
     final Node node;
     final Engine engine;
     final String region;
@@ -31,13 +32,14 @@ final class SimulatedNode {
         this.region = region;
         this.far = roundTripNanos > 2 * World.MILLI;
         this.link = new SimulatedLink(world, roundTripNanos);
+        this.master = new WatchedMaster(new RedisMaster(world.settings, world.shards, link));
         Clock clock = new SkewedClock();
         Settings settings = Settings.builder()
                 .region(region)
                 .maxKeys(100_000)
                 .redis(world.settings)
                 .build();
-        node = new Node(world.random.nextLong(), settings, clock, new RedisMaster(world.settings, world.shards, link));
+        node = new Node(world.random.nextLong(), settings, clock, master);
         engine = Engine.on(node, settings, clock);
     }
 

@@ -41,6 +41,15 @@ final class VirtualRedis implements AutoCloseable {
         }
     }
 
+    /** Returns the size of the largest record, in bytes. */
+    long longestRecord() {
+        return jedis.keys("*").stream()
+                .filter(key -> jedis.type(key).equals("string"))
+                .mapToLong(jedis::strlen)
+                .max()
+                .orElse(0);
+    }
+
     void forgetAll() {
         jedis.flushAll();
     }

@@ -1,5 +1,6 @@
 package dev.headgate.decision;
 
+import dev.headgate.decision.Observer.Cause;
 import dev.headgate.share.Shares;
 import dev.headgate.share.Verdict;
 import dev.headgate.window.Counter;
@@ -113,8 +114,14 @@ final class Admission {
         if (verdict == Verdict.EMPTY) {
             limiter.tally.emptyShare.increment();
         }
-        Outcome outcome = verdict == Verdict.UNAVAILABLE ? Outcome.UNAVAILABLE : Outcome.LIMITED;
-        return limiter.refusal(outcome, obstacle.limit, retry);
+        return limiter.refusal(causeOf(obstacle), obstacle.counter.key(), obstacle.limit, retry);
+    }
+
+    private static Cause causeOf(Charge obstacle) {
+        if (obstacle.verdict == Verdict.FULL) {
+            return obstacle.banned ? Cause.BANNED : Cause.WINDOW_FULL;
+        }
+        return obstacle.verdict == Verdict.UNAVAILABLE ? Cause.UNAVAILABLE : Cause.SHARE_EMPTY;
     }
 
     private static long ban(Charge obstacle) {

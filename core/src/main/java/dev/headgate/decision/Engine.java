@@ -77,8 +77,10 @@ public final class Engine implements AutoCloseable {
         Map<String, Step<R>> steps = new LinkedHashMap<>();
         for (Rule rule : rules) {
             if (!steps.containsKey(rule.name())) {
-                for (Limiter limiter = limiter(rule); limiter != null; limiter = limiter.paced) {
-                    steps.put(limiter.rule().name(), new Step<>(limiter, vocabulary.forRule(limiter.rule())));
+                for (Limiter side = limiter(rule); side != null; side = side.canary) {
+                    for (Limiter limiter = side; limiter != null; limiter = limiter.paced) {
+                        steps.put(limiter.rule().label(), new Step<>(limiter, vocabulary.forRule(limiter.rule())));
+                    }
                 }
             }
         }
@@ -87,7 +89,7 @@ public final class Engine implements AutoCloseable {
 
     /** Compiles a rule. Versions of it that agree on {@code per}, {@code by} and algorithm share their counters. */
     public synchronized Limiter limiter(Rule rule) {
-        Limiter latest = latestByName.get(rule.name());
+        Limiter latest = latestByName.get(rule.label());
         if (latest != null && latest.rule().equals(rule)) {
             return latest;
         }
@@ -95,15 +97,17 @@ public final class Engine implements AutoCloseable {
         Shares shares = sharesById.computeIfAbsent(id + rule.scope(), unused -> newShares(id, rule));
         shares.follow(rule);
         Rule second = rule.paced();
+        Rule canary = rule.canary();
         Limiter limiter = new Limiter(
                 rule,
                 shares,
-                tally(rule.name()),
+                tally(rule.label()),
                 lines,
                 clock,
                 new KeyFormat(rule, settings.dimensions()),
-                second == null ? null : limiter(second));
-        latestByName.put(rule.name(), limiter);
+                second == null ? null : limiter(second),
+                canary == null ? null : limiter(canary));
+        latestByName.put(rule.label(), limiter);
         return limiter;
     }
 

@@ -23,6 +23,7 @@ final class KeyFormat {
     private static final Pattern SECRET = Pattern.compile(
             "api-key|cookie:.*|(header|query):.*(auth|key|token|secret|session|password|cookie).*",
             Pattern.CASE_INSENSITIVE);
+    private static final Pattern HASH = Pattern.compile("#[\\w-]{" + HASH_BYTES / 3 * 4 + "}");
     private static final Pattern SPACE = Pattern.compile("[\\s\\p{Z}]+");
 
     private final boolean fold;
@@ -50,13 +51,45 @@ final class KeyFormat {
 
     /** Returns the key that configuration names, with the parts of a composite key joined by {@code |}. */
     Object written(String text) {
-        String[] values = secret.length > 1 ? text.split("\\|", secret.length) : new String[] {text};
+        String[] values = valuesOf(text);
         Object key = null;
         for (int i = 0; i < values.length; i++) {
-            String part = part(i, values[i]);
-            key = Keys.append(key, part == null ? Keys.NONE : part);
+            key = Keys.append(key, partOrHash(i, values[i]));
         }
         return key == null ? Keys.NONE : key;
+    }
+
+    /** Returns the text of a {@link #written} key with a hash in place of each secret. It names the same key. */
+    String concealed(String text) {
+        String[] values = valuesOf(text);
+        for (int i = 0; i < Math.min(values.length, secret.length); i++) {
+            values[i] = secret[i] ? partOrHash(i, values[i]) : values[i];
+        }
+        return String.join("|", values);
+    }
+
+    /** Returns the key that has this text form, whose parts may also be values as requests send them. */
+    Object typed(String text) {
+        Object key = null;
+        int index = 0;
+        boolean standIn = false;
+        for (String escaped : text.split("\\|", -1)) {
+            String value = (String) Keys.parse(escaped);
+            key = Keys.append(key, standIn ? value : partOrHash(index++, value));
+            standIn = !standIn && value.isEmpty();
+        }
+        return key == null ? Keys.NONE : key;
+    }
+
+    private String[] valuesOf(String text) {
+        return secret.length > 1 ? text.split("\\|", secret.length) : new String[] {text};
+    }
+
+    private String partOrHash(int index, String value) {
+        String part = HASH.matcher(value).matches() && (fold || (index < secret.length && secret[index]))
+                ? value
+                : part(index, value);
+        return part == null ? Keys.NONE : part;
     }
 
     private static String folded(String value) {

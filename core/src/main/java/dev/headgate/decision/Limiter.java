@@ -4,6 +4,7 @@ import dev.headgate.annotations.Algorithm;
 import dev.headgate.annotations.Count;
 import dev.headgate.annotations.Mode;
 import dev.headgate.annotations.WhenMissing;
+import dev.headgate.decision.Observer.Cause;
 import dev.headgate.rule.Rule;
 import dev.headgate.share.Shares;
 import dev.headgate.time.Clock;
@@ -45,6 +46,9 @@ public final class Limiter {
     /** The second rule that {@code pace} compiles to. */
     final @Nullable Limiter paced;
 
+    /** The version that decides for a canary's keys. */
+    final @Nullable Limiter canary;
+
     private final Rule rule;
     private final int capacity;
     private final boolean recentTime;
@@ -59,7 +63,8 @@ public final class Limiter {
             Lines lines,
             Clock clock,
             KeyFormat format,
-            @Nullable Limiter paced) {
+            @Nullable Limiter paced,
+            @Nullable Limiter canary) {
         this.rule = rule;
         this.shares = shares;
         this.table = shares.table();
@@ -68,16 +73,18 @@ public final class Limiter {
         this.clock = clock;
         this.format = format;
         this.paced = paced;
+        this.canary = canary;
         this.shadow = rule.mode() == Mode.SHADOW;
         this.holdsPermits = table.window().holdsPermits();
         this.refunds = holdsPermits || rule.count() != Count.ALL;
-        this.recentTime = table.window().toleratesRecentTime();
+        this.recentTime = table.window().toleratesRecentTime() && (canary == null || canary.recentTime);
         this.banNanos = rule.ban().toNanos();
         this.queueNanos = rule.queue().toNanos();
         this.capacity = capacity(rule.limit());
         rule.keyLimits().forEach((key, limit) -> keyLimits.put(format.written(key), limit));
         this.exempt = rule.exemptKeys().stream().map(format::written).collect(Collectors.toSet());
-        this.special = !keyLimits.isEmpty() || !exempt.isEmpty();
+        this.special =
+                !keyLimits.isEmpty() || !exempt.isEmpty() || rule.cohort().percent() > 0;
     }
 
     /** Returns the rule. */
@@ -101,8 +108,14 @@ public final class Limiter {
     }
 
     private Decision acquire(@Nullable Object key, long cost, long waitNanos) {
+        long start = tally.timing.start();
         Decision prepared = prepare(key, cost);
-        return prepared instanceof Charge head ? Waiter.decide(head, now(), waitNanos) : prepared;
+        Decision decision = prepared instanceof Charge head ? Waiter.decide(head, now(), waitNanos) : prepared;
+        // Waiting in line is not deciding.
+        if (start != 0 && waitNanos == Waiter.AS_RULED && queueNanos == 0) {
+            tally.timing.stop(start);
+        }
+        return decision;
     }
 
     /** Decides a request without blocking. It waits for up to {@code wait}; if that is null, as the rule says. */
@@ -122,6 +135,9 @@ public final class Limiter {
         if (cost < 0 && cost != RULE_COST) {
             throw new IllegalArgumentException("A cost cannot be negative: " + cost);
         }
+        if (canary != null && key != null && !rule.cohort().includes(key.hashCode())) {
+            return canary.prepare(key, cost);
+        }
         long amount = cost == RULE_COST ? rule.cost() : cost;
         Decision own = key == null ? keyMissing() : prepare(key, null, amount);
         if (paced != null && key != null && own instanceof Charge head) {
@@ -139,11 +155,14 @@ public final class Limiter {
         if (exempts(key)) {
             return Unlimited.ALLOWED;
         }
+        if (tally.keys.isOpen()) {
+            tally.keys.requested(tally.rule(), key);
+        }
         int limit = special || plan != null ? limitOf(key, plan) : capacity;
         Counter counter = table.find(key);
         if (counter == null) {
             if (!shares.hasRoomForKeys()) {
-                return shadow ? Unlimited.ALLOWED : refusal(Outcome.UNAVAILABLE, limit, SWAMPED_RETRY_NANOS);
+                return shadow ? Unlimited.ALLOWED : refusal(Cause.UNAVAILABLE, key, limit, SWAMPED_RETRY_NANOS);
             }
             counter = table.create(key);
         }
@@ -151,25 +170,36 @@ public final class Limiter {
     }
 
     boolean exempts(Object key) {
-        return special && exempt.contains(key);
+        return special && (exempt.contains(key) || !rule.cohort().includes(key.hashCode()));
+    }
+
+    /** Returns the version that decides for the key. */
+    Limiter sideOf(Object key) {
+        return canary == null || rule.cohort().includes(key.hashCode()) ? this : canary;
     }
 
     /** Decides a request that lacks its key, under {@code skip} or {@code reject}. */
     Decision keyMissing() {
-        if (rule.whenMissing() != WhenMissing.REJECT) {
+        if (rule.whenMissing() != WhenMissing.REJECT || rule.cohort().canary()) {
             return Unlimited.ALLOWED;
         }
         if (shadow) {
             tally.shadowed.increment();
             return Unlimited.ALLOWED;
         }
-        return refusal(Outcome.MISSING_KEY, capacity, 0);
+        return refusal(Cause.MISSING_KEY, Keys.NONE, capacity, 0);
     }
 
-    Decision refusal(Outcome outcome, int limit, long retryNanos) {
+    Decision refusal(Cause cause, Object key, int limit, long retryNanos) {
         tally.rejected.increment();
-        if (outcome == Outcome.UNAVAILABLE) {
+        Outcome outcome = cause == Cause.MISSING_KEY ? Outcome.MISSING_KEY : Outcome.LIMITED;
+        if (cause == Cause.UNAVAILABLE) {
             tally.unavailable.increment();
+            outcome = Outcome.UNAVAILABLE;
+        }
+        Observer observer = tally.rejections.isOpen() ? tally.rejections.draw() : null;
+        if (observer != null) {
+            observer.rejected(tally.rule(), key, cause, limit, retryNanos);
         }
         return new Refusal(outcome, rule, limit, retryNanos);
     }
@@ -177,6 +207,10 @@ public final class Limiter {
     /** Returns what a key has left, without spending any of it. */
     public Quota quota(String... parts) {
         Object key = requiredKey(parts);
+        return sideOf(key).quotaOf(key);
+    }
+
+    Quota quotaOf(Object key) {
         Counter counter = table.counter(key);
         // A key that has had a request keeps the limit of its plan, which is not known here.
         boolean onPlan = !rule.planLimits().isEmpty() && counter.limit() > 0;
@@ -199,8 +233,13 @@ public final class Limiter {
 
     /** Forgets a key's usage and ban: here at once, and in the fleet by the time that the result completes. */
     public CompletionStage<Void> reset(String... parts) {
-        CompletableFuture<Void> own = shares.reset(requiredKey(parts));
-        return paced == null ? own : own.thenAcceptBoth(paced.reset(parts), (first, second) -> {});
+        return resetKey(requiredKey(parts));
+    }
+
+    CompletableFuture<Void> resetKey(Object key) {
+        CompletableFuture<Void> done = shares.reset(key);
+        done = paced == null ? done : CompletableFuture.allOf(done, paced.resetKey(key));
+        return canary == null ? done : CompletableFuture.allOf(done, canary.resetKey(key));
     }
 
     long resetNanos(Counter counter, long now) {

@@ -18,6 +18,7 @@ public final class Plan<R> {
     private final Clock clock;
     private final boolean recentTime;
     private final boolean queues;
+    private final Tap timing;
 
     @SuppressWarnings("unchecked")
     Plan(List<Step<R>> steps, Clock clock) {
@@ -25,20 +26,28 @@ public final class Plan<R> {
         this.clock = clock;
         this.recentTime = steps.stream().allMatch(step -> step.limiter.recentTime());
         this.queues = steps.stream().anyMatch(step -> step.limiter.queueNanos > 0);
+        // Waiting in line is not deciding, so such a plan gets a tap that nobody opens.
+        this.timing = queues || steps.isEmpty() ? new Tap() : this.steps[0].limiter.tally.timing;
     }
 
     /** Decides a request. Blocks only for a top-up on a near node, an exact rule or a queue. */
     public Decision decide(R request) {
+        long start = timing.start();
         Decision prepared = prepare(request);
-        return prepared instanceof Charge head ? Waiter.decide(head, now(), Waiter.AS_RULED) : prepared;
+        Decision decision = prepared instanceof Charge head ? Waiter.decide(head, now(), Waiter.AS_RULED) : prepared;
+        timing.stop(start);
+        return decision;
     }
 
     /** Decides a request without blocking; reads it only on this thread. Cancelling gives up the wait. */
     public CompletableFuture<Decision> decideAsync(R request) {
+        long start = timing.start();
         Decision prepared = prepare(request);
-        return prepared instanceof Charge head
+        CompletableFuture<Decision> decision = prepared instanceof Charge head
                 ? Waiter.decideAsync(head, now(), Waiter.AS_RULED)
                 : CompletableFuture.completedFuture(prepared);
+        timing.stop(start);
+        return decision;
     }
 
     private Decision prepare(R request) {

@@ -9,10 +9,20 @@ public final class Tally {
     final LongAdder emptyShare = new LongAdder();
     final LongAdder unavailable = new LongAdder();
     final LongAdder shadowed = new LongAdder();
+    final Tap keys = new Tap();
+    final Tap rejections = new Tap();
+    final Tap timing = new Tap();
     private final String rule;
 
     Tally(String rule) {
         this.rule = rule;
+    }
+
+    /** Shows the observer the rule's next few keys and rejections, and the time of its next few decisions. */
+    public void sample(Observer observer, int samples) {
+        keys.open(observer, samples);
+        rejections.open(observer, samples);
+        timing.open(observer, samples);
     }
 
     /** Returns the rule's name. */

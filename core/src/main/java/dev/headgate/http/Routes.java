@@ -55,10 +55,10 @@ final class Routes {
     Plan<Request> plan(List<Bound> bound, @Nullable Endpoint endpoint) {
         Map<String, PathPattern> patterns = new HashMap<>();
         for (Bound each : bound) {
-            Rule paced = each.rule().paced();
-            if (each.pattern() != null) {
-                patterns.put(each.rule().name(), each.pattern());
-                patterns.put(paced == null ? each.rule().name() : paced.name(), each.pattern());
+            for (Rule side = each.rule(); side != null && each.pattern() != null; side = side.canary()) {
+                Rule paced = side.paced();
+                patterns.put(side.name(), each.pattern());
+                patterns.put(paced == null ? side.name() : paced.name(), each.pattern());
             }
         }
         return engine.plan(bound.stream().map(Bound::rule).toList(), sources.vocabulary(patterns, endpoint));

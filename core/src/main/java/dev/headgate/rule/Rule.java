@@ -10,6 +10,7 @@ import dev.headgate.annotations.WhenMissing;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -24,13 +25,17 @@ public final class Rule {
     private final Terms terms;
     private final int hash;
     private final @Nullable Rule paced;
+    private final Cohort cohort;
+    private final @Nullable Rule canary;
 
-    private Rule(RuleSpec spec, Terms terms) {
+    private Rule(RuleSpec spec, Terms terms, Cohort cohort, @Nullable Rule canary) {
         this.spec = spec;
         this.terms = terms;
         this.hash = terms.hashCode();
+        this.cohort = cohort;
+        this.canary = canary;
         RuleSpec second = terms.pace().isZero() ? null : Pacing.secondRule(spec, terms);
-        this.paced = second == null ? null : new Rule(second, Terms.of(second));
+        this.paced = second == null ? null : new Rule(second, Terms.of(second), cohort, null);
     }
 
     /** Starts a rule in code. */
@@ -39,7 +44,11 @@ public final class Rule {
     }
 
     static Rule of(RuleSpec spec) {
-        return new Rule(spec, RuleValidator.check(spec));
+        return new Rule(spec, RuleValidator.check(spec), Cohort.ALL, null);
+    }
+
+    Rule forCohort(Cohort keys, @Nullable Rule forCanary) {
+        return new Rule(spec, terms, keys, forCanary);
     }
 
     /** Starts a rule that differs from this one in some fields. */
@@ -172,6 +181,26 @@ public final class Rule {
         return paced;
     }
 
+    /** The keys that this version applies to: all, unless a canary is running. */
+    public Cohort cohort() {
+        return cohort;
+    }
+
+    /** The version that applies to the canary's keys in place of this one. */
+    public @Nullable Rule canary() {
+        return canary;
+    }
+
+    /** The name under which this version's decisions are counted. */
+    public String label() {
+        return cohort.canary() ? name() + Cohort.CANARY_SUFFIX : name();
+    }
+
+    /** Whether the field was written, and is not merely a default. */
+    public boolean gives(Field field) {
+        return spec.has(field);
+    }
+
     /** An error about one of this rule's fields, which names the place where that field was written. */
     public ConfigException problem(Field field, String cause) {
         return spec.problem(field, cause);
@@ -181,13 +210,19 @@ public final class Rule {
         return spec;
     }
 
-    String show(Field field) {
+    /** A field's value in YAML's words. Keys are counted and not shown, since they may be secrets. */
+    public String show(Field field) {
         return terms.show(field);
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return this == other || (other instanceof Rule rule && hash == rule.hash && terms.equals(rule.terms));
+        return this == other
+                || (other instanceof Rule rule
+                        && hash == rule.hash
+                        && terms.equals(rule.terms)
+                        && cohort.equals(rule.cohort)
+                        && Objects.equals(canary, rule.canary));
     }
 
     @Override

@@ -36,6 +36,7 @@ public final class RuleBook {
     private final Set<String> reported = new HashSet<>();
     private boolean open;
     private Layers layers = Layers.NONE;
+    private @Nullable Canary canary;
     private Map<String, Rule> effective = new LinkedHashMap<>();
 
     /** Null after a change, so that declaring thousands of rules makes one snapshot and not thousands. */
@@ -106,6 +107,10 @@ public final class RuleBook {
                 earlier.annotated() == declaration.annotated() && earlier.spec().saysTheSameAs(declaration.spec()));
         all.add(declaration);
         Rule rule = resolve(all, layers.named(name));
+        if (canary != null) {
+            rule = canary.split(
+                    rule, resolve(all, layers.with(Layer.LIVE, canary.specs()).named(name)));
+        }
         declared.put(name, all);
         Rule before = effective.putIfAbsent(name, rule);
         if (rule.equals(before)) {
@@ -122,9 +127,23 @@ public final class RuleBook {
      * @throws ConfigException if any resulting rule is invalid; the rules in force then stay as they are
      */
     public synchronized RuleSet replace(Layer layer, List<RuleSpec> specs) {
-        Layers changed = layers.with(layer, specs);
-        Map<String, Rule> rules = resolveAll(changed);
+        return enact(layers.with(layer, specs), layer == Layer.LIVE ? null : canary);
+    }
+
+    /** Like {@link #replace} of the live layer, with other live rules on trial for 1 to 99 percent of the keys. */
+    public synchronized RuleSet replaceWithCanary(List<RuleSpec> rest, List<RuleSpec> tried, int percent) {
+        return enact(layers.with(Layer.LIVE, rest), new Canary(tried, percent));
+    }
+
+    /** Throws what {@link #replaceWithCanary} would throw. Nothing changes. */
+    public synchronized void checkCanary(List<RuleSpec> rest, List<RuleSpec> tried, int percent) {
+        resolveAll(layers.with(Layer.LIVE, rest), new Canary(tried, percent));
+    }
+
+    private RuleSet enact(Layers changed, @Nullable Canary trial) {
+        Map<String, Rule> rules = resolveAll(changed, trial);
         layers = changed;
+        canary = trial;
         if (!rules.equals(effective)) {
             snapshot = null;
         }
@@ -168,10 +187,20 @@ public final class RuleBook {
 
     /** A message for each rule of a layer that has no paths, and that no annotation or call has named so far. */
     public synchronized List<String> unused() {
+        return unused(layers, layers.names());
+    }
+
+    /** What {@link #unused()} would say of these rules, were they to replace a layer. */
+    public synchronized List<String> unused(Layer layer, List<RuleSpec> specs) {
+        return unused(
+                layers.with(layer, specs), specs.stream().map(RuleSpec::name).toList());
+    }
+
+    private List<String> unused(Layers among, List<String> names) {
         List<String> messages = new ArrayList<>();
-        for (String name : layers.names()) {
-            RuleSpec spec = layers.named(name);
-            boolean called = usedByName.contains(name) || (open && effective.containsKey(name));
+        for (String name : names) {
+            RuleSpec spec = among.named(name);
+            boolean called = usedByName.contains(name) || (open && spec != null && RuleValidator.isComplete(spec));
             if (spec != null && !Layers.hasPaths(spec) && !declared.containsKey(name) && !called) {
                 messages.add(spec.place() + ": rule " + Words.quote(name) + " limits nothing so far: it has no paths,"
                         + " and no annotation or call has used its name" + Words.hint(name, declared.keySet()));
@@ -192,6 +221,11 @@ public final class RuleBook {
             snapshot = rules;
         }
         return rules;
+    }
+
+    private Map<String, Rule> resolveAll(Layers over, @Nullable Canary trial) {
+        Map<String, Rule> rules = resolveAll(over);
+        return trial == null ? rules : trial.split(rules, resolveAll(over.with(Layer.LIVE, trial.specs())));
     }
 
     private Map<String, Rule> resolveAll(Layers over) {

@@ -270,6 +270,11 @@ final class SharedRule extends Shares {
     }
 
     @Override
+    public Place place(Object key) {
+        return new Place(shard(key).index, name(key));
+    }
+
+    @Override
     public boolean hasRoomForKeys() {
         return !standing.swamped();
     }

@@ -4,12 +4,16 @@ import dev.headgate.rule.Rule;
 import dev.headgate.window.Counter;
 import dev.headgate.window.KeyTable;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Says how much of one rule's limit this node may use. This class gives it all, for a rule that is not shared.
  * A method that takes a counter needs that counter's lock, unless it says otherwise.
  */
 public class Shares {
+    /** Where the master keeps a key: its shard, and its name in reports. */
+    public record Place(int shard, String name) {}
+
     final KeyTable table;
 
     /** Creates the shares of a rule that this node enforces alone. */
@@ -82,6 +86,11 @@ public class Shares {
     public CompletableFuture<Void> reset(Object key) {
         table.reset(key);
         return CompletableFuture.completedFuture(null);
+    }
+
+    /** Returns where the master keeps a key, or null if it does not. Takes no lock. */
+    public @Nullable Place place(Object key) {
+        return null;
     }
 
     /** Returns whether another key can be tracked. Takes no lock. */

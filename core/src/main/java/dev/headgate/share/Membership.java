@@ -102,7 +102,12 @@ final class Membership {
                         accept(beat, reply, sentAt);
                     }
                 },
-                () -> awaited = awaited == sequence ? 0 : awaited);
+                () -> {
+                    if (awaited == sequence) {
+                        awaited = 0;
+                        beatWithin(Shard.PROBE_NANOS);
+                    }
+                });
     }
 
     private Beat message(boolean leaving) {

@@ -99,7 +99,8 @@ final class FaultRun {
         List<String> violations = new ArrayList<>();
         for (long deadline = Math.max(world.now(), faultsEnd) + CALM_NANOS; !recovered(); world.runFor(SECOND)) {
             if (world.now() > deadline) {
-                violations.add("the fleet did not recover");
+                violations.add("not recovered: "
+                        + world.nodes.stream().map(node -> node.engine.health()).toList());
                 break;
             }
         }

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PromisesTest extends SimulationFixture {
     @Test
     void seededFaultsBreakNoPromise() {
-        var results = LongStream.rangeClosed(1, 60)
+        var results = LongStream.rangeClosed(281, 340)
                 .mapToObj(seed -> FaultRun.run(redis, seed))
                 .toList();
 

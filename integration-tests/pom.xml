@@ -38,6 +38,11 @@
     </dependency>
     <dependency>
       <groupId>dev.headgate</groupId>
+      <artifactId>headgate-admin</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.headgate</groupId>
       <artifactId>headgate-jaxrs-adapter</artifactId>
       <scope>test</scope>
     </dependency>

@@ -1,9 +1,11 @@
 package dev.headgate;
 
 import dev.headgate.config.ConfigFile;
+import dev.headgate.config.ConfigSource;
 import dev.headgate.rule.ConfigException;
 import java.io.InputStream;
 import java.lang.System.Logger.Level;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -105,10 +107,8 @@ public final class Deployment {
         if (location == null || !location.startsWith("/WEB-INF/")) {
             return Headgate.builder().config(location).build();
         }
-        InputStream file = resources.apply(location);
-        if (file == null) {
-            throw new ConfigException(location + ": is not in the application");
-        }
-        return Headgate.builder().config(ConfigFile.read(file, location)).build();
+        ConfigSource.Opener opener = () -> Optional.ofNullable(resources.apply(location))
+                .orElseThrow(() -> new ConfigException(location + ": is not in the application"));
+        return Headgate.builder().config(ConfigFile.follow(opener, location)).build();
     }
 }

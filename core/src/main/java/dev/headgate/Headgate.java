@@ -13,6 +13,7 @@ import dev.headgate.http.Rejection;
 import dev.headgate.http.Reply;
 import dev.headgate.http.Request;
 import dev.headgate.metrics.Meters;
+import dev.headgate.metrics.TimedMaster;
 import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.Rule;
 import dev.headgate.rule.RuleBook;
@@ -53,9 +54,17 @@ public final class Headgate implements AutoCloseable {
     private final Settings settings;
     private final HttpLimiter http;
     private final Meters meters;
+    private final Operations operations;
     private final ConcurrentHashMap<String, Limit> limits = new ConcurrentHashMap<>();
 
-    private Headgate(Engine engine, RuleBook book, Settings settings, Extensions extensions, MeterRegistry registry) {
+    private Headgate(
+            Engine engine,
+            RuleBook book,
+            Settings settings,
+            Extensions extensions,
+            MeterRegistry registry,
+            Operations operations) {
+        this.operations = operations;
         this.engine = engine;
         this.book = book;
         this.settings = settings;
@@ -131,6 +140,11 @@ public final class Headgate implements AutoCloseable {
         return book;
     }
 
+    /** Live rules with their history, and the state of the fleet. */
+    public Operations operations() {
+        return operations;
+    }
+
     public Settings settings() {
         return settings;
     }
@@ -148,6 +162,7 @@ public final class Headgate implements AutoCloseable {
     /** Rejects the calls that wait, reports all usage, leaves the fleet, stops all threads and removes the meters. */
     @Override
     public void close() {
+        operations.close();
         meters.close();
         engine.close();
     }
@@ -282,12 +297,17 @@ public final class Headgate implements AutoCloseable {
 
             RedisSettings redis = settings.redis();
             Master master = redis == null ? null : Master.open(redis);
-            var engine = new Engine(settings, clock.get(), master);
+            TimedMaster timed = master == null ? null : new TimedMaster(master);
+            Clock time = clock.get();
+            var engine = new Engine(settings, time, timed);
+            var operations = new Operations(engine, book, settings, file, time, master);
             try {
-                var headgate = new Headgate(engine, book, settings, registered, registry);
+                var headgate = new Headgate(engine, book, settings, registered, registry, operations);
                 engine.awaitJoined();
+                operations.start(headgate.meters, timed);
                 return headgate;
             } catch (RuntimeException e) {
+                operations.close();
                 engine.close();
                 throw e;
             }

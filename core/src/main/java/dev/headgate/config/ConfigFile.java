@@ -2,14 +2,10 @@ package dev.headgate.config;
 
 import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.RuleSpec;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
 import java.io.InputStream;
-import java.io.StringWriter;
 import java.lang.System.Logger.Level;
-import java.nio.charset.CharacterCodingException;
+import java.net.URL;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,15 +13,16 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 
 /**
  * What a headgate.yaml says. Each way of reading one throws {@link ConfigException} with file, line, field and cause.
  *
  * @param settings everything but the rules
  * @param rules the rules as written, which a {@link dev.headgate.rule.RuleBook} completes and checks
+ * @param source how to read it again, to follow edits; null if it cannot change
  */
-public record ConfigFile(Settings settings, List<RuleSpec> rules) {
+public record ConfigFile(
+        Settings settings, List<RuleSpec> rules, @Nullable ConfigSource source) {
     static final int LARGEST_BYTES = 2 << 20;
     static final String LARGEST = "2 MiB";
 
@@ -37,7 +34,7 @@ public record ConfigFile(Settings settings, List<RuleSpec> rules) {
 
     /** What applies without a file. */
     public static ConfigFile empty() {
-        return new ConfigFile(Settings.defaults(), List.of());
+        return new ConfigFile(Settings.defaults(), List.of(), null);
     }
 
     /**
@@ -70,17 +67,30 @@ public record ConfigFile(Settings settings, List<RuleSpec> rules) {
     }
 
     public static ConfigFile read(Path file) {
-        return read(() -> Files.newInputStream(file), file.toString());
+        ConfigSource.Opener opener = () -> Files.newInputStream(file);
+        // A pipe can be read only once.
+        return Files.isRegularFile(file)
+                ? read(new ConfigSource(opener, file.toString(), file))
+                : parseFile(ConfigSource.read(opener, file.toString()), file.toString());
+    }
+
+    /** Reads a file of the application, which a limiter then opens again and again to follow edits. */
+    public static ConfigFile follow(ConfigSource.Opener opener, String name) {
+        return read(new ConfigSource(opener, name, null));
     }
 
     /** Reads and closes the stream. The name stands for it in messages. */
     public static ConfigFile read(InputStream stream, String name) {
-        return read(() -> stream, name);
+        return parseFile(ConfigSource.read(() -> stream, name), name);
     }
 
     /** Reads a resource of the class path. */
     public static ConfigFile resource(String name, ClassLoader loader) {
         String relative = name.startsWith("/") ? name.substring(1) : name;
+        URL location = loader.getResource(relative);
+        if (location != null && location.getProtocol().equals("file")) {
+            return follow(location::openStream, name);
+        }
         InputStream stream = loader.getResourceAsStream(relative);
         if (stream == null) {
             throw new ConfigException(name + ": is not on the class path");
@@ -100,35 +110,23 @@ public record ConfigFile(Settings settings, List<RuleSpec> rules) {
         List<RuleSpec> rules = new ArrayList<>();
         Settings settings = new SettingsReader(values)
                 .read(YamlTree.parse(text, name), (field, node) -> rules.addAll(new RulesReader(values).rules(node)));
-        return new ConfigFile(settings, rules);
+        return new ConfigFile(settings, rules, null);
     }
 
-    private interface Opener {
-        InputStream open() throws IOException;
+    private static ConfigFile read(ConfigSource source) {
+        ConfigFile file = parseFile(source.firstText(), source.name());
+        return new ConfigFile(file.settings, file.rules, source);
     }
 
-    private static ConfigFile read(Opener opener, String name) {
-        var text = new StringWriter();
-        try (InputStream stream = opener.open()) {
-            byte[] bytes = stream.readNBytes(LARGEST_BYTES + 1);
-            requireSmall(bytes.length, name);
-            new YamlUnicodeReader(new ByteArrayInputStream(bytes)).transferTo(text);
-        } catch (NoSuchFileException e) {
-            throw new ConfigException(
-                    name + ": there is no such file at " + Path.of(name).toAbsolutePath(), e);
-        } catch (CharacterCodingException e) {
-            throw new ConfigException(name + ": is not UTF-8 text; save it as UTF-8", e);
-        } catch (IOException e) {
-            throw new ConfigException(name + ": cannot be read: " + e, e);
-        }
-        if (text.toString().isBlank()) {
+    private static ConfigFile parseFile(String text, String name) {
+        if (text.isBlank()) {
             System.getLogger(ConfigFile.class.getName())
                     .log(Level.WARNING, "{0} is empty, so it gives no rules and no settings", name);
         }
-        return parse(text.toString(), name);
+        return parse(text, name);
     }
 
-    private static void requireSmall(int size, String name) {
+    static void requireSmall(int size, String name) {
         if (size > LARGEST_BYTES) {
             throw new ConfigException(name + ": is larger than the limit of " + LARGEST);
         }

@@ -5,6 +5,7 @@ import dev.headgate.rule.AddressRanges;
 import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.Dimensions;
 import dev.headgate.rule.Words;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param dimensions each defined dimension's source: {@code principal}, or a request part such as {@code header:N}
  * @param maxKeys the most keys that this node tracks, over all rules
  * @param headers the rate limit headers on responses
+ * @param history where a node without Redis keeps its live rules and audit log; null for beside its file
  * @param redis how to share limits; null for one node
  */
 public record Settings(
@@ -29,6 +31,7 @@ public record Settings(
         Map<String, String> dimensions,
         long maxKeys,
         HeaderStyle headers,
+        @Nullable Path history,
         @Nullable RedisSettings redis) {
     /** The source that is the name of the authenticated user. */
     public static final String PRINCIPAL = "principal";
@@ -61,6 +64,7 @@ public record Settings(
         private long maxKeys =
                 Math.min(MOST_KEYS, Runtime.getRuntime().maxMemory() / HEAP_SHARE_DIVISOR / BYTES_PER_KEY);
         private HeaderStyle headers = HeaderStyle.STANDARD;
+        private @Nullable Path history;
         private @Nullable RedisSettings redis;
 
         private Builder() {}
@@ -114,13 +118,19 @@ public record Settings(
             return this;
         }
 
+        /** A directory, which is made at the first change. */
+        public Builder history(@Nullable Path directory) {
+            this.history = directory;
+            return this;
+        }
+
         public Builder redis(@Nullable RedisSettings redis) {
             this.redis = redis;
             return this;
         }
 
         public Settings build() {
-            return new Settings(region, trustedProxies, forwardedHeader, dimensions, maxKeys, headers, redis);
+            return new Settings(region, trustedProxies, forwardedHeader, dimensions, maxKeys, headers, history, redis);
         }
     }
 
@@ -129,6 +139,9 @@ public record Settings(
         Builder builder =
                 builder().region(region).trustedProxies(trustedProxies).maxKeys(maxKeys);
         dimensions.forEach(builder::dimension);
-        return builder.forwardedHeader(forwardedHeader).headers(headers).redis(redis);
+        return builder.forwardedHeader(forwardedHeader)
+                .headers(headers)
+                .history(history)
+                .redis(redis);
     }
 }

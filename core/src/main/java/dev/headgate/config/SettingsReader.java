@@ -1,9 +1,12 @@
 package dev.headgate.config;
 
+import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.Dimensions;
 import dev.headgate.rule.Durations;
 import dev.headgate.rule.Scalars;
 import dev.headgate.rule.Words;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -31,6 +34,7 @@ final class SettingsReader {
         fields.put("dimensions", this::dimensions);
         fields.put("maxKeys", parsed(Scalars::wholeNumber, settings::maxKeys));
         fields.put("headers", parsed(SettingsReader::headerStyle, settings::headers));
+        fields.put("history", optional(directory -> settings.history(directory(directory))));
         fields.put("redis", this::redis);
         fields.put("rules", rules);
         section(root, "top level", fields);
@@ -90,6 +94,14 @@ final class SettingsReader {
                 reader.accept(field, entry.value());
             }
         });
+    }
+
+    private static Path directory(String text) {
+        try {
+            return Path.of(text);
+        } catch (InvalidPathException e) {
+            throw new ConfigException("history: is not a path: " + e.getReason(), e);
+        }
     }
 
     private static HeaderStyle headerStyle(String text) {

@@ -1,6 +1,8 @@
 package dev.headgate.rule;
 
+import java.util.Collection;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -58,6 +60,13 @@ public final class RuleSpec {
 
     public String place() {
         return place;
+    }
+
+    /** The keys that were written for {@code overrides.keys} or {@code exempt.keys}. */
+    public Collection<String> keys(Field field) {
+        return field.shape() == Field.Shape.MAP
+                ? get(field, Map.<String, Long>of()).keySet()
+                : get(field, List.<String>of());
     }
 
     Set<Field> given() {

@@ -21,6 +21,8 @@ class ArchitectureTest {
             "dev.headgate",
             "dev.headgate.http",
             "dev.headgate.metrics",
+            "dev.headgate.fleet",
+            "dev.headgate.live",
             "dev.headgate.decision",
             "dev.headgate.share",
             "dev.headgate.window",
@@ -40,6 +42,7 @@ class ArchitectureTest {
         List<String> allowed = new ArrayList<>(CORE);
         allowed.addAll(List.of(
                 "com.github.benmanes.caffeine..",
+                "com.google.gson..",
                 "io.micrometer..",
                 "jakarta.validation..",
                 "org.hibernate.validator..",
@@ -54,6 +57,7 @@ class ArchitectureTest {
         "redis-sync,      dev.headgate.redis.. org.redisson.. io.netty.. org.yaml.snakeyaml.error",
         "servlet-adapter, dev.headgate.servlet.. jakarta.servlet..",
         "jaxrs-adapter,   dev.headgate.jaxrs.. jakarta.ws.rs.. jakarta.servlet.. jakarta.annotation..",
+        "admin,           dev.headgate.admin.. jakarta.servlet.. com.google.gson..",
         "processor,       dev.headgate.processor.. javax.annotation.processing.. javax.lang.model.. javax.tools.."
     })
     void aModuleUsesOnlyCoreAndWhatItAdapts(String module, String own) {

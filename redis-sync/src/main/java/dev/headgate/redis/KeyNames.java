@@ -28,6 +28,15 @@ final class KeyNames {
         return namespace + "notices";
     }
 
+    String releaseChannel() {
+        return namespace + "releases";
+    }
+
+    /** Returns keys that serve operators. They share a slot, so a release and its audit entry are written together. */
+    List<String> ofOperations(String... names) {
+        return Arrays.stream(names).map(name -> namespace + "{ops}:" + name).toList();
+    }
+
     /** Returns the keys that every script gets first. */
     List<String> ofShard(int shard) {
         String prefix = prefix(shard);

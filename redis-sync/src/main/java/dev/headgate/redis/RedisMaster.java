@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headgate.config.RedisSettings;
+import dev.headgate.fleet.Board;
+import dev.headgate.live.Store;
 import dev.headgate.share.Beat;
 import dev.headgate.share.Master;
 import dev.headgate.share.Notice;
@@ -15,7 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** The master as two Lua scripts. This class only carries messages to them and back; the logic is theirs. */
-public final class RedisMaster implements Master {
+public final class RedisMaster implements Master, Board.Host {
     private static final Script BEAT = Script.load("shard.lua", "beat.lua");
     private static final Script REPORT = Script.load("shard.lua", "record.lua", "allot.lua", "report.lua");
 
@@ -95,6 +97,16 @@ public final class RedisMaster implements Master {
 
     private static long number(List<Object> reply, int index) {
         return (Long) reply.get(index);
+    }
+
+    @Override
+    public Board board() {
+        return new RedisBoard(settings, transport, names);
+    }
+
+    @Override
+    public Store store() {
+        return new RedisStore(transport, names);
     }
 
     @Override

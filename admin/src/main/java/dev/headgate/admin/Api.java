@@ -1,0 +1,136 @@
+package dev.headgate.admin;
+
+import static dev.headgate.admin.Role.EDITOR;
+import static dev.headgate.admin.Role.VIEWER;
+
+import dev.headgate.Headgate;
+import dev.headgate.Operations;
+import dev.headgate.live.Governance;
+import dev.headgate.live.Release;
+import dev.headgate.live.Signature;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+
+/** The operations of openapi.yaml. Each gives a value that is sent as JSON, or an {@link Asset}. */
+final class Api {
+    private static final String RULES = "rules";
+    private static final String RULE = "rule";
+    private static final String KEY = "key";
+    private static final String REASON = "reason";
+    private static final String BASE = "baseVersion";
+    private static final String PERCENT = "canaryPercent";
+
+    record Operation(String method, String path, Role role, BiFunction<HttpServletRequest, Caller, Object> handler) {}
+
+    private record Effective(String name, Map<String, String> fields) {}
+
+    private record Rules(Release release, Release.Stage stage, List<Effective> effective, List<String> problems) {}
+
+    private final Headgate headgate;
+    private final Operations operations;
+    private final Governance governance;
+    private final List<Operation> all;
+
+    Api(Headgate headgate) {
+        this.headgate = headgate;
+        this.operations = headgate.operations();
+        this.governance = operations.governance();
+        this.all = List.of(
+                get("/api/session", (request, caller) -> caller),
+                get("/api/openapi.yaml", (request, caller) -> Asset.load("openapi.yaml")),
+                get("/api/fleet", (request, caller) -> operations.overview()),
+                get("/api/hot-keys", (request, caller) -> hotKeys(request)),
+                get("/api/rules", (request, caller) -> rules()),
+                get(
+                        "/api/rules/history",
+                        (request, caller) ->
+                                governance.history(query(request, "before", 0, Long.MAX_VALUE, Long.MAX_VALUE))),
+                get("/api/audit", (request, caller) -> audit(request)),
+                new Operation("POST", "/api/rules/diff", VIEWER, (request, caller) -> diff(request)),
+                new Operation("POST", "/api/keys/lookup", VIEWER, (request, caller) -> lookup(request)),
+                new Operation("POST", "/api/rules", EDITOR, this::publish),
+                new Operation("POST", "/api/rules/promote", EDITOR, this::promote),
+                new Operation("POST", "/api/rules/rollback", EDITOR, this::rollback),
+                new Operation("POST", "/api/keys/reset", EDITOR, this::reset));
+    }
+
+    List<Operation> operations() {
+        return all;
+    }
+
+    private static Operation get(String path, BiFunction<HttpServletRequest, Caller, Object> handler) {
+        return new Operation("GET", path, VIEWER, handler);
+    }
+
+    private Object hotKeys(HttpServletRequest request) {
+        String rule = request.getParameter(RULE);
+        long limit = query(request, "limit", 1, 100, 20);
+        return operations.overview().hotKeys().stream()
+                .filter(hot -> rule == null || hot.rule().equals(rule))
+                .limit(limit)
+                .toList();
+    }
+
+    private Object rules() {
+        Release release = governance.latest();
+        List<Effective> effective = headgate.rules().current().all().stream()
+                .flatMap(rule -> Stream.concat(Stream.of(rule), Stream.ofNullable(rule.canary())))
+                .map(rule -> new Effective(rule.label(), governance.fieldsOf(rule)))
+                .toList();
+        return new Rules(release, governance.stageOf(release), effective, operations.problems());
+    }
+
+    private Object audit(HttpServletRequest request) {
+        return governance.audit(
+                (int) query(request, "skip", 0, Integer.MAX_VALUE, 0), (int) query(request, "limit", 1, 500, 50));
+    }
+
+    private Object diff(HttpServletRequest request) {
+        var body = new Body(request, RULES, PERCENT);
+        return governance.diff(body.text(RULES), body.percent(PERCENT));
+    }
+
+    private Object lookup(HttpServletRequest request) {
+        var body = new Body(request, RULE, KEY);
+        return operations.inspector().usage(body.text(RULE), body.text(KEY));
+    }
+
+    private Object publish(HttpServletRequest request, Caller caller) {
+        var body = new Body(request, RULES, BASE, REASON, PERCENT, "startsAt");
+        return governance.publish(
+                signed(caller, body),
+                body.number(BASE),
+                body.text(RULES),
+                body.percent(PERCENT),
+                body.optionalTime("startsAt"));
+    }
+
+    private Object promote(HttpServletRequest request, Caller caller) {
+        var body = new Body(request, BASE, REASON, PERCENT);
+        return governance.promote(signed(caller, body), body.number(BASE), body.percent(PERCENT));
+    }
+
+    private Object rollback(HttpServletRequest request, Caller caller) {
+        var body = new Body(request, BASE, REASON, "toVersion");
+        return governance.rollback(signed(caller, body), body.optionalNumber(BASE), body.optionalNumber("toVersion"));
+    }
+
+    private Object reset(HttpServletRequest request, Caller caller) {
+        var body = new Body(request, RULE, KEY, REASON);
+        String rule = body.text(RULE);
+        return governance.reset(
+                signed(caller, body), rule, operations.inspector().key(rule, body.text(KEY)));
+    }
+
+    private static Signature signed(Caller caller, Body body) {
+        return new Signature(caller.name(), body.text(REASON));
+    }
+
+    private static long query(HttpServletRequest request, String name, long least, long most, long otherwise) {
+        String text = request.getParameter(name);
+        return text == null ? otherwise : Body.number(name, text, least, most);
+    }
+}

@@ -1,0 +1,42 @@
+package dev.headgate.fleet;
+
+import dev.headgate.live.Store;
+import dev.headgate.share.Shares;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** Where the nodes of a fleet tell each other how they are. No method blocks. */
+public interface Board {
+    /** A {@link dev.headgate.share.Master} that also serves operators, over its own connections. */
+    interface Host {
+        Board board();
+
+        Store store();
+    }
+
+    /**
+     * The answer to a pulse.
+     *
+     * @param releaseStamp the stamp of the latest stored release, or 0
+     * @param scriptCalls how many scripts the server has run, for all of its clients
+     * @param scriptMicros how long they took
+     */
+    record Echo(long releaseStamp, long scriptCalls, long scriptMicros) {}
+
+    /** A node's latest pulse, as JSON. */
+    record Posting(long ageMillis, String pulse) {}
+
+    /** What one node or region uses of a key, and its stored share. The region of a node that has left is empty. */
+    record Holding(String region, long used, long share) {}
+
+    /** Replaces a node's pulse. It is dropped after a minute. */
+    CompletableFuture<Echo> post(String node, String pulse);
+
+    /** Drops a node's pulse now. */
+    void withdraw(String node);
+
+    CompletableFuture<List<Posting>> postings();
+
+    /** Reads a key's global window, and changes nothing. */
+    CompletableFuture<List<Holding>> holdings(Shares.Place place);
+}

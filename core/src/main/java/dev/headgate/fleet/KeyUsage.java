@@ -1,0 +1,20 @@
+package dev.headgate.fleet;
+
+import java.util.List;
+
+/**
+ * A key across the fleet, as of the nodes' last reports.
+ *
+ * @param key its text form, which holds no secret
+ * @param blockedMillis how much longer this node knows it to be locked out
+ * @param canary whether a canary decides for it
+ */
+public record KeyUsage(
+        String rule,
+        String key,
+        long limit,
+        long used,
+        long blockedMillis,
+        boolean exempt,
+        boolean canary,
+        List<Board.Holding> regions) {}

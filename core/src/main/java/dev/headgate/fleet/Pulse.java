@@ -1,0 +1,59 @@
+package dev.headgate.fleet;
+
+import dev.headgate.decision.Observer.Cause;
+import java.time.Instant;
+import java.util.List;
+
+/** What a node says of itself in each period. Every list in it has a bound. */
+public record Pulse(
+        int format,
+        Status node,
+        List<Series> traffic,
+        List<Trial> canary,
+        List<HotKey> hotKeys,
+        List<Rejection> rejections) {
+    /**
+     * A node's health.
+     *
+     * @param state a state of {@link dev.headgate.share.Health}, or {@code silent}
+     * @param version the version of the live rules that it follows
+     * @param problems why its file or the latest release is not in force
+     */
+    public record Status(
+            String id,
+            String region,
+            String state,
+            boolean far,
+            double roundTripMillis,
+            long trackedKeys,
+            long unreportedKeys,
+            long version,
+            List<String> problems) {
+        Status silent() {
+            return new Status(
+                    id, region, "silent", far, roundTripMillis, trackedKeys, unreportedKeys, version, problems);
+        }
+    }
+
+    /** A rule's decisions in each of the last periods, oldest first. What shadow mode would reject counts as rejected. */
+    public record Series(String rule, List<Long> allowed, List<Long> rejected) {}
+
+    /** A canary's decisions beside those for the other keys, since the rules last changed. */
+    public record Trial(String rule, long canaryAllowed, long canaryRejected, long restAllowed, long restRejected) {
+        Trial plus(Trial other) {
+            return new Trial(
+                    rule,
+                    canaryAllowed + other.canaryAllowed,
+                    canaryRejected + other.canaryRejected,
+                    restAllowed + other.restAllowed,
+                    restRejected + other.restRejected);
+        }
+    }
+
+    /** A key's recent rate of requests, allowed or not, estimated from samples. */
+    public record HotKey(String rule, String key, double perSecond) {}
+
+    /** The latest sampled rejection of a key for one cause. */
+    public record Rejection(
+            String rule, String key, Cause cause, long limit, long retryAfterMillis, Instant at, String region) {}
+}

@@ -1,0 +1,122 @@
+package dev.headgate.fleet;
+
+import dev.headgate.decision.Engine;
+import dev.headgate.decision.Observer;
+import dev.headgate.decision.Tally;
+import dev.headgate.fleet.Pulse.Rejection;
+import dev.headgate.fleet.Pulse.Status;
+import dev.headgate.fleet.Pulse.Trial;
+import dev.headgate.live.Json;
+import dev.headgate.rule.Rule;
+import dev.headgate.rule.RuleBook;
+import dev.headgate.rule.Words;
+import dev.headgate.share.Health;
+import dev.headgate.time.Clock;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.LongConsumer;
+import java.util.stream.Stream;
+
+/** Gathers this node's {@link Pulse} from the tallies and from a fixed number of samples, whatever the load. */
+public final class Recorder implements Observer {
+    /** The time between two pulses. */
+    public static final int PERIOD_MILLIS = 2_000;
+
+    private static final int SAMPLES_PER_TURN = 16;
+
+    private final String id =
+            HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
+    private final Engine engine;
+    private final RuleBook book;
+    private final String region;
+    private final Clock clock;
+    private final Queue<Tally> tallies = new ConcurrentLinkedQueue<>();
+    private final Traffic traffic = new Traffic();
+    private final HotKeys hotKeys = new HotKeys();
+    private final Rejections rejections = new Rejections();
+    private volatile LongConsumer decisionTimes = nanos -> {};
+
+    public Recorder(Engine engine, RuleBook book, String region, Clock clock) {
+        this.engine = engine;
+        this.book = book;
+        this.region = region;
+        this.clock = clock;
+        engine.onTally(tallies::add);
+        engine.onTally(traffic::add);
+    }
+
+    /** This node's name among the others, new at each start. */
+    public String id() {
+        return id;
+    }
+
+    /** Hands over the time of each sampled decision, in nanoseconds. */
+    public void onDecisionTime(LongConsumer listener) {
+        decisionTimes = listener;
+    }
+
+    /** Asks each rule for its next few requests. */
+    public void sample() {
+        tallies.forEach(tally -> tally.sample(this, SAMPLES_PER_TURN));
+    }
+
+    /** To be called once in each period, by one thread. */
+    public void endPeriod() {
+        traffic.endPeriod();
+        hotKeys.endPeriod(PERIOD_MILLIS / 1000.0, traffic::inLastPeriod);
+    }
+
+    /** Starts counting a canary and the rest afresh. */
+    public void rulesChanged() {
+        traffic.rulesChanged();
+    }
+
+    public Pulse pulse(long version, List<String> problems) {
+        Health health = engine.health();
+        var status = new Status(
+                id,
+                region,
+                Words.of(health.state()),
+                health.far(),
+                health.roundTrip().toNanos() / 1e6,
+                engine.trackedKeys(),
+                health.unreportedKeys(),
+                version,
+                problems);
+        return new Pulse(Json.FORMAT, status, traffic.series(), trials(), hotKeys.top(), rejections());
+    }
+
+    List<Rejection> rejections() {
+        return rejections.newestFirst(region);
+    }
+
+    private List<Trial> trials() {
+        return book.current().all().stream()
+                .filter(rule -> rule.cohort().percent() > 0)
+                .flatMap(rule -> Stream.of(
+                        rule, Objects.requireNonNullElse(rule.canary(), rule).paced()))
+                .filter(Objects::nonNull)
+                .map(Rule::name)
+                .map(traffic::trial)
+                .toList();
+    }
+
+    @Override
+    public void requested(String rule, Object key) {
+        hotKeys.add(rule, key);
+    }
+
+    @Override
+    public void rejected(String rule, Object key, Cause cause, int limit, long retryNanos) {
+        rejections.add(rule, key, cause, limit, retryNanos, clock.epochMillis());
+    }
+
+    @Override
+    public void decided(long nanos) {
+        decisionTimes.accept(nanos);
+    }
+}

@@ -1,0 +1,47 @@
+package dev.headgate.live;
+
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What other live rules would change about the rules in force, a canary aside.
+ *
+ * @param baseVersion the release that it was taken against
+ * @param warnings what is valid but may surprise
+ */
+public record Diff(long baseVersion, List<Change> changes, List<String> warnings) {
+    /** What happens to a rule. */
+    public enum Kind {
+        ADDED,
+        CHANGED,
+        REMOVED
+    }
+
+    /** One rule's difference. */
+    public record Change(String rule, Kind kind, List<FieldChange> fields) {}
+
+    /** One field's difference. A side is null where the rule does not exist. */
+    public record FieldChange(
+            String field, @Nullable String before, @Nullable String after) {}
+
+    String summary() {
+        return changes.isEmpty()
+                ? "no rule changes"
+                : changes.stream().map(Diff::summary).collect(Collectors.joining("; "));
+    }
+
+    private static String summary(Change change) {
+        return switch (change.kind()) {
+            case REMOVED -> "removed " + change.rule();
+            case ADDED ->
+                change.fields().stream()
+                        .map(field -> field.field() + " " + field.after())
+                        .collect(Collectors.joining(", ", "added " + change.rule() + ": ", ""));
+            case CHANGED ->
+                change.fields().stream()
+                        .map(field -> field.field() + " " + field.before() + " → " + field.after())
+                        .collect(Collectors.joining(", ", change.rule() + ": ", ""));
+        };
+    }
+}

@@ -1,0 +1,89 @@
+package dev.headgate.live;
+
+import dev.headgate.config.ConfigFile;
+import dev.headgate.config.ConfigSource;
+import dev.headgate.config.Settings;
+import dev.headgate.rule.ConfigException;
+import dev.headgate.rule.RuleBook;
+import java.lang.System.Logger.Level;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows edits of headgate.yaml. It compares the text itself, since no event or time stamp covers every way to replace
+ * a file: in place, by rename, by swapping a link above it, or on a network mount.
+ */
+public final class FileWatcher {
+    private static final System.Logger LOG = System.getLogger(FileWatcher.class.getName());
+
+    /** The file's text, or why there is none. */
+    private record Reading(String text, boolean failed) {}
+
+    private final ConfigSource source;
+    private final Settings settings;
+    private final RuleBook book;
+    private boolean hasRules;
+    private Reading seen;
+    private Reading handled;
+    private volatile @Nullable String problem;
+
+    public FileWatcher(ConfigFile file, ConfigSource source, RuleBook book) {
+        this.source = source;
+        this.settings = file.settings();
+        this.book = book;
+        this.hasRules = !file.rules().isEmpty();
+        this.seen = new Reading(source.firstText(), false);
+        this.handled = seen;
+    }
+
+    /** Why the file is not wholly in force, if so. */
+    public @Nullable String problem() {
+        return problem;
+    }
+
+    /** Reads the file, and returns whether its rules were replaced. Text must stand for two looks: a writer may be at work. */
+    public boolean look() {
+        Reading before = seen;
+        seen = read();
+        if (!seen.equals(before) || seen.equals(handled)) {
+            return false;
+        }
+        handled = seen;
+        try {
+            load(seen);
+            return true;
+        } catch (ConfigException e) {
+            complain(e.getMessage() + ". The last good rules stay in force.");
+            return false;
+        }
+    }
+
+    private Reading read() {
+        try {
+            return new Reading(source.read(), false);
+        } catch (ConfigException e) {
+            return new Reading(String.valueOf(e.getMessage()), true);
+        }
+    }
+
+    private void load(Reading reading) {
+        if (reading.failed()) {
+            throw new ConfigException(reading.text());
+        }
+        ConfigFile file = ConfigFile.parse(reading.text(), source.name());
+        if (hasRules) {
+            RuleText.requireWhole(file, reading.text(), source.name());
+        }
+        book.replace(RuleBook.Layer.FILE, file.rules());
+        hasRules = !file.rules().isEmpty();
+        problem = null;
+        LOG.log(Level.INFO, "The edited rules of {0} are in force", source.name());
+        if (!file.settings().equals(settings)) {
+            complain(source.name() + ": its rules are in force, but its changed settings need a restart.");
+        }
+    }
+
+    private void complain(String message) {
+        problem = message;
+        LOG.log(Level.WARNING, message);
+    }
+}

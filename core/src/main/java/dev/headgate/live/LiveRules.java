@@ -1,0 +1,165 @@
+package dev.headgate.live;
+
+import dev.headgate.live.Release.Stage;
+import dev.headgate.rule.ConfigException;
+import dev.headgate.rule.RuleBook;
+import dev.headgate.time.Clock;
+import java.lang.System.Logger.Level;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the latest release in force on this node, and the store in step with it. */
+public final class LiveRules {
+    private static final System.Logger LOG = System.getLogger(LiveRules.class.getName());
+
+    private final RuleBook book;
+    private final Store store;
+    private final Clock clock;
+    private final Executor executor;
+    private final Signature restorer;
+    private final Runnable onChange;
+    private Stage stage = Stage.FULL;
+    private volatile Release latest = Release.NONE;
+    private volatile long version;
+    private volatile @Nullable String problem;
+
+    /**
+     * Starts listening to the store.
+     *
+     * @param executor where releases are compiled, which is too slow for the threads that deliver them
+     * @param node this node's name in the audit log
+     */
+    public LiveRules(RuleBook book, Store store, Clock clock, Executor executor, String node, Runnable onChange) {
+        this.book = book;
+        this.store = store;
+        this.clock = clock;
+        this.executor = executor;
+        this.restorer = new Signature(node, "The store had lost this release");
+        this.onChange = onChange;
+        store.listen(json -> executor.execute(() -> hear(List.of(json))));
+    }
+
+    /** The version in force; 0 if there is none. */
+    public long version() {
+        return version;
+    }
+
+    /** Why the latest release is not in force, if so. */
+    public @Nullable String problem() {
+        return problem;
+    }
+
+    /** Takes the store's release if it is newer, and puts this node's back if the store has lost it. */
+    public CompletableFuture<Void> catchUp() {
+        return store.releases(Long.MAX_VALUE, 1).thenComposeAsync(this::reconcile, executor);
+    }
+
+    /** Catches up unless the store's latest release, which has this stamp, is the one that this node knows. */
+    public void compare(long storedStamp) {
+        if (storedStamp != latest.stamp()) {
+            var unused = catchUp();
+        }
+    }
+
+    /** Starts a scheduled release whose time has come. */
+    public synchronized void tick() {
+        if (stage == Stage.SCHEDULED && latest.stage(now()) != stage) {
+            enact();
+        }
+    }
+
+    /** Tries a refused release again, since the rules under it have changed. */
+    public synchronized void retry() {
+        if (problem != null && latest.version() != version) {
+            enact();
+        }
+    }
+
+    Release latest() {
+        return latest;
+    }
+
+    Instant now() {
+        return Instant.ofEpochMilli(clock.epochMillis());
+    }
+
+    synchronized void adopt(Release release) {
+        if (release.stamp() > latest.stamp()) {
+            latest = release;
+            enact();
+        }
+    }
+
+    private CompletableFuture<Void> reconcile(List<String> stored) {
+        long storedStamp = hear(stored);
+        Release mine = latest;
+        if (storedStamp >= mine.stamp()) {
+            return CompletableFuture.completedFuture(null);
+        }
+        var entry =
+                AuditEntry.of(now(), restorer, Action.RESTORE, mine.version(), "Put back version " + mine.version());
+        return store.commit(storedStamp, mine, entry).thenAccept(restored -> {
+            if (restored) {
+                LOG.log(Level.WARNING, "The store had lost the live rules; put back version " + mine.version());
+            }
+        });
+    }
+
+    /** Takes none or one release, and returns its stamp. One that cannot be read may be from a newer node. */
+    private long hear(List<String> stored) {
+        try {
+            Release release = stored.isEmpty() ? Release.NONE : Json.read(stored.get(0), Release.class);
+            adopt(release);
+            return release.stamp();
+        } catch (StoreException e) {
+            complain(String.valueOf(e.getMessage()));
+            return Long.MAX_VALUE;
+        }
+    }
+
+    private void enact() {
+        Release release = latest;
+        stage = release.stage(now());
+        try {
+            if (stage == Stage.CANARY) {
+                book.replaceWithCanary(
+                        RuleText.live(release.baseRules()), RuleText.live(release.rules()), release.canaryPercent());
+            } else {
+                replace(stage == Stage.FULL ? release.rules() : release.baseRules());
+            }
+            problem = null;
+            version = release.version();
+            LOG.log(Level.INFO, "Following version " + version + " of the live rules");
+        } catch (ConfigException e) {
+            complain("Version " + release.version() + " does not fit this node: " + e.getMessage());
+            if (version == 0) {
+                fallBack(release);
+            }
+        }
+        onChange.run();
+    }
+
+    /** A node that has just started has no last good rules of its own, so it takes those that the others kept. */
+    private void fallBack(Release release) {
+        try {
+            replace(release.baseRules());
+        } catch (ConfigException e) {
+            LOG.log(Level.WARNING, "The live rules before it do not fit either: {0}", e.getMessage());
+        }
+    }
+
+    private void replace(String rules) {
+        book.replace(RuleBook.Layer.LIVE, RuleText.live(rules));
+    }
+
+    private void complain(String cause) {
+        String message = cause + ". The last good rules stay in force.";
+        if (!message.equals(problem)) {
+            problem = message;
+            LOG.log(Level.WARNING, message);
+        }
+    }
+}

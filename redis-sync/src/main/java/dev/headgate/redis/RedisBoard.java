@@ -1,0 +1,62 @@
+package dev.headgate.redis;
+
+import static dev.headgate.redis.OperationScript.text;
+
+import dev.headgate.config.RedisSettings;
+import dev.headgate.fleet.Board;
+import dev.headgate.share.Sender;
+import dev.headgate.share.Shares;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/** The nodes' pulses on the master, and a read-only look at its windows. */
+final class RedisBoard implements Board {
+    private static final Script PULSES = Script.load("pulses.lua");
+    private static final Script HOLDINGS = Script.load("shard.lua", "record.lua", "holdings.lua");
+
+    private final RedisSettings settings;
+    private final KeyNames names;
+    private final OperationScript pulses;
+
+    RedisBoard(RedisSettings settings, Transport transport, KeyNames names) {
+        this.settings = settings;
+        this.names = names;
+        this.pulses =
+                new OperationScript(transport, PULSES, names.ofOperations("stamp", "releases", "pulses", "heard"));
+    }
+
+    @Override
+    public CompletableFuture<Echo> post(String node, String pulse) {
+        return pulses.run("post", node, pulse)
+                .thenApply(reply -> new Echo((Long) reply.get(0), (Long) reply.get(1), (Long) reply.get(2)));
+    }
+
+    @Override
+    public void withdraw(String node) {
+        var unused = pulses.run("withdraw", node);
+    }
+
+    @Override
+    public CompletableFuture<List<Posting>> postings() {
+        return rows(pulses.run("postings"), row -> new Posting((Long) row.get(0), text(row.get(1))));
+    }
+
+    @Override
+    public CompletableFuture<List<Holding>> holdings(Shares.Place place) {
+        List<String> keys = new ArrayList<>(names.ofShard(place.shard()));
+        keys.add(names.record(place.shard(), place.name()));
+        // Reading a record takes the lease from its sender, who is otherwise nobody.
+        byte[] sender = Wire.sender(new Sender(place.shard(), 0, 0, 0, 0, 0, false), settings);
+        return rows(
+                pulses.transport().eval(HOLDINGS, keys, List.of(new byte[0], sender)),
+                row -> new Holding(text(row.get(0)), (Long) row.get(1), (Long) row.get(2)));
+    }
+
+    private static <T> CompletableFuture<List<T>> rows(
+            CompletableFuture<List<Object>> reply, Function<List<?>, T> read) {
+        return reply.thenApply(
+                rows -> rows.stream().map(row -> read.apply((List<?>) row)).toList());
+    }
+}

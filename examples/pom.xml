@@ -31,6 +31,10 @@
       <artifactId>headgate-redis-sync</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.headgate</groupId>
+      <artifactId>headgate-admin</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.eclipse.jetty.ee10</groupId>
       <artifactId>jetty-ee10-webapp</artifactId>
     </dependency>

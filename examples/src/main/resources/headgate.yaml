@@ -1,5 +1,7 @@
 # The shop's limits by path. Those of single resources are annotations; a rule of the same name here overrides one.
 region: ${REGION:-local}
+# Where rules that are published in the dashboard are kept.
+history: ${HEADGATE_HISTORY:-.headgate}
 
 dimensions:
   # The shop's authentication sets both headers from the account, whatever the client sent.

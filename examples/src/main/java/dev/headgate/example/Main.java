@@ -1,6 +1,8 @@
 package dev.headgate.example;
 
 import dev.headgate.Headgate;
+import dev.headgate.admin.Access;
+import dev.headgate.admin.Role;
 import dev.headgate.rule.ConfigException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -44,7 +46,10 @@ public final class Main implements Callable<Integer> {
             return refuse("--port must be from 0 to 65535");
         }
         try {
-            Shop shop = Shop.start(port, Headgate.builder().config(config));
+            Access given = Access.none().tokens(System.getenv(Access.TOKENS_VARIABLE));
+            String token = Access.generateToken();
+            Access admins = given.isEmpty() ? given.token("admin", Role.EDITOR, token) : given;
+            Shop shop = Shop.start(port, Headgate.builder().config(config), admins);
             System.out.printf("""
                     The shop is open at %1$s, with /health and /metrics.
                     Log in as alice, bob or carol with the password "secret":
@@ -52,6 +57,11 @@ public final class Main implements Callable<Integer> {
                     Reach 429:
                       curl -s -o /dev/null -w '%%{http_code}\\n' '%1$s/echo/[1-12]'
                     """, shop.address());
+            String dashboard = "Dashboard: " + shop.address() + Shop.ADMIN;
+            System.out.println(
+                    given.isEmpty()
+                            ? dashboard + "#token=" + token + "\nAdmin token: " + token
+                            : dashboard + " (with a token of " + Access.TOKENS_VARIABLE + ")");
             shop.awaitStop();
             return 0;
         } catch (Exception e) {

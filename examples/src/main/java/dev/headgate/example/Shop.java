@@ -2,6 +2,8 @@ package dev.headgate.example;
 
 import dev.headgate.Deployment;
 import dev.headgate.Headgate;
+import dev.headgate.admin.Access;
+import dev.headgate.admin.AdminServlet;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import org.eclipse.jetty.ee10.webapp.WebAppContext;
@@ -13,6 +15,8 @@ import org.eclipse.jetty.util.resource.ResourceFactory;
 
 /** Runs the application of webapp/WEB-INF/web.xml on an embedded Jetty. */
 final class Shop {
+    static final String ADMIN = "/headgate/";
+
     private static final String HOST = "127.0.0.1";
     private static final int HEADER_BYTES = 32 * 1024;
     private static final int BACKLOG = 1024;
@@ -32,7 +36,7 @@ final class Shop {
         server.setStopAtShutdown(true);
     }
 
-    static Shop start(int port, Headgate.Builder limiter) throws Exception {
+    static Shop start(int port, Headgate.Builder limiter, Access admins) throws Exception {
         Shop shop = new Shop(port);
         PrometheusMeterRegistry metrics = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         Headgate headgate = limiter.rule(Payments.RULE)
@@ -47,6 +51,7 @@ final class Shop {
         // The filter and the JAX-RS feature both take the limiter from here, and close it when the shop stops.
         application.setAttribute(Deployment.ATTRIBUTE, headgate);
         application.setAttribute(StatusServlet.METRICS, metrics);
+        application.addServlet(new AdminServlet(headgate, admins), ADMIN + "*");
         shop.server.setHandler(application);
         try {
             shop.server.start();

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headgate.Headgate;
+import dev.headgate.admin.Access;
 import dev.headgate.config.ConfigFile;
 import dev.headgate.testbed.Poll;
 import dev.headgate.time.FakeClock;
@@ -29,7 +30,7 @@ class ShopTest {
 
     @BeforeAll
     static void open() throws Exception {
-        shop = Shop.start(0, Headgate.builder().clock(CLOCK));
+        shop = Shop.start(0, Headgate.builder().clock(CLOCK), Access.none());
     }
 
     @AfterAll
@@ -126,7 +127,7 @@ class ShopTest {
     @Test
     void itStartsOnAFileWithNoDimensionsAndNeverLimitsHealth() throws Exception {
         ConfigFile file = ConfigFile.parse("rules: [{ name: all, paths: [/*], limit: 0, per: 1m }]", "test");
-        Shop other = Shop.start(0, Headgate.builder().config(file));
+        Shop other = Shop.start(0, Headgate.builder().config(file), Access.none());
         try {
             assertThat(List.of("/health", "/metrics", "/echo/a", "/api/products"))
                     .map(path -> send(HttpRequest.newBuilder(URI.create(other.address() + path)))

@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** The example application, once in each region, each in a JVM of its own. */
 final class ExampleNodes implements Fleet {
@@ -36,6 +37,8 @@ final class ExampleNodes implements Fleet {
                 per: %ds
                 by: [user]
             """;
+
+    private static final String DASHBOARD = "Dashboard: ";
 
     private record Node(int port, Child process) {}
 
@@ -72,6 +75,16 @@ final class ExampleNodes implements Fleet {
             nodes.add(new Node(port, resources.add(new Child(command, scratch.file(region.name() + ".log")))));
         }
         nodes.forEach(node -> Poll.until("the example answers", () -> isUp(node)));
+    }
+
+    /** What the first node has printed of its dashboard, which shows the whole fleet. */
+    String dashboard() {
+        Child first = nodes.get(0).process();
+        Poll.until("the example names its dashboard", () -> first.output().contains(DASHBOARD));
+        return first.output()
+                .lines()
+                .filter(line -> line.startsWith(DASHBOARD) || line.startsWith("Admin token: "))
+                .collect(Collectors.joining("\n"));
     }
 
     private boolean isUp(Node node) {

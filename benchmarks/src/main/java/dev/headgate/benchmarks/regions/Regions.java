@@ -30,7 +30,9 @@ public final class Regions {
         try (var resources = new Resources()) {
             System.out.println("Starting a master, five replicas and five nodes, at round trips of 0 to 150 ms");
             List<Region> regions = resources.add(StandardFleet.start()).regions();
-            kept = drive(new ExampleNodes(Path.of(args[0]), regions, resources), regions);
+            var nodes = new ExampleNodes(Path.of(args[0]), regions, resources);
+            System.out.println(nodes.dashboard());
+            kept = drive(nodes, regions);
         }
         System.exit(kept ? 0 : 1);
     }

@@ -93,7 +93,9 @@ public final class Engine implements AutoCloseable {
         if (latest != null && latest.rule().equals(rule)) {
             return latest;
         }
-        String id = rule.name() + ' ' + rule.per().toMillis() + ' ' + rule.algorithm() + ' ' + rule.by();
+        // Part of the stored format, and short because every notice carries it.
+        String counted = rule.per().toMillis() + " " + rule.algorithm() + ' ' + rule.by();
+        String id = rule.name() + ' ' + Integer.toUnsignedString(counted.hashCode(), Character.MAX_RADIX);
         Shares shares = sharesById.computeIfAbsent(id + rule.scope(), unused -> newShares(id, rule));
         shares.follow(rule);
         Rule second = rule.paced();

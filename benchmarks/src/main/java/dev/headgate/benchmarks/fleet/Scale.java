@@ -48,9 +48,12 @@ final class Scale {
                 "Redis CPU per decision, microseconds");
         int[] keys = skewedKeys();
         double ours = inFleet((nodes, meter) -> skewedOnHeadgate(nodes, meter, keys, cpu));
-        double theirs = skewedOnRateLimiter(keys, cpu);
+        double few = skewedOnRateLimiter("RRateLimiter, 4 calls in flight", 4, keys, cpu);
+        double pipelined = skewedOnRateLimiter("RRateLimiter, 64 calls in flight", PEER_CALLS_IN_FLIGHT, keys, cpu);
         cpu.print();
-        System.out.println("\nRRateLimiter takes " + Table.format(theirs / ours) + " times Headgate's Redis CPU.");
+        System.out.println("\nRRateLimiter takes " + Table.format(few / ours)
+                + " times Headgate's Redis CPU with 4 calls in flight, and " + Table.format(pipelined / ours)
+                + " times with 64.");
     }
 
     private static <T> T inFleet(BiFunction<Nodes, MasterMeter, T> measurement) {
@@ -117,12 +120,14 @@ final class Scale {
         return addCpuRow(table, "Headgate", seconds, admitted, meter);
     }
 
-    /** The peer at its cheapest: next to Redis, pipelined, and with its keys created before the meter starts. */
-    private static double skewedOnRateLimiter(int[] keys, Table table) {
-        try (var redis = RedisServer.start()) {
+    /** The peer is next to the same kind of master, and its keys are created before the meter starts. */
+    private static double skewedOnRateLimiter(String name, int inFlight, int[] keys, Table table) {
+        try (var fleet = StandardFleet.start()) {
+            RedisServer redis = fleet.master();
             RedissonClient client = Peers.client(redis.uri());
             try {
                 pipelined(
+                        PEER_CALLS_IN_FLIGHT,
                         SKEWED_KEYS,
                         key -> client.getRateLimiter("user-" + key)
                                 .trySetRateAsync(RateType.OVERALL, LIMIT, Peers.WINDOW)
@@ -130,11 +135,12 @@ final class Scale {
                 var meter = new MasterMeter(redis);
                 var clock = new Stopwatch();
                 int admitted = pipelined(
+                        inFlight,
                         keys.length,
                         i -> client.getRateLimiter("user-" + keys[i])
                                 .tryAcquireAsync()
                                 .toCompletableFuture());
-                return addCpuRow(table, "Redisson RRateLimiter", clock.seconds(), admitted, meter);
+                return addCpuRow(table, name, clock.seconds(), admitted, meter);
             } finally {
                 client.shutdown();
             }
@@ -161,8 +167,8 @@ final class Scale {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // A call that fails counts as not admitted.
-    private static int pipelined(int count, IntFunction<CompletableFuture<Boolean>> call) {
-        var slots = new Semaphore(PEER_CALLS_IN_FLIGHT);
+    private static int pipelined(int inFlight, int count, IntFunction<CompletableFuture<Boolean>> call) {
+        var slots = new Semaphore(inFlight);
         var admitted = new AtomicInteger();
         for (int i = 0; i < count; i++) {
             slots.acquireUninterruptibly();
@@ -171,7 +177,7 @@ final class Scale {
                 slots.release();
             });
         }
-        slots.acquireUninterruptibly(PEER_CALLS_IN_FLIGHT);
+        slots.acquireUninterruptibly(inFlight);
         return admitted.get();
     }
 }

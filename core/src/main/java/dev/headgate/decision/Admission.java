@@ -49,7 +49,7 @@ final class Admission {
         Counter counter = charge.counter;
         if (charge.limiter.shadow
                 || (!counter.is(Counter.BLOCKED)
-                        && charge.limit == counter.limit()
+                        && charge.allowance.capacity() == counter.limit()
                         && charge.cost <= charge.limiter.shares.share(counter, now) - counter.used())) {
             return false;
         }
@@ -67,7 +67,7 @@ final class Admission {
 
     private static boolean check(Charge charge, long now) {
         Counter counter = charge.counter;
-        counter.limit(charge.limit);
+        charge.allowance.applyTo(counter);
         Verdict verdict = charge.limiter.shares.check(counter, charge.cost, now, !charge.impatient);
         if (counter.is(Counter.BLOCKED | Counter.QUEUED)) {
             charge.banned = counter.blockedNanos(now) > 0;
@@ -107,14 +107,20 @@ final class Admission {
     static Decision refuse(Charge obstacle) {
         Limiter limiter = obstacle.limiter;
         Verdict verdict = obstacle.verdict;
-        long retry = obstacle.nanos;
+        long retry = obstacle.nanos + limiter.clock.lagNanos();
         if (limiter.banNanos > 0 && verdict == Verdict.FULL && !obstacle.banned) {
             retry = Math.max(retry, ban(obstacle));
         }
         if (verdict == Verdict.EMPTY) {
             limiter.tally.emptyShare.increment();
         }
-        return limiter.refusal(causeOf(obstacle), obstacle.counter.key(), obstacle.limit, retry);
+        return limiter.refusal(causeOf(obstacle), obstacle.counter.key(), obstacle.allowance, retry);
+    }
+
+    /** Refuses a request that has stopped waiting. It has breached nothing. */
+    static Decision dismiss(Charge obstacle, long leastRetryNanos) {
+        long retry = Math.max(obstacle.nanos, leastRetryNanos);
+        return obstacle.limiter.refusal(causeOf(obstacle), obstacle.counter.key(), obstacle.allowance, retry);
     }
 
     private static Cause causeOf(Charge obstacle) {

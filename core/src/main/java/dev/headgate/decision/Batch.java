@@ -80,7 +80,7 @@ public final class Batch {
     /** A refusal stops at the first obstacle, so the calls after it are judged here, by what their keys have left. */
     private static Status status(Charge charge, Decision decision) {
         Rule rule = charge.limiter.rule();
-        Quota quota = charge.limiter.quota(charge.counter, charge.limit);
+        Quota quota = charge.limiter.quota(charge.counter, charge.allowance);
         boolean obstacle =
                 rule.equals(decision.rejectedBy()) && !charge.verdict.admits() && charge.verdict != Verdict.WAIT;
         if (obstacle) {
@@ -111,7 +111,8 @@ public final class Batch {
         }
         Charge same = charges.get(index);
         int cost = (int) Math.min(Integer.MAX_VALUE, (long) same.cost + charge.cost);
-        charges.set(index, new Charge(same.limiter, same.counter, Math.min(same.limit, charge.limit), cost));
+        Charge tighter = same.allowance.capacity() <= charge.allowance.capacity() ? same : charge;
+        charges.set(index, new Charge(same.limiter, same.counter, tighter.allowance, cost));
     }
 
     /** By key, since an eviction between two calls gives one key a second counter. */

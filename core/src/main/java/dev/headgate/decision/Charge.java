@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Charge implements Decision {
     final Limiter limiter;
-    final int limit;
+    final Allowance allowance;
     final int cost;
     Counter counter;
 
@@ -33,10 +33,10 @@ final class Charge implements Decision {
     /** Whether it is committed and not yet settled. Guarded by the counter's lock. */
     boolean open;
 
-    Charge(Limiter limiter, Counter counter, int limit, int cost) {
+    Charge(Limiter limiter, Counter counter, Allowance allowance, int cost) {
         this.limiter = limiter;
         this.counter = counter;
-        this.limit = limit;
+        this.allowance = allowance;
         this.cost = cost;
     }
 
@@ -71,7 +71,7 @@ final class Charge implements Decision {
 
     @Override
     public long limit(int index) {
-        return enforced(index).limit;
+        return enforced(index).allowance.capacity();
     }
 
     @Override

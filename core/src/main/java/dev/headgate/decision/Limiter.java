@@ -1,6 +1,5 @@
 package dev.headgate.decision;
 
-import dev.headgate.annotations.Algorithm;
 import dev.headgate.annotations.Count;
 import dev.headgate.annotations.Mode;
 import dev.headgate.annotations.WhenMissing;
@@ -50,10 +49,11 @@ public final class Limiter {
     final @Nullable Limiter canary;
 
     private final Rule rule;
-    private final int capacity;
+    private final Allowance allowance;
     private final boolean recentTime;
     private final boolean special;
-    private final Map<Object, Long> keyLimits = new HashMap<>();
+    private final Map<Object, Allowance> keyLimits = new HashMap<>();
+    private final Map<String, Allowance> planLimits = new HashMap<>();
     private final Set<Object> exempt;
 
     Limiter(
@@ -80,8 +80,9 @@ public final class Limiter {
         this.recentTime = table.window().toleratesRecentTime() && (canary == null || canary.recentTime);
         this.banNanos = rule.ban().toNanos();
         this.queueNanos = rule.queue().toNanos();
-        this.capacity = capacity(rule.limit());
-        rule.keyLimits().forEach((key, limit) -> keyLimits.put(format.written(key), limit));
+        this.allowance = Allowance.of(rule, rule.limit());
+        rule.keyLimits().forEach((key, limit) -> keyLimits.put(format.written(key), Allowance.of(rule, limit)));
+        rule.planLimits().forEach((plan, limit) -> planLimits.put(plan, Allowance.of(rule, limit)));
         this.exempt = rule.exemptKeys().stream().map(format::written).collect(Collectors.toSet());
         this.special =
                 !keyLimits.isEmpty() || !exempt.isEmpty() || rule.cohort().percent() > 0;
@@ -158,15 +159,17 @@ public final class Limiter {
         if (tally.keys.isOpen()) {
             tally.keys.requested(tally.rule(), key);
         }
-        int limit = special || plan != null ? limitOf(key, plan) : capacity;
+        Allowance allowed = special || plan != null ? allowanceOf(key, plan) : allowance;
         Counter counter = table.find(key);
         if (counter == null) {
             if (!shares.hasRoomForKeys()) {
-                return shadow ? Unlimited.ALLOWED : refusal(Cause.UNAVAILABLE, key, limit, SWAMPED_RETRY_NANOS);
+                return shadow ? Unlimited.ALLOWED : refusal(Cause.UNAVAILABLE, key, allowed, SWAMPED_RETRY_NANOS);
             }
             counter = table.create(key);
         }
-        return new Charge(this, counter, limit, (int) Math.min(Integer.MAX_VALUE, cost));
+        // A limit of 0 blocks even what costs nothing.
+        long amount = cost == 0 && allowed.capacity() == 0 ? 1 : cost;
+        return new Charge(this, counter, allowed, (int) Math.min(Integer.MAX_VALUE, amount));
     }
 
     boolean exempts(Object key) {
@@ -187,10 +190,10 @@ public final class Limiter {
             tally.shadowed.increment();
             return Unlimited.ALLOWED;
         }
-        return refusal(Cause.MISSING_KEY, Keys.NONE, capacity, 0);
+        return refusal(Cause.MISSING_KEY, Keys.NONE, allowance, 0);
     }
 
-    Decision refusal(Cause cause, Object key, int limit, long retryNanos) {
+    Decision refusal(Cause cause, Object key, Allowance allowed, long retryNanos) {
         tally.rejected.increment();
         Outcome outcome = cause == Cause.MISSING_KEY ? Outcome.MISSING_KEY : Outcome.LIMITED;
         if (cause == Cause.UNAVAILABLE) {
@@ -199,9 +202,9 @@ public final class Limiter {
         }
         Observer observer = tally.rejections.isOpen() ? tally.rejections.draw() : null;
         if (observer != null) {
-            observer.rejected(tally.rule(), key, cause, limit, retryNanos);
+            observer.rejected(tally.rule(), key, cause, allowed.capacity(), retryNanos);
         }
-        return new Refusal(outcome, rule, limit, retryNanos);
+        return new Refusal(outcome, rule, allowed.capacity(), retryNanos);
     }
 
     /** Returns what a key has left, without spending any of it. */
@@ -214,14 +217,16 @@ public final class Limiter {
         Counter counter = table.counter(key);
         // A key that has had a request keeps the limit of its plan, which is not known here.
         boolean onPlan = !rule.planLimits().isEmpty() && counter.limit() > 0;
-        return quota(counter, onPlan ? counter.limit() : limitOf(key, null));
+        return quota(counter, onPlan ? null : allowanceOf(key, null));
     }
 
-    Quota quota(Counter counter, int limit) {
+    Quota quota(Counter counter, @Nullable Allowance allowed) {
         long now = clock.nanos();
         counter.lock();
         try {
-            counter.limit(limit);
+            if (allowed != null) {
+                allowed.applyTo(counter);
+            }
             shares.check(counter, 0, now, false);
             long blocked = counter.blockedNanos(now);
             long remaining = blocked > 0 ? 0 : shares.remaining(counter, now);
@@ -237,7 +242,11 @@ public final class Limiter {
     }
 
     CompletableFuture<Void> resetKey(Object key) {
+        Counter counter = table.find(key);
         CompletableFuture<Void> done = shares.reset(key);
+        if (counter != null) {
+            lines.wake(counter);
+        }
         done = paced == null ? done : CompletableFuture.allOf(done, paced.resetKey(key));
         return canary == null ? done : CompletableFuture.allOf(done, canary.resetKey(key));
     }
@@ -282,20 +291,9 @@ public final class Limiter {
         return rule.by().isEmpty() || rule.whenMissing() == WhenMissing.IP ? Keys.append(head, Keys.NONE) : null;
     }
 
-    private int limitOf(Object key, @Nullable String plan) {
-        Long limit = keyLimits.get(key);
-        if (limit == null && plan != null) {
-            limit = rule.planLimits().get(plan);
-        }
-        return limit == null ? capacity : capacity(limit);
-    }
-
-    /** An override scales a bucket's burst along with its rate. */
-    private int capacity(long limit) {
-        if (rule.algorithm() != Algorithm.TOKEN_BUCKET || limit == 0 || rule.limit() == 0) {
-            return (int) limit;
-        }
-        return (int) Math.max(1, Math.min(Integer.MAX_VALUE - 1, limit * rule.burst() / rule.limit()));
+    private Allowance allowanceOf(Object key, @Nullable String plan) {
+        Allowance own = keyLimits.get(key);
+        return own != null ? own : planLimits.getOrDefault(plan, allowance);
     }
 
     private static long nanos(Duration wait) {

@@ -17,6 +17,7 @@ final class Lines {
     private final Map<Counter, Deque<Waiter>> lines = new ConcurrentHashMap<>();
     private final Semaphore places = new Semaphore(MOST_IN_ALL);
     private final Clock clock;
+    private volatile boolean closed;
 
     Lines(Clock clock) {
         this.clock = clock;
@@ -70,8 +71,14 @@ final class Lines {
         }
     }
 
+    /** Returns whether nobody may wait any more. Asked after joining, so that {@link #dismiss} misses no one. */
+    boolean closed() {
+        return closed;
+    }
+
     /** Rejects all who wait. */
     void dismiss() {
+        closed = true;
         lines.values().forEach(line -> List.copyOf(line).forEach(Waiter::giveUp));
     }
 }

@@ -22,6 +22,9 @@ final class Waiter {
     /** How often the first in line looks, when the time of the next permit is not known. */
     private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
+    /** Timers cannot be cancelled, so a longer one would hold on to a request that has long had its answer. */
+    private static final long LONGEST_SLEEP_NANOS = TimeUnit.SECONDS.toNanos(5);
+
     private record Ticket(Charge charge, Counter counter) {}
 
     private final ReentrantLock lock = new ReentrantLock();
@@ -69,7 +72,9 @@ final class Waiter {
     }
 
     private static long longestWait(Charge obstacle, long waitNanos) {
-        if (obstacle.banned || obstacle.verdict == Verdict.UNAVAILABLE || obstacle.cost > obstacle.limit) {
+        if (obstacle.banned
+                || obstacle.verdict == Verdict.UNAVAILABLE
+                || obstacle.cost > obstacle.allowance.capacity()) {
             return 0;
         }
         return waitNanos == AS_RULED ? obstacle.limiter.queueNanos : waitNanos;
@@ -110,9 +115,7 @@ final class Waiter {
         lock.lock();
         try {
             if (!result.isDone()) {
-                obstacle.verdict = Verdict.EMPTY;
-                obstacle.nanos = Math.max(obstacle.nanos, POLL_NANOS);
-                finish(Admission.refuse(obstacle));
+                finish(Admission.dismiss(obstacle, POLL_NANOS));
             }
         } finally {
             lock.unlock();
@@ -185,18 +188,23 @@ final class Waiter {
         if (!wanted.equals(place)) {
             leaveLine();
             if (!head.limiter.lines.join(blocked.counter, this)) {
-                finish(Admission.refuse(blocked));
+                finish(Admission.dismiss(blocked, POLL_NANOS));
                 return false;
             }
             place = wanted;
             return true;
+        }
+        if (head.limiter.lines.closed()) {
+            finish(Admission.dismiss(blocked, POLL_NANOS));
+            return false;
         }
         long next = timeKnown ? blocked.nanos : Math.min(blocked.nanos, POLL_NANOS);
         wakeBy(blocked.first ? Math.min(deadline, now + next) : deadline, now);
         return false;
     }
 
-    private void wakeBy(long time, long now) {
+    private void wakeBy(long latest, long now) {
+        long time = Math.min(latest, now + LONGEST_SLEEP_NANOS);
         if (time < wakeAt || wakeAt <= now) {
             wakeAt = time;
             clock.schedule(time - now, this::step);

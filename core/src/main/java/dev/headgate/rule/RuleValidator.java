@@ -17,6 +17,7 @@ import org.hibernate.validator.HibernateValidator;
 
 /** Checks every rule, wherever it was written: each field's range, and then that the fields make sense together. */
 final class RuleValidator {
+    private static final int LONGEST_FILL_DAYS = 3000;
     // The provider is named outright, because a compiler's or a container's class loader may offer none or another.
     private static final Validator RANGES = Validation.byProvider(HibernateValidator.class)
             .providerResolver(() -> List.of(new HibernateValidator()))
@@ -83,6 +84,12 @@ final class RuleValidator {
                 terms.limit() > 0 && terms.burst() == 0,
                 Field.BURST,
                 "must be at least 1; to block all, set limit to 0");
+        refuse(
+                terms.limit() > 0
+                        && (double) terms.burst() / terms.limit() * terms.per().toMillis()
+                                > Duration.ofDays(LONGEST_FILL_DAYS).toMillis(),
+                Field.BURST,
+                "would take more than " + LONGEST_FILL_DAYS + " days to refill");
         refuse(
                 terms.limit() > 0 && terms.cost() > terms.burst(),
                 Field.COST,

@@ -20,6 +20,11 @@ public interface Clock {
         return recentNanos;
     }
 
+    /** Returns how far {@link #recentNanos} can be behind just now, unless the process pauses. */
+    default long lagNanos() {
+        return 0;
+    }
+
     /** Returns wall time. It only aligns fixed windows. */
     long epochMillis();
 

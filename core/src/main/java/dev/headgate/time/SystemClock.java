@@ -44,6 +44,11 @@ final class SystemClock implements Clock {
     }
 
     @Override
+    public long lagNanos() {
+        return ticker.lag();
+    }
+
+    @Override
     public long epochMillis() {
         return System.currentTimeMillis();
     }

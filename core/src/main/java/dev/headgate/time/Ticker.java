@@ -58,9 +58,13 @@ final class Ticker {
         return now;
     }
 
+    long lag() {
+        return cached == OFF ? 0 : SLACK_NANOS;
+    }
+
     long latest(long stamp) {
         if (stamp >= openTick) {
-            return precise.getAsLong();
+            return Math.max(stamp + SLACK_NANOS, precise.getAsLong());
         }
         return stamp < firstTick || stamp > lastTickEnd ? stamp : Math.max(stamp + SLACK_NANOS, stalls.endOf(stamp));
     }

@@ -6,16 +6,23 @@ import java.util.List;
  * A token bucket, kept as the tokens that are missing from it, so that a changed limit applies at once.
  *
  * <p>A node that holds a part of the burst refills at the same part of the rate: {@code pace} tokens in each
- * {@link Window#nanos}. The shares add up to the burst, so the rates add up to the rule's.
+ * {@link #length}. The shares add up to the burst, so the rates add up to the rule's.
  */
 final class BucketCounter extends Counter {
     private int pace;
+    private long length;
     private long refilledAt;
-    /** Progress toward the next token, of which {@link Window#nanos} makes one. */
+    /** Progress toward the next token, of which {@link #length} makes one. */
     private long progress;
+
+    // The charges since the bucket was last full, less refunds.
+    private long charged;
+    private long firstStamp = Long.MAX_VALUE;
+    private long lastStamp;
 
     BucketCounter(Window window, Object key, int serial) {
         super(window, key, serial);
+        length = window.nanos();
     }
 
     @Override
@@ -25,8 +32,7 @@ final class BucketCounter extends Counter {
             return;
         }
         long elapsed = now - refilledAt;
-        long length = window.nanos();
-        long tokens = Arithmetic.scale(elapsed, pace, progress, length);
+        long tokens = used == 0 ? 0 : Arithmetic.scale(elapsed, pace, progress, length);
         if (tokens >= used) {
             clear();
             pace = share;
@@ -44,17 +50,44 @@ final class BucketCounter extends Counter {
     }
 
     @Override
-    public void add(int cost, long now) {
-        used += cost;
+    public void fillsIn(long nanos) {
+        if (length != nanos) {
+            length = nanos;
+            progress = 0;
+        }
     }
 
-    /** A token that has been refilled since is not given back: only what is sure to be missing still. */
+    @Override
+    public void add(int cost, long now) {
+        used += cost;
+        charged += cost;
+        firstStamp = Math.min(firstStamp, now);
+        lastStamp = Math.max(lastStamp, now);
+    }
+
+    /**
+     * Without the charge, the bucket might have overflowed before the latest one, so the refill up to then is not given
+     * back. That would add up to a false debt under many overlapping calls, but no more can be missing than was kept.
+     */
     @Override
     public void refund(int cost, long stamp, long now) {
-        long refilled = Arithmetic.scale(Math.max(0, now - stamp), Math.max(pace, limit()), 0, window.nanos());
-        used -= (int) Math.min(used, Math.max(0, cost - refilled));
-        if (used == 0) {
+        if (stamp < firstStamp) {
+            return;
+        }
+        long elapsed = Math.max(0, lastStamp - stamp);
+        int rate = Math.max(pace, limit());
+        long refilled = Arithmetic.scale(elapsed, rate, 0, length);
+        if (refilled < cost) {
+            progress -= elapsed * rate - refilled * length;
+            used -= (int) (cost - refilled + Math.floorDiv(progress, length));
+            progress = Math.floorMod(progress, length);
+        }
+        charged -= cost;
+        if (used <= 0 || charged <= 0) {
             clear();
+        } else if (used > charged) {
+            used = (int) charged;
+            progress = 0;
         }
     }
 
@@ -63,7 +96,6 @@ final class BucketCounter extends Counter {
         if (used <= most) {
             return 0;
         }
-        long length = window.nanos();
         int rate = Math.max(1, pace);
         long rest = Math.max(0, length - progress) + rate - 1;
         return Math.min(Long.MAX_VALUE / 4, Arithmetic.scale(used - most - 1L, length, rest, rate));
@@ -71,7 +103,7 @@ final class BucketCounter extends Counter {
 
     @Override
     public int usedAfter(long nanos, long now) {
-        return (int) Math.max(0, used - Arithmetic.scale(nanos, pace, progress, window.nanos()));
+        return (int) Math.max(0, used - Arithmetic.scale(nanos, pace, progress, length));
     }
 
     @Override
@@ -89,5 +121,7 @@ final class BucketCounter extends Counter {
     public void clear() {
         used = 0;
         progress = 0;
+        charged = 0;
+        firstStamp = Long.MAX_VALUE;
     }
 }

@@ -29,6 +29,9 @@ public abstract class Counter {
     /** The master has been told of its usage. */
     public static final int REPORTED = 64;
 
+    /** It was reset while {@link SpentKeys} blocks its key, and so must not be forgotten. */
+    static final int PARDONED = 1 << 16;
+
     private static final int SPINS = 6;
     private static final VarHandle LOCKED;
 
@@ -158,6 +161,9 @@ public abstract class Counter {
 
     void limitChanged() {}
 
+    /** Sets how long a bucket takes to fill from empty, which overrides can change too. */
+    public void fillsIn(long nanos) {}
+
     /** Returns whether any of the given flags is set. */
     public final boolean is(int anyOf) {
         return (flags & anyOf) != 0;
@@ -197,7 +203,7 @@ public abstract class Counter {
         advance(now, 0);
         return used == 0
                 && blockedNanos(now) == 0
-                && !is(QUEUED | DIRTY | URGENT)
+                && !is(QUEUED | DIRTY | URGENT | PARDONED)
                 && (attachment == null || attachment.idle(now));
     }
 }

@@ -6,7 +6,6 @@ import java.util.Comparator;
 import java.util.Iterator;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -25,11 +24,14 @@ public final class KeyTables {
 
     private static final long STEP_PAUSE_NANOS = 1_000_000;
 
+    /** Finding the largest table is not free, so it gives up room for this many keys at a time. */
+    private static final int SPARE_KEYS = 64;
+
     private final Clock clock;
     private final long maxKeys;
-    private final SpentKeys spentKeys;
     private final Queue<KeyTable> tables = new ConcurrentLinkedQueue<>();
     private final AtomicLong size = new AtomicLong();
+    private final AtomicLong sheltered = new AtomicLong();
     private final AtomicInteger serials = new AtomicInteger();
     private final AtomicBoolean shrinking = new AtomicBoolean();
     private final LongAdder evictions = new LongAdder();
@@ -40,13 +42,12 @@ public final class KeyTables {
     public KeyTables(Clock clock, long maxKeys) {
         this.clock = clock;
         this.maxKeys = maxKeys;
-        this.spentKeys = new SpentKeys(maxKeys);
         clock.schedule(SWEEP_NANOS, this::sweep);
     }
 
     /** Adds a table. */
     public KeyTable create(Window window) {
-        KeyTable table = new KeyTable(this, window, ThreadLocalRandom.current().nextLong(), maxKeys);
+        KeyTable table = new KeyTable(this, window, maxKeys);
         tables.add(table);
         return table;
     }
@@ -70,24 +71,40 @@ public final class KeyTables {
         return clock.nanos();
     }
 
-    int nextSerial() {
+    /** Counts a new counter, and returns its serial. */
+    int added() {
+        size.incrementAndGet();
         return serials.incrementAndGet();
     }
 
-    SpentKeys spentKeys() {
-        return spentKeys;
-    }
-
-    void added() {
-        if (size.incrementAndGet() > maxKeys && shrinking.compareAndSet(false, true)) {
+    void makeRoom() {
+        if (size.get() > maxKeys && shrinking.compareAndSet(false, true)) {
             try {
-                KeyTable largest = Collections.max(tables, Comparator.comparingLong(KeyTable::size));
-                largest.bound(Math.max(1, largest.size() - Math.max(0, size.get() - maxKeys)));
-                squeezed = true;
+                shrinkLargest();
             } finally {
                 shrinking.set(false);
             }
         }
+    }
+
+    private void shrinkLargest() {
+        KeyTable largest = Collections.max(tables, Comparator.comparingLong(KeyTable::cached));
+        long spare = Math.min(SPARE_KEYS, maxKeys / SPARE_KEYS);
+        largest.bound(Math.max(1, largest.cached() - Math.max(0, size.get() - maxKeys) - spare));
+        squeezed = true;
+    }
+
+    /** A quarter of all keys may be sheltered from eviction, and another quarter that requests in flight or a reset rely on. */
+    boolean enterShelter(boolean vital) {
+        if (sheltered.incrementAndGet() <= maxKeys / (vital ? 2 : 4)) {
+            return true;
+        }
+        leaveShelter();
+        return false;
+    }
+
+    void leaveShelter() {
+        sheltered.decrementAndGet();
     }
 
     void removed(boolean inUse) {
@@ -104,7 +121,7 @@ public final class KeyTables {
     private void sweepNext(Iterator<KeyTable> rest) {
         while (rest.hasNext()) {
             KeyTable table = rest.next();
-            if (table.size() > 0) {
+            if (table.beginSweep(clock.nanos())) {
                 clock.schedule(0, () -> sweepStep(rest, table, table.counters().iterator()));
                 return;
             }

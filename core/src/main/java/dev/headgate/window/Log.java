@@ -27,6 +27,7 @@ final class Log {
         return log[2 + 2 * index];
     }
 
+    /** Adds an entry to a log that is not full. */
     static int[] append(int @Nullable [] old, int time, int count) {
         int[] log = old == null ? new int[1 + 2] : old;
         int size = size(log);
@@ -34,10 +35,7 @@ final class Log {
             log[2 * size] += count;
             return log;
         }
-        if (size == ENTRIES) {
-            mergeCheapest(log);
-            size--;
-        } else if (log.length == 1 + 2 * size) {
+        if (log.length == 1 + 2 * size) {
             log = Arrays.copyOf(log, 1 + 2 * Math.min(ENTRIES, 2 * size));
         }
         log[1 + 2 * size] = time;

@@ -56,11 +56,19 @@ final class LogCounter extends Counter {
     @Override
     public void add(int cost, long now) {
         if (open == 0) {
-            dueAt = Math.min(dueAt, window.slotEnd(now));
+            beginSlot(now);
         }
         open += cost;
         used += cost;
         lastStamp = Math.max(lastStamp, now);
+    }
+
+    /** Makes room now, since a merge when the slot ends could break the word given to a request refused in it. */
+    private void beginSlot(long now) {
+        dueAt = Math.min(dueAt, window.slotEnd(now));
+        if (log != null && Log.size(log) == Log.ENTRIES) {
+            Log.mergeCheapest(log);
+        }
     }
 
     @Override
@@ -96,7 +104,7 @@ final class LogCounter extends Counter {
                 return Math.max(0, expiry(log, i) - now);
             }
         }
-        return Math.max(0, window.expiry(lastStamp) - now);
+        return Math.max(0, restore(units(window.expiry(lastStamp))) - now);
     }
 
     @Override
@@ -141,11 +149,15 @@ final class LogCounter extends Counter {
         return (int) Math.min((expiry + unit - 1) / unit, lastStamp / unit + Integer.MAX_VALUE);
     }
 
-    /** Restores the high bits that {@link #units} dropped. */
     private long expiry(int[] entries, int index) {
+        return restore(Log.time(entries, index));
+    }
+
+    /** Restores the high bits that {@link #units} dropped. */
+    private long restore(int units) {
         long unit = window.unitNanos();
         long reference = lastStamp / unit;
-        int ahead = Log.time(entries, index) - (int) reference;
+        int ahead = units - (int) reference;
         return (reference + ahead) * unit;
     }
 }

@@ -3,6 +3,7 @@ package dev.headgate.window;
 import dev.headgate.annotations.Algorithm;
 import dev.headgate.rule.Rule;
 import dev.headgate.time.Clock;
+import java.time.Duration;
 import java.util.function.Supplier;
 
 /** How long an admission counts under one rule. Shared by all of the rule's counters. */
@@ -17,13 +18,14 @@ public final class Window {
     private final Supplier<Alignment> alignment;
     private final long unitNanos;
     private volatile long nanos;
+    private volatile long usualCost;
 
     /** Creates the window of a rule; only fixed windows ask for the alignment. */
     public Window(Rule rule, Clock clock, Supplier<Alignment> alignment) {
         this.algorithm = rule.algorithm();
         this.clock = clock;
         this.alignment = alignment;
-        this.nanos = lengthOf(rule);
+        follow(rule);
         long unit = 1;
         while (nanos / unit > Integer.MAX_VALUE / 4) {
             unit *= 10;
@@ -31,17 +33,24 @@ public final class Window {
         this.unitNanos = unit;
     }
 
-    /** Follows a change of {@code limit} or {@code burst}, which changes the time that a bucket takes to fill. */
+    /** Follows a changed rule. A new {@code limit} or {@code burst} changes the time that a bucket takes to fill. */
     public void follow(Rule rule) {
-        nanos = lengthOf(rule);
+        nanos = algorithm == Algorithm.TOKEN_BUCKET
+                ? fillNanos(rule.per(), rule.burst(), rule.limit())
+                : rule.per().toNanos();
+        usualCost = Math.max(1, rule.cost());
     }
 
-    private static long lengthOf(Rule rule) {
-        long per = rule.per().toNanos();
-        if (rule.algorithm() != Algorithm.TOKEN_BUCKET || rule.limit() == 0) {
-            return per;
-        }
-        return Math.max(1, Math.min(LONGEST_NANOS, Arithmetic.scale(per, rule.burst(), 0, rule.limit())));
+    /** Returns how long a bucket takes to gain {@code burst} tokens, rounded up. */
+    public static long fillNanos(Duration per, long burst, long limit) {
+        return limit == 0
+                ? per.toNanos()
+                : Math.max(1, Math.min(LONGEST_NANOS, Arithmetic.scale(per.toNanos(), burst, limit - 1, limit)));
+    }
+
+    /** A key with less than this left is spent. */
+    long usualCost() {
+        return usualCost;
     }
 
     /** Returns the window's length; for a token bucket, the time that it takes to fill from empty. */

@@ -9,6 +9,7 @@ import java.util.Locale;
 /** Checks Redis addresses. They may hold a password, so no message repeats one. */
 final class RedisAddresses {
     private static final int DEFAULT_PORT = 6379;
+    private static final int SENTINEL_PORT = 26379;
 
     private RedisAddresses() {}
 
@@ -34,7 +35,8 @@ final class RedisAddresses {
             Checks.require(port >= 1 && port <= 65_535, field, "the port must be between 1 and 65535");
         }
         String database = uri.getRawPath().equals("/") ? "" : uri.getRawPath();
-        return scheme + "://" + authority + (hasPort ? "" : ":" + DEFAULT_PORT) + database;
+        int usualPort = field.equals("sentinels") ? SENTINEL_PORT : DEFAULT_PORT;
+        return scheme + "://" + authority + (hasPort ? "" : ":" + usualPort) + database;
     }
 
     static String withoutCredentials(String address) {

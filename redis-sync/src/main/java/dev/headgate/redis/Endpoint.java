@@ -1,8 +1,11 @@
 package dev.headgate.redis;
 
+import static java.lang.System.Logger.Level.DEBUG;
 import static java.lang.System.Logger.Level.INFO;
 import static java.lang.System.Logger.Level.WARNING;
 
+import io.netty.util.HashedWheelTimer;
+import java.lang.reflect.Field;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
@@ -49,7 +52,22 @@ final class Endpoint implements AutoCloseable {
     }
 
     static Endpoint owning(String role, Config config) {
-        return new Endpoint(role, () -> Redisson.create(config), true);
+        return new Endpoint(role, () -> withDaemonTimer(Redisson.create(config)), true);
+    }
+
+    /**
+     * Redisson has no setting for its timer's thread, which would keep the JVM of an unclosed limiter alive. A lazy
+     * client has made that thread but not started it.
+     */
+    private static RedissonClient withDaemonTimer(RedissonClient client) {
+        try {
+            Field worker = HashedWheelTimer.class.getDeclaredField("workerThread");
+            worker.setAccessible(true);
+            ((Thread) worker.get(((Redisson) client).getServiceManager().getTimer())).setDaemon(true);
+        } catch (ReflectiveOperationException | RuntimeException e) {
+            LOG.log(DEBUG, "Redisson's timer will keep the JVM alive until the limiter is closed", e);
+        }
+        return client;
     }
 
     /** Uses the application's client, and leaves it running on close. */

@@ -7,6 +7,8 @@ import io.netty.channel.EventLoop;
 import io.netty.channel.SingleThreadIoEventLoop;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -16,14 +18,21 @@ import java.util.concurrent.ThreadFactory;
 final class LinkThreads {
     private static final long STOP_MILLIS = 5_000;
 
+    private final Queue<Thread> made = new ConcurrentLinkedQueue<>();
+
     // A bare loop, not a group: ending a group starts Netty's global thread, which would outlive close().
     private final EventLoop io = new SingleThreadIoEventLoop(null, named("io"), NioIoHandler.newFactory());
     private final ExecutorService listeners = Executors.newSingleThreadExecutor(named("notices"));
     private final ScheduledExecutorService master = Executors.newSingleThreadScheduledExecutor(named("master"));
     private final ScheduledExecutorService replica = Executors.newSingleThreadScheduledExecutor(named("replica"));
 
-    private static ThreadFactory named(String job) {
-        return new DefaultThreadFactory("headgate-redis-" + job, true);
+    private ThreadFactory named(String job) {
+        ThreadFactory factory = new DefaultThreadFactory("headgate-redis-" + job, true);
+        return task -> {
+            Thread thread = factory.newThread(task);
+            made.add(thread);
+            return thread;
+        };
     }
 
     /** Reads, writes and times out calls. It must never block. */
@@ -58,7 +67,18 @@ final class LinkThreads {
             io.shutdownGracefully(0, 1, SECONDS);
             await(io);
             listeners.shutdownNow();
-            await(listeners);
+            joinAll();
+        }
+    }
+
+    /** An executor reports its end from its own thread, which a container that looks for leaks may then still see. */
+    private void joinAll() {
+        try {
+            for (Thread thread : made) {
+                thread.join(STOP_MILLIS);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
     }
 

@@ -109,7 +109,23 @@ class LinkHygieneTest extends LinkFixture {
 
         links.forEach(RedisLink::close);
 
+        assertThat(threads())
+                .filteredOn(thread -> !before.contains(thread))
+                .noneMatch(thread -> thread.getName().startsWith("headgate-redis"));
         Poll.until("the links' threads have ended", () -> before.containsAll(threads()));
+    }
+
+    @Test
+    void anOpenLinkDoesNotKeepTheJvmAlive() {
+        RedisServer redis = redis();
+        Set<Thread> before = threads();
+
+        workingLink(s -> s.master(redis.uri()).replica(redis.uri()));
+
+        assertThat(threads())
+                .filteredOn(thread -> !before.contains(thread))
+                .anyMatch(thread -> thread.getName().startsWith("redisson-timer"))
+                .allMatch(Thread::isDaemon);
     }
 
     /** All but JUnit's own, whose pool grows whenever a test waits. */

@@ -24,6 +24,7 @@
     <module>servlet-adapter</module>
     <module>jaxrs-adapter</module>
     <module>processor</module>
+    <module>spring-boot-starter</module>
     <module>admin</module>
     <module>examples</module>
     <module>integration-tests</module>

@@ -27,6 +27,14 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- Likewise built only for the architecture test. -->
+      <groupId>dev.headgate</groupId>
+      <artifactId>headgate-spring-boot-starter</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <scope>test</scope>

@@ -80,9 +80,9 @@ public final class Deployment {
         return headgate;
     }
 
-    /** The attribute by which the JAX-RS adapter tells the servlet filter that it runs in this servlet. */
-    public static String jaxRsMark(String servletName) {
-        return STATE + ".jaxrs." + servletName;
+    /** The attribute by which a framework's adapter tells the servlet filter that it runs in this servlet. */
+    public static String frameworkMark(String servletName) {
+        return STATE + ".framework." + servletName;
     }
 
     /** Closes the application's limiter, also if no adapter ever came to use it. */

@@ -2,6 +2,7 @@ package dev.headgate.config;
 
 import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.RuleSpec;
+import dev.headgate.rule.Words;
 import java.io.InputStream;
 import java.lang.System.Logger.Level;
 import java.net.URL;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -106,10 +108,29 @@ public record ConfigFile(
     /** Reads text that may see only the given variables, as text from a remote editor must. */
     public static ConfigFile parse(String text, String name, Map<String, String> environment) {
         requireSmall(text.length(), name);
-        var values = new Values(environment);
+        return of(YamlTree.parse(text, name), new Values(environment));
+    }
+
+    /**
+     * Reads what a framework has flattened into properties.
+     *
+     * @param sources the properties of each source. A value, or a whole list, comes from the first source that has it.
+     * @param expander replaces the framework's placeholders in a value
+     */
+    public static ConfigFile of(List<List<Property>> sources, UnaryOperator<String> expander) {
+        return of(PropertyTree.of(sources), new Values(expander));
+    }
+
+    /** Whether the name, in any spelling, is that of a field at the top level. */
+    public static boolean hasField(String name) {
+        return new SettingsReader(new Values(Map.of()))
+                .topLevel((field, node) -> {}).keySet().stream().anyMatch(field -> Words.same(field, name));
+    }
+
+    private static ConfigFile of(Node root, Values values) {
         List<RuleSpec> rules = new ArrayList<>();
         Settings settings = new SettingsReader(values)
-                .read(YamlTree.parse(text, name), (field, node) -> rules.addAll(new RulesReader(values).rules(node)));
+                .read(root, (field, node) -> rules.addAll(new RulesReader(values).rules(node)));
         return new ConfigFile(settings, rules, null);
     }
 

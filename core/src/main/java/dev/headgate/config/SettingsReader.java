@@ -27,6 +27,11 @@ final class SettingsReader {
 
     /** Reads the top level, and hands the value of {@code rules} on. */
     Settings read(Node root, BiConsumer<String, Node> rules) {
+        section(root, "top level", topLevel(rules));
+        return settings.build();
+    }
+
+    Map<String, BiConsumer<String, Node>> topLevel(BiConsumer<String, Node> rules) {
         Map<String, BiConsumer<String, Node>> fields = new LinkedHashMap<>();
         fields.put("region", text(settings::region));
         fields.put("trustedProxies", list(settings::trustedProxies));
@@ -37,8 +42,7 @@ final class SettingsReader {
         fields.put("history", optional(directory -> settings.history(directory(directory))));
         fields.put("redis", this::redis);
         fields.put("rules", rules);
-        section(root, "top level", fields);
-        return settings.build();
+        return fields;
     }
 
     private void dimensions(String field, Node node) {

@@ -12,10 +12,14 @@ import java.util.function.UnaryOperator;
 
 /** Takes text, lists and fields out of {@link Node}s. A value of the wrong shape is never quoted: it may be secret. */
 final class Values {
-    private final Map<String, String> environment;
+    private final UnaryOperator<String> expander;
 
     Values(Map<String, String> environment) {
-        this.environment = environment;
+        this(text -> Variables.expand(text, environment));
+    }
+
+    Values(UnaryOperator<String> expander) {
+        this.expander = expander;
     }
 
     static boolean isEmpty(Node node) {
@@ -59,7 +63,7 @@ final class Values {
     }
 
     String expand(String text) {
-        return Variables.expand(text, environment);
+        return expander.apply(text);
     }
 
     /** One value, which may be empty. */

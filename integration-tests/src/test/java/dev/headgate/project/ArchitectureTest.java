@@ -58,6 +58,7 @@ class ArchitectureTest {
         "servlet-adapter, dev.headgate.servlet.. jakarta.servlet..",
         "jaxrs-adapter,   dev.headgate.jaxrs.. jakarta.ws.rs.. jakarta.servlet.. jakarta.annotation..",
         "admin,           dev.headgate.admin.. jakarta.servlet.. com.google.gson..",
+        "spring-boot-starter, dev.headgate.spring.. dev.headgate.servlet jakarta.servlet.. org.springframework.. io.micrometer..",
         "processor,       dev.headgate.processor.. javax.annotation.processing.. javax.lang.model.. javax.tools.."
     })
     void aModuleUsesOnlyCoreAndWhatItAdapts(String module, String own) {

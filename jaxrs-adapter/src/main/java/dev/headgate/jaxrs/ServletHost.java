@@ -19,7 +19,7 @@ record ServletHost(ServletContext context, @Nullable String servletName, HttpSer
     @Override
     public Deployment join(@Nullable Headgate supplied) {
         if (servletName != null) {
-            context.setAttribute(Deployment.jaxRsMark(servletName), true);
+            context.setAttribute(Deployment.frameworkMark(servletName), true);
         }
         String config = context.getInitParameter(Deployment.CONFIG_PARAMETER);
         return Deployment.join(

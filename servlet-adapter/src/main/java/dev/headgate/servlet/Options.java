@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class Options {
     enum Decide {
         AUTO,
+        NONE,
         IP,
         ALL
     }

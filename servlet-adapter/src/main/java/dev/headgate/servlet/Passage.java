@@ -108,9 +108,10 @@ final class Passage implements AsyncListener {
     private boolean isMine(Stage stage) {
         return switch (options.decide()) {
             case ALL -> true;
+            case NONE -> false;
             case IP -> stage == Stage.ADDRESS;
             case AUTO ->
-                !target.isJaxRs()
+                !target.hasAdapter()
                         || (stage == Stage.ADDRESS
                                 && (!options.alone() || request.getHeader("Origin") == null || visit.queues(stage)));
         };
@@ -141,14 +142,7 @@ final class Passage implements AsyncListener {
         if (reply == null) {
             return true;
         }
-        // No reset, which would drop the CORS headers of an earlier filter.
-        response.setStatus(reply.status());
-        visit.writeHeaders(response::setHeader);
-        visit.exposeHeaders(response::addHeader);
-        reply.headers().forEach(response::setHeader);
-        byte[] body = reply.body();
-        response.setContentLength(body.length);
-        response.getOutputStream().write(body);
+        Exchanges.send(visit, reply, response);
         if (waiting != null) {
             waiting.complete();
         }

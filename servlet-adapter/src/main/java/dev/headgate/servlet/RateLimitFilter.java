@@ -15,6 +15,7 @@ import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +24,8 @@ import org.jspecify.annotations.Nullable;
  * {@code async-supported}.
  *
  * <p>Init-params, all optional: {@code config} names the configuration file; {@code decide} is {@code auto},
- * {@code ip} (only per-address rules, ahead of an authenticating filter) or {@code all} (leave nothing to JAX-RS);
- * {@code queue} is {@code auto}, {@code async} or {@code blocking}.
+ * {@code ip} (only per-address rules, ahead of an authenticating filter), {@code all} (leave nothing to JAX-RS) or
+ * {@code none} (leave everything to a later adapter); {@code queue} is {@code auto}, {@code async} or {@code blocking}.
  *
  * <p>To use a limiter that you built, set it as the context attribute {@link Deployment#ATTRIBUTE} from a
  * {@code ServletContextListener}, or pass it to the constructor.
@@ -78,7 +79,7 @@ public final class RateLimitFilter implements Filter {
             return;
         }
         Running state = Objects.requireNonNull(running, "the filter has not been initialised");
-        ServletView view = new ServletView(http);
+        ServletView view = new ServletView(http, Map.of());
         Visit seen = (Visit) request.getAttribute(Visit.ATTRIBUTE);
         Visit visit = seen != null ? seen : state.limiter().begin(view);
         Passage passage =

@@ -6,10 +6,11 @@ import jakarta.servlet.http.HttpServletRequest;
 import java.security.Principal;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A servlet request as core reads it. */
-record ServletView(HttpServletRequest request) implements RawRequest {
+record ServletView(HttpServletRequest request, Map<?, ?> pathVariables) implements RawRequest {
     @Override
     public String method() {
         return request.getMethod();
@@ -44,6 +45,11 @@ record ServletView(HttpServletRequest request) implements RawRequest {
     public @Nullable String principal() {
         Principal user = request.getUserPrincipal();
         return user == null ? null : user.getName();
+    }
+
+    @Override
+    public @Nullable String pathParameter(String name) {
+        return (String) pathVariables.get(name);
     }
 
     @Override

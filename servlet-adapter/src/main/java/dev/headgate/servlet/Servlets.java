@@ -26,8 +26,8 @@ final class Servlets {
     private static final List<String> HANDLERS =
             List.of("doGet", "doHead", "doPost", "doPut", "doPatch", "doDelete", "doOptions", "doTrace");
 
-    /** @param isJaxRs whether the JAX-RS adapter runs inside this servlet */
-    record Target(Map<String, Endpoint> byMethod, Endpoint otherMethods, boolean isJaxRs) {
+    /** @param hasAdapter whether a framework's adapter, such as that of JAX-RS, runs inside this servlet */
+    record Target(Map<String, Endpoint> byMethod, Endpoint otherMethods, boolean hasAdapter) {
         Endpoint endpoint(String method) {
             return byMethod.getOrDefault(method, otherMethods);
         }
@@ -66,8 +66,8 @@ final class Servlets {
             List<String> run = handler.equals("doHead") ? List.of(handler, "doGet") : List.of(handler);
             byMethod.put(handler.substring(2).toUpperCase(Locale.ROOT), endpoint(name, type, run));
         }
-        boolean isJaxRs = context.getAttribute(Deployment.jaxRsMark(name)) != null;
-        return new Target(byMethod, endpoint(name, type, List.of()), isJaxRs);
+        boolean hasAdapter = context.getAttribute(Deployment.frameworkMark(name)) != null;
+        return new Target(byMethod, endpoint(name, type, List.of()), hasAdapter);
     }
 
     private Endpoint endpoint(String servlet, Class<?> type, List<String> handlers) {

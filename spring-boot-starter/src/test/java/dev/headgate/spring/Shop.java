@@ -1,0 +1,176 @@
+package dev.headgate.spring;
+
+import dev.headgate.annotations.Algorithm;
+import dev.headgate.annotations.By;
+import dev.headgate.annotations.Count;
+import dev.headgate.annotations.RateLimit;
+import dev.headgate.http.Reply;
+import jakarta.servlet.http.HttpServlet;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.springframework.aop.framework.ProxyFactory;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.web.servlet.ServletRegistrationBean;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.security.config.Customizer;
+import org.springframework.security.config.annotation.web.builders.HttpSecurity;
+import org.springframework.security.core.userdetails.User;
+import org.springframework.security.core.userdetails.UserDetailsService;
+import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.web.bind.annotation.CrossOrigin;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.context.annotation.RequestScope;
+import org.springframework.web.context.request.async.DeferredResult;
+import org.springframework.web.cors.CorsConfiguration;
+import org.springframework.web.cors.UrlBasedCorsConfigurationSource;
+import org.springframework.web.servlet.ModelAndView;
+
+/** The application under test. Every name is a user, with the password "secret". */
+@Configuration(proxyBeanMethods = false)
+@EnableAutoConfiguration
+class Shop {
+    static final String ORIGIN = "https://app.example";
+
+    final AtomicInteger passwordChecks = new AtomicInteger();
+
+    @Bean
+    SecurityFilterChain security(HttpSecurity http) throws Exception {
+        return http.httpBasic(Customizer.withDefaults())
+                .cors(Customizer.withDefaults())
+                .authorizeHttpRequests(requests -> requests.requestMatchers("/orders/**", "/vault", "/door")
+                        .authenticated()
+                        .anyRequest()
+                        .permitAll())
+                .build();
+    }
+
+    @Bean
+    UserDetailsService users() {
+        return name -> {
+            passwordChecks.incrementAndGet();
+            return User.withUsername(name).password("{noop}secret").build();
+        };
+    }
+
+    @Bean
+    UrlBasedCorsConfigurationSource corsConfigurationSource() {
+        var cors = new CorsConfiguration();
+        cors.setAllowedOrigins(List.of(ORIGIN));
+        var source = new UrlBasedCorsConfigurationSource();
+        source.registerCorsConfiguration("/door", cors);
+        return source;
+    }
+
+    @Bean
+    HeadgateCustomizer extensions() {
+        return builder -> builder.dimension("colour", request -> request.query("colour"))
+                .fallback("cached", rejection -> Reply.of(200, "text/plain", "stale"));
+    }
+
+    @Bean
+    ServletRegistrationBean<HttpServlet> legacy() {
+        return new ServletRegistrationBean<>(new Legacy(), "/legacy");
+    }
+
+    @Bean
+    Catalogue catalogue() {
+        return (Catalogue) new ProxyFactory(new Books()).getProxy();
+    }
+
+    static class Legacy extends HttpServlet {
+        @Override
+        protected void doGet(HttpServletRequest request, HttpServletResponse response) {}
+    }
+
+    @RestController
+    interface Catalogue {
+        @GetMapping("/catalogue/list")
+        @RateLimit(limit = 1, per = "1h")
+        String list();
+
+        @GetMapping("/catalogue/search")
+        String search();
+    }
+
+    static class Books implements Catalogue {
+        @Override
+        public String list() {
+            return "list";
+        }
+
+        @Override
+        @RateLimit(limit = 1, per = "1h")
+        public String search() {
+            return "found";
+        }
+    }
+
+    /** Its scope puts it behind a generated subclass. */
+    @RestController
+    @RequestScope
+    @RateLimit(limit = 2, per = "1h")
+    static class Basket {
+        @GetMapping("/basket/a")
+        void first() {}
+
+        @GetMapping("/basket/b")
+        void second() {}
+    }
+
+    @RestController
+    static class Counter {
+        final BlockingQueue<DeferredResult<String>> exports = new LinkedBlockingQueue<>();
+
+        @GetMapping("/orders/mine")
+        @RateLimit(name = "user", limit = 1, per = "1h", by = By.USER)
+        void orders() {}
+
+        @GetMapping("/vault")
+        @RateLimit(limit = 2, per = "1h", by = By.IP, count = Count.FAILURES)
+        void vault() {}
+
+        @GetMapping({"/door", "/each/a"})
+        void plain() {}
+
+        @GetMapping("/each/b")
+        void other() {}
+
+        @CrossOrigin(ORIGIN)
+        @GetMapping("/widget")
+        @RateLimit(limit = 1, per = "1h", by = By.IP)
+        void widget() {}
+
+        @GetMapping("/items/{id}")
+        @RateLimit(name = "item", limit = 1, per = "1h", by = "path:id")
+        void item() {}
+
+        @GetMapping("/alias")
+        ModelAndView alias() {
+            return new ModelAndView("forward:/items/aliased");
+        }
+
+        @GetMapping("/paint")
+        @RateLimit(limit = 1, per = "1h", by = "colour", fallback = "cached")
+        String paint() {
+            return "fresh";
+        }
+
+        @GetMapping("/raised")
+        @RateLimit(name = "raised", limit = 1, per = "1h")
+        void raised() {}
+
+        @GetMapping("/export")
+        @RateLimit(name = "export", limit = 1, algorithm = Algorithm.CONCURRENCY)
+        DeferredResult<String> export() {
+            var result = new DeferredResult<String>(120_000L);
+            exports.add(result);
+            return result;
+        }
+    }
+}

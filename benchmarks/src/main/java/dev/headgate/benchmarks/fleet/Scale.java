@@ -120,10 +120,9 @@ final class Scale {
         return addCpuRow(table, "Headgate", seconds, admitted, meter);
     }
 
-    /** The peer is next to the same kind of master, and its keys are created before the meter starts. */
+    /** The peer is next to Redis, and its keys are created before the meter starts. */
     private static double skewedOnRateLimiter(String name, int inFlight, int[] keys, Table table) {
-        try (var fleet = StandardFleet.start()) {
-            RedisServer redis = fleet.master();
+        try (var redis = RedisServer.start()) {
             RedissonClient client = Peers.client(redis.uri());
             try {
                 pipelined(

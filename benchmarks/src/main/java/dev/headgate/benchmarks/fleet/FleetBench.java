@@ -9,6 +9,7 @@ public final class FleetBench {
             case "peers" -> Comparison.run();
             case "drills" -> Drills.run();
             case "scale" -> Scale.run();
+            case "soak" -> Soak.run();
             default -> throw new IllegalArgumentException("No such part: " + args[0]);
         }
     }

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 final class Nodes implements Fleet, AutoCloseable {
     static final String HOURLY = "hourly";
 
-    private static final String PER_MINUTE = "per-minute";
+    static final String PER_MINUTE = "per-minute";
 
     /** Room for a node's part of a million users, whatever the heap. */
     private static final long MAX_KEYS = 500_000;
@@ -83,6 +83,10 @@ final class Nodes implements Fleet, AutoCloseable {
     @Override
     public boolean admits(int node, String key) {
         return nodes.get(node).tryAcquire(PER_MINUTE, key).allowed();
+    }
+
+    Headgate get(int node) {
+        return nodes.get(node);
     }
 
     boolean admitsHourly(int node, String key) {

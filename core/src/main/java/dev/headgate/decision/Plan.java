@@ -8,8 +8,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 
 /**
- * The rules of one endpoint, cheapest first. A request is charged to all of them or to none, and a rejection reads
- * no key further down.
+ * The rules of one endpoint, cheapest first. A request is charged to all of them or to none, and a rejection runs
+ * none of the application's code further down.
  *
  * @param <R> the type of request
  */
@@ -55,7 +55,7 @@ public final class Plan<R> {
         Charge last = null;
         for (Step<R> step : steps) {
             if (last != null && Admission.refusedEarly(last) && !Waiter.mayWait(last, Waiter.AS_RULED)) {
-                return Admission.refuse(last);
+                return Admission.refuse(longest(last, step, request));
             }
             Decision prepared = step.prepare(request);
             if (prepared instanceof Charge charge) {
@@ -70,6 +70,22 @@ public final class Plan<R> {
             }
         }
         return head == null ? Unlimited.ALLOWED : head;
+    }
+
+    /** Of several spent rules, the one that keeps the request out for longest tells the true time to retry. */
+    @SuppressWarnings("ReferenceEquality")
+    private Charge longest(Charge obstacle, Step<R> next, R request) {
+        if (obstacle.limiter.banNanos > 0 && !obstacle.banned) {
+            return obstacle; // the breach must still earn its ban
+        }
+        Charge longest = obstacle;
+        boolean further = false;
+        for (Step<R> step : steps) {
+            further |= step == next;
+            Charge spent = further ? step.spentBeyond(longest.nanos, request) : null;
+            longest = spent == null ? longest : spent;
+        }
+        return longest;
     }
 
     /** Read after the keys, since the application's resolvers may take any time. */

@@ -4,6 +4,8 @@ import dev.headgate.annotations.By;
 import dev.headgate.annotations.Consistency;
 import dev.headgate.annotations.WhenMissing;
 import dev.headgate.rule.Rule;
+import dev.headgate.share.Verdict;
+import dev.headgate.window.Counter;
 import dev.headgate.window.Keys;
 import java.util.Comparator;
 import java.util.List;
@@ -69,6 +71,28 @@ final class Step<R> {
     Object countedKey(R request) {
         Object key = exempt != null && exempt.test(request) ? null : key(request);
         return key == null || limiter.exempts(key) ? null : key;
+    }
+
+    /**
+     * Returns the request's refused charge, if this rule is known to keep it out for longer than {@code nanos}. Runs
+     * none of the application's code, and tracks no new key.
+     */
+    @Nullable
+    Charge spentBeyond(long nanos, R request) {
+        boolean brief = Math.max(limiter.table.window().nanos(), limiter.banNanos) <= nanos;
+        Object key = brief || effort == Effort.APPLICATION ? null : countedKey(request);
+        Counter counter = key == null ? null : limiter.table.find(key);
+        if (counter == null
+                || (!counter.is(Counter.BLOCKED) && limiter.shares.remaining(counter, limiter.now()) >= rule.cost())) {
+            return null;
+        }
+        return prepare(request) instanceof Charge charge
+                        && Admission.refusedEarly(charge)
+                        && charge.verdict == Verdict.FULL
+                        && charge.nanos > nanos
+                        && !Waiter.mayWait(charge, Waiter.AS_RULED)
+                ? charge
+                : null;
     }
 
     private long cost(R request) {

@@ -46,6 +46,19 @@ class PlanTest {
     }
 
     @Test
+    void ofSeveralSpentRulesTheLongestWaitIsTold() {
+        var plan = node.plan(
+                perUser("second", 2).per("1s"),
+                perUser("minute", 2),
+                perUser("day", 9).per("1d"));
+        Decision third =
+                Stream.generate(() -> plan.decide(ANN)).limit(3).toList().get(2);
+        assertThat(third.rejectedBy().name()).isEqualTo("minute");
+        node.clock.advance(third.retryAfter());
+        assertThat(plan.decide(ANN).allowed()).isTrue();
+    }
+
+    @Test
     void aRejectedUserTakesNothingFromTheTenant() {
         var plan = node.plan(perUser("tenant", 10).by("tenant"), perUser("user", 3));
         assertThat(admitted(100, () -> plan.decide(ANN))).isEqualTo(3);

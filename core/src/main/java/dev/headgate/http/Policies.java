@@ -2,6 +2,7 @@ package dev.headgate.http;
 
 import dev.headgate.annotations.Algorithm;
 import dev.headgate.rule.Rule;
+import java.time.Duration;
 import java.util.Arrays;
 
 /**
@@ -70,6 +71,11 @@ final class Policies {
     private static String unit(Rule rule) {
         if (rule.algorithm() == Algorithm.CONCURRENCY) {
             return ";qu=\"concurrent-requests\"";
+        }
+        if (rule.algorithm() == Algorithm.TOKEN_BUCKET && rule.limit() > 0 && rule.burst() != rule.limit()) {
+            // The quota is the burst. Over its time to fill, rounded up, a client that keeps to it is never refused.
+            Duration fill = rule.per().multipliedBy(rule.burst()).dividedBy(rule.limit());
+            return ";w=" + QuotaHeaders.retrySeconds(fill);
         }
         return rule.per().toNanosPart() == 0 ? ";w=" + rule.per().toSeconds() : "";
     }

@@ -76,6 +76,13 @@ final class RulesReader {
                         by.items().stream().map(RulesReader::withoutStraySpace).toList())
                 : node;
         List<Node.Scalar> items = values.list(list, field.word(), COMMA_SEPARATED.contains(field));
+        if (field == Field.EXEMPT_KEYS
+                && node instanceof Node.Scalar one
+                && !items.isEmpty()
+                && items.get(0).text().contains(",")) {
+            throw one.problem(
+                    field.word(), "a comma here is ambiguous; write [a, b] for two keys, or [\"a, b\"] for one");
+        }
         // Each item is tried alone first, so that an error names its own line.
         items.forEach(item -> spec.with(field, List.of(item.text()), item.place()));
         return items.stream().map(Node.Scalar::text).toList();

@@ -1,5 +1,6 @@
 package dev.headgate.http;
 
+import dev.headgate.rule.AddressRanges;
 import inet.ipaddr.IPAddress;
 import inet.ipaddr.IPAddressString;
 import inet.ipaddr.IPAddressStringParameters;
@@ -24,10 +25,8 @@ record Address(long ipv4, @Nullable IPAddress ipv6, String key) {
             return UNKNOWN;
         }
         IPAddress ip = unmapped(parsed);
-        // A subscriber usually owns a whole /64, and could take a fresh quota from each address in it.
-        return ip.isIPv4()
-                ? new Address(ip.toIPv4().longValue(), null, ip.toCanonicalString())
-                : new Address(-1, ip, ip.toPrefixBlock(64).toCanonicalString());
+        String key = AddressRanges.key(ip);
+        return ip.isIPv4() ? new Address(ip.toIPv4().longValue(), null, key) : new Address(-1, ip, key);
     }
 
     /** Reads four plain numbers, as nearly every request behind a proxy has, at a fraction of the library's cost. */

@@ -92,9 +92,10 @@ final class Sources {
             known.addAll(Dimensions.FIXED);
             throw rule.problem(
                     field,
-                    "the dimension " + Words.quote(dimension) + " is not defined" + Words.hint(dimension, known)
-                            + "; give its source under dimensions, such as " + dimension
-                            + ": header:X-Name, or register it with Headgate.Builder.dimension");
+                    "the dimension " + Words.quote(dimension)
+                            + " is not defined (give its source under dimensions, such as "
+                            + dimension + ": header:X-Name, or register it with Headgate.Builder.dimension)"
+                            + Words.hint(dimension, known));
         }
     }
 

@@ -132,6 +132,20 @@ final class RuleValidator {
         String composite = "each key needs " + parts + " parts joined by |, one for each of " + terms.by();
         refuse(terms.keyLimits().keySet().stream().anyMatch(key -> partsOf(key) < parts), Field.KEY_LIMITS, composite);
         refuse(terms.exemptKeys().stream().anyMatch(key -> partsOf(key) < parts), Field.EXEMPT_KEYS, composite);
+        terms.keyLimits().keySet().forEach(key -> addressKey(key, Field.KEY_LIMITS));
+        terms.exemptKeys().forEach(key -> addressKey(key, Field.EXEMPT_KEYS));
+    }
+
+    /** A range, or an address in another spelling than a request's, would silently never match. */
+    private void addressKey(String key, Field field) {
+        int index = terms.by().indexOf(By.IP);
+        String part = index < 0 ? "" : key.split("\\|", terms.by().size())[index];
+        String counted = AddressRanges.keyOf(part);
+        refuse(
+                counted != null && !counted.equals(part),
+                field,
+                Words.quote(part) + " is never a key, which is one IPv4 address or an IPv6 /64, such as " + counted
+                        + "; exempt.ranges takes any address or range");
     }
 
     private static long partsOf(String key) {

@@ -79,7 +79,8 @@ public final class Words {
 
     private static boolean resembles(String typed, String known) {
         int shorter = Math.min(typed.length(), known.length());
-        return distance(typed, known) <= Math.max(1, known.length() / 3)
+        // By the shorter word, or 'local' would be taken for a slip of its opposite, 'global'.
+        return distance(typed, known) <= Math.max(1, shorter / 3)
                 || (shorter >= 4 && (typed.contains(known) || known.contains(typed)));
     }
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.Fuzz;
+import dev.headgate.rule.Rule;
 import java.io.InputStream;
 import java.util.Map;
 import net.jqwik.api.Arbitraries;
@@ -38,6 +39,8 @@ class ConfigErrorsTest {
             name: per-user    | name: “per-user”    | 10 | curly quotes
             whenMissing: skip | whenMissing: skp    | 16 | did you mean 'skip'?
             whenMissing: skip | exempt: [10.0.0.1]  | 16 | exempt: expected 'keys:' or 'ranges:' under it
+            whenMissing: skip | scope: local        | 16 | expected one of global, node
+            whenMissing: skip | exempt: {keys: 'a, b'} | 16 | exempt.keys: a comma here is ambiguous
             whenMissing: skip | overrides: {plan: {}} | 16 | did you mean 'plans'?
             [/api/*]          | [/users/{id}]       | 11 | put quotes around a value with braces
             [/api/*]          | [*.pdf]             | 11 | put quotes around a value that starts with *
@@ -62,6 +65,21 @@ class ConfigErrorsTest {
         assertThat(refusal(CLEAN.replace(clean, typed.replace("\\n", "\n"))))
                 .hasMessageStartingWith("headgate.yaml line " + line + ": ")
                 .hasMessageContaining(cause);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"10.0.0.0/8, 10.0.0.0", "2001:db8::1, 2001:db8::/64", "2001:DB8:0:0::/64, 2001:db8::/64"})
+    void anAddressKeyThatNoRequestCanHaveIsRefused(String key, String counted) {
+        String rule = "rules: [{name: r, limit: 1, per: 1m, by: ip, overrides: {keys: {'%s': 9}}}]";
+        assertThat(refusal(rule.formatted(key))).hasMessageContainingAll("overrides.keys", "such as " + counted + ";");
+        assertThat(Rule.named("r")
+                        .limit(1)
+                        .per("1m")
+                        .by("ip")
+                        .keyLimit(counted, 9)
+                        .build()
+                        .keyLimits())
+                .containsKey(counted);
     }
 
     @Test

@@ -74,6 +74,24 @@ class HttpLimiterTest {
     }
 
     @Test
+    void aBucketsPolicyPromisesNoMoreThanItsRate() {
+        start("rules: [{ name: r, paths: [/*], limit: 1, per: 2s, burst: 3, algorithm: token-bucket }]");
+
+        assertThat(send(get("/")).headers()).containsEntry("RateLimit-Policy", "\"r\";q=3;w=6");
+    }
+
+    @Test
+    void clientsBehindATranslatorCountByTheirIpv4Address() {
+        start("rules: [{ name: r, paths: [/*], limit: 1, per: 1m, by: [ip] }]");
+
+        assertThat(statuses(
+                        get("/").from("64:ff9b::192.0.2.1"),
+                        get("/").from("64:ff9b::c000:202"),
+                        get("/").from("192.0.2.2")))
+                .containsExactly(200, 200, 429);
+    }
+
+    @Test
     void aRuleThatMatchesTwiceIsChargedOnce() {
         start("rules: [{ name: r, paths: [/a, /a/*, /*], limit: 2, per: 1m, by: [region] }]");
 

@@ -1,0 +1,52 @@
+package dev.headgate.benchmarks.decisions;
+
+import dev.headgate.Headgate;
+import dev.headgate.config.RedisSettings;
+import dev.headgate.share.Health;
+import dev.headgate.testbed.Poll;
+import dev.headgate.testbed.RedisServer;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import org.jspecify.annotations.Nullable;
+
+/** Headgate with default settings and metrics on: alone, or joined to a Redis of its own. */
+public final class Node implements AutoCloseable {
+    private final @Nullable RedisServer redis;
+    private final Headgate headgate;
+
+    public Node(boolean joined, Headgate.Builder builder) {
+        redis = joined ? RedisServer.start() : null;
+        headgate = start(builder, redis == null ? null : redis.uri());
+        if (joined) {
+            Poll.until("the node has joined", () -> headgate.health().state() == Health.State.CONNECTED);
+        }
+    }
+
+    static Headgate start(Headgate.Builder builder, @Nullable String redisUri) {
+        if (redisUri != null) {
+            builder.redis(RedisSettings.builder().master(redisUri).namespace("bench").build());
+        }
+        return builder.withoutConfig().metrics(new SimpleMeterRegistry()).build();
+    }
+
+    public Headgate headgate() {
+        return headgate;
+    }
+
+    /** Waits until Redis has been told of all usage. */
+    void awaitReported() {
+        Poll.until("all keys are reported", () -> headgate.health().unreportedKeys() == 0);
+    }
+
+    /** Fails if the node has lost Redis, since it then had less to do. */
+    @Override
+    public void close() {
+        Health.State state = headgate.health().state();
+        headgate.close();
+        if (redis != null) {
+            redis.close();
+        }
+        if (redis != null && state != Health.State.CONNECTED) {
+            throw new IllegalStateException("The node ended " + state);
+        }
+    }
+}

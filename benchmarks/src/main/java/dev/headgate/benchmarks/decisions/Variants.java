@@ -1,0 +1,165 @@
+package dev.headgate.benchmarks.decisions;
+
+import dev.headgate.Headgate;
+import dev.headgate.annotations.Algorithm;
+import dev.headgate.annotations.By;
+import dev.headgate.decision.Decision;
+import dev.headgate.http.RawRequest;
+import dev.headgate.http.Visit;
+import dev.headgate.rule.RuleBuilder;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+
+/** Admissions by Headgate alone, over 1,000 skewed keys, with one thing changed at a time. */
+@State(Scope.Benchmark)
+@SuppressWarnings("NullAway.Init") // JMH sets the fields
+public class Variants {
+    /** What differs from a sliding window by user. */
+    public enum Variant {
+        PLAIN("sliding window, 2,000,000,000 a minute"),
+        LIMIT_100("limit 100, each admission refunded"),
+        LIMIT_2_BILLION("limit 2,000,000,000, each admission refunded"),
+        SHORT_WINDOW("a window of 10 ms"),
+        FIXED_WINDOW("fixed window"),
+        TOKEN_BUCKET("token bucket"),
+        CONCURRENCY("concurrency, acquired and released"),
+        COMPOSITE("a key of two parts"),
+        FOLDED("a folded key in upper case"),
+        API_KEY("an API key of 40 characters, hashed"),
+        LONG_KEY("a key of 8 KB, hashed"),
+        RULES_10("HTTP request with headers, 10 rules that do not match"),
+        RULES_10000("HTTP request with headers, 10,000 rules that do not match"),
+        FORWARDED_IPV4("HTTP request with headers, IPv4 client behind two proxies"),
+        FORWARDED_IPV6("HTTP request with headers, IPv6 client behind two proxies");
+
+        final String label;
+
+        Variant(String label) {
+            this.label = label;
+        }
+    }
+
+    private static final String RULE = Contender.RULE;
+    private static final String PROXY = "10.0.0.1";
+
+    @Param
+    public Variant variant;
+
+    private Node node;
+    private Headgate headgate;
+    private Predicate<String> admits;
+    private String[] cycle;
+    private String lastHeader = "";
+    private final BiConsumer<String, String> response = (name, value) -> lastHeader = value;
+
+    @Setup
+    public void open() {
+        Headgate.Builder builder = Headgate.builder().trustedProxies("10.0.0.0/8").rule(rule().build());
+        int others = variant == Variant.RULES_10 ? 10 : variant == Variant.RULES_10000 ? 10_000 : 0;
+        for (int i = 0; i < others; i++) {
+            builder.rule(Rate.SCARCE.rule("other-" + i).paths("/api/things" + i + "/{id}").build());
+        }
+        node = new Node(false, builder);
+        headgate = node.headgate();
+        cycle = Traffic.skewed(Traffic.distinct(1000, key()), String[]::new);
+        admits = switch (variant) {
+            case LIMIT_100, LIMIT_2_BILLION, CONCURRENCY -> this::returned;
+            case COMPOSITE -> key -> headgate.tryAcquire(RULE, List.of("tenant-1", key)).allowed();
+            case RULES_10, RULES_10000, FORWARDED_IPV4, FORWARDED_IPV6 -> this::visited;
+            default -> key -> headgate.tryAcquire(RULE, key).allowed();
+        };
+    }
+
+    private RuleBuilder rule() {
+        RuleBuilder rule = Rate.AMPLE.rule(RULE, By.USER);
+        return switch (variant) {
+            case PLAIN, LIMIT_2_BILLION, LONG_KEY -> rule;
+            case LIMIT_100 -> rule.limit(100);
+            case SHORT_WINDOW -> rule.per("10ms");
+            case FIXED_WINDOW, TOKEN_BUCKET, CONCURRENCY -> rule.algorithm(Algorithm.valueOf(variant.name()));
+            case COMPOSITE -> rule.by(By.TENANT, By.USER);
+            case FOLDED -> rule.fold(true);
+            case API_KEY -> rule.by(By.API_KEY);
+            case RULES_10, RULES_10000 -> rule.by("header:X-User").paths("/api/orders/{id}");
+            case FORWARDED_IPV4, FORWARDED_IPV6 -> rule.by(By.IP).paths("/api/orders/{id}");
+        };
+    }
+
+    private IntFunction<String> key() {
+        return switch (variant) {
+            case FOLDED -> i -> "USER-" + i;
+            case API_KEY -> i -> "k".repeat(28) + Traffic.user(i);
+            case LONG_KEY -> i -> "k".repeat(8180) + Traffic.user(i);
+            case FORWARDED_IPV4 -> i -> Traffic.address(i) + ", 10.0.0.2";
+            case FORWARDED_IPV6 -> i -> "2001:db8:" + i + ":7::1f, 10.0.0.2";
+            default -> Traffic::user;
+        };
+    }
+
+    private boolean returned(String key) {
+        Decision decision = headgate.tryAcquire(RULE, key);
+        decision.refund();
+        return decision.allowed();
+    }
+
+    private boolean visited(String header) {
+        lastHeader = "";
+        Visit visit = headgate.http().begin(new Get(header));
+        boolean admitted = visit.decide() == null;
+        visit.writeHeaders(response);
+        visit.finish(200);
+        return admitted && !lastHeader.isEmpty();
+    }
+
+    @Benchmark
+    public void decide(Traffic traffic) {
+        Gate.expect(true, admits.test(cycle[traffic.next()]));
+    }
+
+    @TearDown
+    public void close() {
+        node.close();
+    }
+
+    /** A request from a proxy, in which each header has the same value. */
+    private record Get(String value) implements RawRequest {
+        @Override
+        public String method() {
+            return "GET";
+        }
+
+        @Override
+        public String path() {
+            return "/api/orders/17";
+        }
+
+        @Override
+        public @Nullable String queryString() {
+            return null;
+        }
+
+        @Override
+        public String header(String name) {
+            return value;
+        }
+
+        @Override
+        public List<String> headers(String name) {
+            return List.of(value);
+        }
+
+        @Override
+        public String peer() {
+            return PROXY;
+        }
+    }
+}

@@ -1,0 +1,168 @@
+package dev.headgate.benchmarks.http;
+
+import dev.headgate.benchmarks.decisions.Rate;
+import dev.headgate.benchmarks.load.Table;
+import dev.headgate.testbed.Ports;
+import jakarta.servlet.Filter;
+import jakarta.servlet.http.HttpServletResponse;
+import jakarta.ws.rs.container.ContainerResponseFilter;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpHeaders;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
+import org.eclipse.jetty.ee10.servlet.ServletContextHandler;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.server.handler.ContextHandlerCollection;
+
+/**
+ * Serves all cases from one Jetty, so that they share its compiled code, and runs wrk on each for a second at a time
+ * in shuffled rounds. A case is compared with the first within each round, so that the machine's drift cancels.
+ */
+public final class HttpBench {
+    private static final int ROUNDS = Integer.getInteger("rounds", 10);
+    private static final int WARM_UP_SECONDS = 18;
+    private static final String POLICY = "RateLimit-Policy";
+    private static final String QUOTA = "RateLimit";
+
+    private record Case(String name, boolean admits, String path, List<Wrk> runs) {}
+
+    private final List<Case> cases = new ArrayList<>();
+    private final ContextHandlerCollection contexts = new ContextHandlerCollection();
+    /** Copied from one of Headgate's answers, to show what sending them costs with no limiter at all. */
+    private volatile String policy = "";
+    private volatile String quota = "";
+
+    private HttpBench() {}
+
+    /** Takes {@code servlet} or {@code jaxrs}, and prints the results as Markdown. */
+    public static void main(String[] args) throws Exception {
+        try (var site = new Site()) {
+            var bench = new HttpBench();
+            bench.run(args[0].equals("servlet") ? bench.servletCases(site) : bench.jaxRsCases(site));
+        }
+    }
+
+    private String servletCases(Site site) {
+        Filter headersOnly = (request, response, chain) -> {
+            ((HttpServletResponse) response).setHeader(POLICY, policy);
+            ((HttpServletResponse) response).setHeader(QUOTA, quota);
+            chain.doFilter(request, response);
+        };
+        add("no rules", true, Site.servlet());
+        add("Headgate", true, site.headgateFilter(false, Rate.AMPLE));
+        add("Headgate + Redis", true, site.headgateFilter(true, Rate.AMPLE));
+        add("no rules, but Headgate's two headers as constants", true, Site.servlet(headersOnly));
+        add("Bucket4j filter", true, Site.servlet(new Bucket4jFilter(Rate.AMPLE)));
+        add("DoSFilter (one rule)", true, Site.dosFilter(1_000_000));
+        add("Headgate, rejecting", false, site.headgateFilter(false, Rate.SCARCE));
+        add("Bucket4j filter, rejecting", false, Site.servlet(new Bucket4jFilter(Rate.SCARCE)));
+        add("DoSFilter, rejecting", false, Site.dosFilter(1));
+        return "Five rules in a servlet filter on Jetty";
+    }
+
+    private String jaxRsCases(Site site) {
+        ContainerResponseFilter headersOnly = (request, response) -> {
+            response.getHeaders().putSingle(POLICY, policy);
+            response.getHeaders().putSingle(QUOTA, quota);
+        };
+        add("no rules", true, Site.jaxRs());
+        add("Headgate", true, site.headgateFeature(false, Rate.AMPLE));
+        add("Headgate + Redis", true, site.headgateFeature(true, Rate.AMPLE));
+        add("no rules, but Headgate's two headers as constants", true, Site.jaxRs(headersOnly));
+        add("Headgate, rejecting", false, site.headgateFeature(false, Rate.SCARCE));
+        return "Five annotations on Jetty and Jersey";
+    }
+
+    private void add(String name, boolean admits, ServletContextHandler context) {
+        context.setContextPath("/" + cases.size());
+        contexts.addHandler(context);
+        cases.add(new Case(name, admits, context.getContextPath() + "/orders", new ArrayList<>()));
+    }
+
+    private void run(String title) throws Exception {
+        var server = new Server();
+        var connector = new ServerConnector(server);
+        connector.setHost(Ports.LOOPBACK);
+        server.addConnector(connector);
+        server.setHandler(contexts);
+        server.start();
+        try {
+            String origin = "http://" + Ports.LOOPBACK + ":" + connector.getLocalPort();
+            checkHeaders(origin);
+            for (int second = 0; second < WARM_UP_SECONDS; second++) {
+                Wrk.run(origin + cases.get(second % cases.size()).path);
+            }
+            List<Case> order = new ArrayList<>(cases);
+            for (int round = 0; round < ROUNDS; round++) {
+                Collections.shuffle(order, new Random(round));
+                order.forEach(each -> each.runs.add(checked(each, Wrk.run(origin + each.path))));
+            }
+        } finally {
+            server.stop();
+        }
+        print(title);
+    }
+
+    private void checkHeaders(String origin) throws Exception {
+        HttpHeaders ours = headers(origin + cases.get(1).path);
+        policy = ours.firstValue(POLICY).orElseThrow();
+        quota = ours.firstValue(QUOTA).orElseThrow();
+        if (policy.chars().filter(c -> c == ',').count() != 4
+                || headers(origin + cases.get(0).path).firstValue(POLICY).isPresent()) {
+            throw new IllegalStateException("Headgate must apply five rules, and the first case none: " + policy);
+        }
+    }
+
+    private static HttpHeaders headers(String url) throws Exception {
+        var request = HttpRequest.newBuilder(URI.create(url)).headers(Site.USER, "user", Site.TENANT, "tenant");
+        return HttpClient.newHttpClient()
+                .send(request.build(), HttpResponse.BodyHandlers.discarding())
+                .headers();
+    }
+
+    /** DoSFilter admits a request or two in each second of a flood. */
+    private static Wrk checked(Case each, Wrk run) {
+        if (each.admits ? run.failures() > 0 : run.failures() < run.requests() * 0.999) {
+            throw new IllegalStateException(each.name + ": " + run);
+        }
+        return run;
+    }
+
+    private void print(String title) {
+        var table = new Table(
+                title + " (medians of " + ROUNDS + " rounds)",
+                "case",
+                "requests a second",
+                "% of no rules",
+                "middle half of the rounds",
+                "server CPU a request (µs)");
+        List<Wrk> bare = cases.get(0).runs;
+        for (Case each : cases) {
+            IntToDoubleFunction percent =
+                    round -> 100 * each.runs.get(round).perSecond() / bare.get(round).perSecond();
+            table.row(
+                    each.name,
+                    Math.round(quantile(0.5, round -> each.runs.get(round).perSecond())),
+                    quantile(0.5, percent),
+                    Math.round(quantile(0.25, percent)) + " to " + Math.round(quantile(0.75, percent)),
+                    quantile(0.5, round -> each.runs.get(round).cpuMicros()));
+        }
+        table.print();
+    }
+
+    private static double quantile(double quantile, IntToDoubleFunction ofRound) {
+        double[] sorted = IntStream.range(0, ROUNDS).mapToDouble(ofRound).sorted().toArray();
+        double place = quantile * (ROUNDS - 1);
+        return (sorted[(int) Math.floor(place)] + sorted[(int) Math.ceil(place)]) / 2;
+    }
+}

@@ -37,22 +37,35 @@ final class Admission {
             for (Charge charge = head; charge != null; charge = charge.next) {
                 commit(charge, now);
             }
-            return null;
         } finally {
             unlock(head, null);
+        }
+        count(head);
+        return null;
+    }
+
+    private static void count(Charge head) {
+        if (head.jointTally != null) {
+            head.jointTally.increment();
+            return;
+        }
+        for (Charge charge = head; charge != null; charge = charge.next) {
+            Tally tally = charge.limiter.tally;
+            (charge.open ? tally.allowed : tally.shadowed).increment();
         }
     }
 
     /** Returns whether one charge, not yet in a chain, is sure to be refused. Mostly answers without the lock. */
     static boolean refusedEarly(Charge charge) {
-        long now = charge.limiter.now();
         Counter counter = charge.counter;
+        // A hint needs no clock: it takes a lease to be still running.
         if (charge.limiter.shadow
                 || (!counter.is(Counter.BLOCKED)
                         && charge.allowance.capacity() == counter.limit()
-                        && charge.cost <= charge.limiter.shares.share(counter, now) - counter.used())) {
+                        && charge.cost <= charge.limiter.shares.share(counter, 0) - counter.used())) {
             return false;
         }
+        long now = charge.limiter.now();
         lockAll(charge);
         try {
             if (check(charge, now) || charge.verdict == Verdict.WAIT) {
@@ -96,10 +109,8 @@ final class Admission {
             charge.remaining = limiter.shares.charge(charge.counter, charge.cost, now, verdict);
             charge.nanos = now;
             charge.open = true;
-            limiter.tally.allowed.increment();
         } else {
             turnAway(charge, now);
-            limiter.tally.shadowed.increment();
         }
     }
 

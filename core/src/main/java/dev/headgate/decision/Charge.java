@@ -4,6 +4,7 @@ import dev.headgate.annotations.Count;
 import dev.headgate.rule.Rule;
 import dev.headgate.share.Verdict;
 import dev.headgate.window.Counter;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,10 @@ final class Charge implements Decision {
 
     @Nullable
     Charge next;
+
+    /** On the first of a chain: counts an admission for all of its rules at once. */
+    @Nullable
+    LongAdder jointTally;
 
     Verdict verdict = Verdict.ADMIT;
     /** After a commit, when it happened; after a refusal, how long to stay away. */

@@ -1,5 +1,7 @@
 package dev.headgate.decision;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.headgate.annotations.Scope;
 import dev.headgate.config.Settings;
 import dev.headgate.rule.Rule;
@@ -19,11 +21,13 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +48,7 @@ public final class Engine implements AutoCloseable {
     private final Map<String, Shares> sharesById = new HashMap<>();
     private final Map<String, Limiter> latestByName = new HashMap<>();
     private final Map<String, Tally> tallies = new LinkedHashMap<>();
+    private final Map<Set<Tally>, LongAdder> jointTallies = new HashMap<>();
     private final List<Consumer<Tally>> tallyListeners = new ArrayList<>();
 
     /** Starts an engine, which owns the clock and the master from now on. Without a master, it is alone. */
@@ -84,7 +89,20 @@ public final class Engine implements AutoCloseable {
                 }
             }
         }
-        return new Plan<>(List.copyOf(steps.values()), clock);
+        List<Step<R>> all = List.copyOf(steps.values());
+        boolean joint = all.size() > 1 && all.stream().noneMatch(step -> step.limiter.shadow);
+        return new Plan<>(
+                all,
+                clock,
+                joint ? jointTally(all.stream().map(step -> step.limiter.tally).collect(toSet())) : null);
+    }
+
+    private synchronized LongAdder jointTally(Set<Tally> together) {
+        return jointTallies.computeIfAbsent(together, unused -> {
+            LongAdder joint = new LongAdder();
+            together.forEach(tally -> tally.allowedJointly.add(joint));
+            return joint;
+        });
     }
 
     /** Compiles a rule. Versions of it that agree on {@code per}, {@code by} and algorithm share their counters. */

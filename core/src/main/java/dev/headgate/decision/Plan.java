@@ -5,7 +5,9 @@ import dev.headgate.time.Clock;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rules of one endpoint, cheapest first. A request is charged to all of them or to none, and a rejection runs
@@ -19,11 +21,13 @@ public final class Plan<R> {
     private final boolean recentTime;
     private final boolean queues;
     private final Tap timing;
+    private final @Nullable LongAdder jointTally;
 
     @SuppressWarnings("unchecked")
-    Plan(List<Step<R>> steps, Clock clock) {
+    Plan(List<Step<R>> steps, Clock clock, @Nullable LongAdder jointTally) {
         this.steps = (Step<R>[]) steps.stream().sorted(Step.ORDER).toArray(Step<?>[]::new);
         this.clock = clock;
+        this.jointTally = jointTally;
         this.recentTime = steps.stream().allMatch(step -> step.limiter.recentTime());
         this.queues = steps.stream().anyMatch(step -> step.limiter.queueNanos > 0);
         // Waiting in line is not deciding, so such a plan gets a tap that nobody opens.
@@ -53,6 +57,7 @@ public final class Plan<R> {
     private Decision prepare(R request) {
         Charge head = null;
         Charge last = null;
+        boolean whole = true;
         for (Step<R> step : steps) {
             if (last != null && Admission.refusedEarly(last) && !Waiter.mayWait(last, Waiter.AS_RULED)) {
                 return Admission.refuse(longest(last, step, request));
@@ -67,9 +72,15 @@ public final class Plan<R> {
                 last = charge;
             } else if (!prepared.allowed()) {
                 return prepared;
+            } else {
+                whole = false;
             }
         }
-        return head == null ? Unlimited.ALLOWED : head;
+        if (head == null) {
+            return Unlimited.ALLOWED;
+        }
+        head.jointTally = whole ? jointTally : null;
+        return head;
     }
 
     /** Of several spent rules, the one that keeps the request out for longest tells the true time to retry. */

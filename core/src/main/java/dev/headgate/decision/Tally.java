@@ -1,5 +1,7 @@
 package dev.headgate.decision;
 
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.LongAdder;
 
 /** Running totals of the decisions under one rule name. */
@@ -12,6 +14,9 @@ public final class Tally {
     final Tap keys = new Tap();
     final Tap rejections = new Tap();
     final Tap timing = new Tap();
+    /** Admissions under whole plans, which count once for all of their rules. */
+    final Queue<LongAdder> allowedJointly = new ConcurrentLinkedQueue<>();
+
     private final String rule;
 
     Tally(String rule) {
@@ -32,7 +37,7 @@ public final class Tally {
 
     /** Returns how many requests were charged to the rule. */
     public long allowed() {
-        return allowed.sum();
+        return allowed.sum() + allowedJointly.stream().mapToLong(LongAdder::sum).sum();
     }
 
     /** Returns how many requests the rule rejected, for any reason. */

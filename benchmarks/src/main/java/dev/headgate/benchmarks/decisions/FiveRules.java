@@ -43,12 +43,14 @@ public class FiveRules {
     }
 
     private Predicate<Call> headgate() {
-        Headgate.Builder builder = Headgate.builder().rule(Rate.AMPLE.rule("site").build());
+        Headgate.Builder builder =
+                Headgate.builder().rule(Rate.AMPLE.rule("site").build());
         List.of(By.ENDPOINT, By.TENANT, By.USER, By.IP)
                 .forEach(by -> builder.rule(Rate.AMPLE.rule(by, by).build()));
         node = new Node(contender == Contender.JOINED, builder);
         Limits all = node.headgate().limits("site", By.ENDPOINT, By.TENANT, By.USER, By.IP);
-        return call -> all.tryAcquire(call.endpoint, call.tenant, call.user, call.ip).allowed();
+        return call ->
+                all.tryAcquire(call.endpoint, call.tenant, call.user, call.ip).allowed();
     }
 
     /** It does less than Headgate: had a later bucket refused, the earlier ones would stay charged. */

@@ -35,7 +35,8 @@ final class Footprint {
     /** A full log, and enough of its limit used that a joined node tracks the key's demand. */
     private static long busiest(Contender contender) {
         var rule = Rate.AMPLE.rule(Contender.RULE, By.USER).per("20s").limit(10 * BUSY_ROUNDS);
-        try (Gate gate = new OurGate(new Node(contender == Contender.JOINED, Headgate.builder().rule(rule.build())))) {
+        try (Gate gate = new OurGate(
+                new Node(contender == Contender.JOINED, Headgate.builder().rule(rule.build())))) {
             return perKey(gate, BUSY_KEYS, () -> {
                 for (int i = 0; i < BUSY_ROUNDS; i++) {
                     var round = new Stopwatch();
@@ -72,7 +73,8 @@ final class Footprint {
                 "spent key still blocked");
         for (Contender contender : new Contender[] {Contender.ALONE, Contender.JOINED}) {
             var rule = Rate.SCARCE.rule(Contender.RULE, By.USER).limit(10).build();
-            try (Gate gate = new OurGate(new Node(contender == Contender.JOINED, Headgate.builder().rule(rule)))) {
+            try (Gate gate = new OurGate(
+                    new Node(contender == Contender.JOINED, Headgate.builder().rule(rule)))) {
                 for (int spent = 0; spent < rule.limit(); ) {
                     spent += gate.admits("spent") ? 1 : 0;
                 }

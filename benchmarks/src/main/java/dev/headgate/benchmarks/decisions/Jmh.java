@@ -33,14 +33,13 @@ final class Jmh {
     private Jmh() {}
 
     static Score average(Class<?> benchmark, int threads, int iterations, Map<String, ?> parameters) {
-        return run(
-                options(benchmark, parameters)
-                        .mode(Mode.AverageTime)
-                        .threads(threads)
-                        .warmupIterations(4)
-                        .warmupTime(ITERATION)
-                        .measurementIterations(iterations)
-                        .measurementTime(ITERATION));
+        return run(options(benchmark, parameters)
+                .mode(Mode.AverageTime)
+                .threads(threads)
+                .warmupIterations(4)
+                .warmupTime(ITERATION)
+                .measurementIterations(iterations)
+                .measurementTime(ITERATION));
     }
 
     static Score shots(Class<?> benchmark, Map<String, ?> parameters) {
@@ -54,7 +53,8 @@ final class Jmh {
         ChainedOptionsBuilder options = new OptionsBuilder()
                 .include(benchmark.getName() + "\\.")
                 .forks(FORKS)
-                // A young generation of fixed size is all in use by the end of the warm-up, and so causes no page faults.
+                // A young generation of fixed size is all in use by the end of the warm-up, and so causes no page
+                // faults.
                 .jvmArgsAppend("-Xms1g", "-Xmn256m")
                 .timeUnit(TimeUnit.NANOSECONDS)
                 .addProfiler(GCProfiler.class)

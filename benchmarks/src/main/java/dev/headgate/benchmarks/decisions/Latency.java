@@ -46,7 +46,8 @@ final class Latency {
         latency.measure("an empty call, on an idle machine", 1, 5, () -> true);
         for (Contender contender : List.of(Contender.ALONE, Contender.JOINED)) {
             var rule = Rate.AMPLE.rule(Contender.RULE, By.USER).per("1h").limit(1000);
-            try (var gate = new OurGate(new Node(contender == Contender.JOINED, Headgate.builder().rule(rule.build())))) {
+            try (var gate = new OurGate(
+                    new Node(contender == Contender.JOINED, Headgate.builder().rule(rule.build())))) {
                 keys.forEach(key -> Gate.expect(true, gate.admits(key)));
                 gate.node.awaitReported();
                 System.gc();

@@ -23,7 +23,8 @@ public final class Node implements AutoCloseable {
 
     static Headgate start(Headgate.Builder builder, @Nullable String redisUri) {
         if (redisUri != null) {
-            builder.redis(RedisSettings.builder().master(redisUri).namespace("bench").build());
+            builder.redis(
+                    RedisSettings.builder().master(redisUri).namespace("bench").build());
         }
         return builder.withoutConfig().metrics(new SimpleMeterRegistry()).build();
     }

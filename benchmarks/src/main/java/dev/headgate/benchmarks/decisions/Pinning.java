@@ -50,7 +50,12 @@ final class Pinning {
                 .rule(Rate.AMPLE.rule("new keys, evicting", By.USER).build())
                 .rule(Rate.SCARCE.rule("top-ups").limit(THREADS * CALLS).build())
                 .rule(Rate.AMPLE.rule("exact").consistency(Consistency.EXACT).build())
-                .rule(Rate.SCARCE.rule("queue").algorithm(Algorithm.CONCURRENCY).limit(50).queue("1m").build());
+                .rule(Rate.SCARCE
+                        .rule("queue")
+                        .algorithm(Algorithm.CONCURRENCY)
+                        .limit(50)
+                        .queue("1m")
+                        .build());
         try (var node = new Node(true, builder)) {
             for (String rule : List.of("one key", "top-ups", "exact", "queue", "new keys, evicting")) {
                 // Threads that meet while a class loads are pinned, whatever the class.
@@ -81,7 +86,10 @@ final class Pinning {
                 Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
         try (var recording = new Recording();
                 var scratch = new Scratch()) {
-            recording.enable("jdk.VirtualThreadPinned").withThreshold(Duration.ZERO).withStackTrace();
+            recording
+                    .enable("jdk.VirtualThreadPinned")
+                    .withThreshold(Duration.ZERO)
+                    .withStackTrace();
             recording.start();
             long admitted = 0;
             for (Future<Integer> result : virtual.invokeAll(Traffic.distinct(threads, i -> task))) {

@@ -75,10 +75,13 @@ final class Races {
 
     private void row(String name, Function<Contender, Score> measure) {
         List<Score> scores = contenders.stream().map(measure).toList();
-        double fastestPeer = scores.stream().skip(2).mapToDouble(Score::nanos).min().orElseThrow();
+        double fastestPeer =
+                scores.stream().skip(2).mapToDouble(Score::nanos).min().orElseThrow();
         List<Object> cells = new ArrayList<>(List.of(name));
         scores.forEach(score -> cells.add(time(score)));
-        scores.stream().limit(2).forEach(ours -> cells.add(String.format(Locale.ROOT, "%.2f", fastestPeer / ours.nanos())));
+        scores.stream()
+                .limit(2)
+                .forEach(ours -> cells.add(String.format(Locale.ROOT, "%.2f", fastestPeer / ours.nanos())));
         cells.add(Math.round(scores.get(0).bytes()));
         table.row(cells.toArray());
     }

@@ -41,7 +41,8 @@ public final class StartUp {
         var watch = new Stopwatch();
         Headgate.Builder builder = Headgate.builder();
         for (int i = 0; i < Integer.parseInt(args[0]); i++) {
-            builder.rule(Rate.AMPLE.rule("rule-" + i, By.IP).paths("/things" + i).build());
+            builder.rule(
+                    Rate.AMPLE.rule("rule-" + i, By.IP).paths("/things" + i).build());
         }
         try (Headgate headgate = Node.start(builder, args.length > 1 ? args[1] : null)) {
             Gate.expect(true, headgate.tryAcquire("rule-0", "key").allowed());

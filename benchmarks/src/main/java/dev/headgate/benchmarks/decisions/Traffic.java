@@ -34,7 +34,9 @@ public class Traffic {
 
     /** A cycle in which keys follow Zipf's law: the nth is asked for 1/n as often as the first. */
     static <T> T[] skewed(List<T> keys, IntFunction<T[]> array) {
-        double[] upTo = IntStream.rangeClosed(1, keys.size()).mapToDouble(rank -> 1.0 / rank).toArray();
+        double[] upTo = IntStream.rangeClosed(1, keys.size())
+                .mapToDouble(rank -> 1.0 / rank)
+                .toArray();
         Arrays.parallelPrefix(upTo, Double::sum);
         return new Random(1)
                 .doubles(CYCLE, 0, upTo[upTo.length - 1])

@@ -8,7 +8,6 @@ import dev.headgate.http.RawRequest;
 import dev.headgate.http.Visit;
 import dev.headgate.rule.RuleBuilder;
 import java.util.List;
-import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -59,21 +58,25 @@ public class Variants {
     private Predicate<String> admits;
     private String[] cycle;
     private String lastHeader = "";
-    private final BiConsumer<String, String> response = (name, value) -> lastHeader = value;
 
     @Setup
     public void open() {
-        Headgate.Builder builder = Headgate.builder().trustedProxies("10.0.0.0/8").rule(rule().build());
+        Headgate.Builder builder =
+                Headgate.builder().trustedProxies("10.0.0.0/8").rule(rule().build());
         int others = variant == Variant.RULES_10 ? 10 : variant == Variant.RULES_10000 ? 10_000 : 0;
         for (int i = 0; i < others; i++) {
-            builder.rule(Rate.SCARCE.rule("other-" + i).paths("/api/things" + i + "/{id}").build());
+            builder.rule(Rate.SCARCE
+                    .rule("other-" + i)
+                    .paths("/api/things" + i + "/{id}")
+                    .build());
         }
         node = new Node(false, builder);
         headgate = node.headgate();
         cycle = Traffic.skewed(Traffic.distinct(1000, key()), String[]::new);
         admits = switch (variant) {
             case LIMIT_100, LIMIT_2_BILLION, CONCURRENCY -> this::returned;
-            case COMPOSITE -> key -> headgate.tryAcquire(RULE, List.of("tenant-1", key)).allowed();
+            case COMPOSITE ->
+                key -> headgate.tryAcquire(RULE, List.of("tenant-1", key)).allowed();
             case RULES_10, RULES_10000, FORWARDED_IPV4, FORWARDED_IPV6 -> this::visited;
             default -> key -> headgate.tryAcquire(RULE, key).allowed();
         };
@@ -115,7 +118,7 @@ public class Variants {
         lastHeader = "";
         Visit visit = headgate.http().begin(new Get(header));
         boolean admitted = visit.decide() == null;
-        visit.writeHeaders(response);
+        visit.writeHeaders((name, value) -> lastHeader = value);
         visit.finish(200);
         return admitted && !lastHeader.isEmpty();
     }

@@ -13,9 +13,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
@@ -40,6 +38,7 @@ public final class HttpBench {
     private final ContextHandlerCollection contexts = new ContextHandlerCollection();
     /** Copied from one of Headgate's answers, to show what sending them costs with no limiter at all. */
     private volatile String policy = "";
+
     private volatile String quota = "";
 
     private HttpBench() {}
@@ -148,8 +147,8 @@ public final class HttpBench {
                 "server CPU a request (µs)");
         List<Wrk> bare = cases.get(0).runs;
         for (Case each : cases) {
-            IntToDoubleFunction percent =
-                    round -> 100 * each.runs.get(round).perSecond() / bare.get(round).perSecond();
+            IntToDoubleFunction percent = round ->
+                    100 * each.runs.get(round).perSecond() / bare.get(round).perSecond();
             table.row(
                     each.name,
                     Math.round(quantile(0.5, round -> each.runs.get(round).perSecond())),
@@ -161,7 +160,8 @@ public final class HttpBench {
     }
 
     private static double quantile(double quantile, IntToDoubleFunction ofRound) {
-        double[] sorted = IntStream.range(0, ROUNDS).mapToDouble(ofRound).sorted().toArray();
+        double[] sorted =
+                IntStream.range(0, ROUNDS).mapToDouble(ofRound).sorted().toArray();
         double place = quantile * (ROUNDS - 1);
         return (sorted[(int) Math.floor(place)] + sorted[(int) Math.ceil(place)]) / 2;
     }

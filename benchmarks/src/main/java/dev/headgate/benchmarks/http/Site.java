@@ -90,7 +90,9 @@ public final class Site implements AutoCloseable {
 
     /** Jersey discovers no features here. */
     static ServletContextHandler jaxRs(Object... providers) {
-        return jersey(new ResourceConfig(Orders.class).registerInstances(providers).property("jakarta.ws.rs.loadServices", false));
+        return jersey(new ResourceConfig(Orders.class)
+                .registerInstances(providers)
+                .property("jakarta.ws.rs.loadServices", false));
     }
 
     ServletContextHandler headgateFeature(boolean joined, Rate perUser) {

@@ -93,7 +93,7 @@ class ShopTest {
         HttpRequest.Builder export = as("alice", "/api/exports/orders.csv");
 
         assertThat(inParallel(export, 4)).contains(200, 429);
-        Poll.until("the permit is back", () -> send(export).body().contains("20,hose"));
+        Poll.until("the permit is back", () -> send(export).body().contains("20000,hose"));
     }
 
     @Test

@@ -4,6 +4,7 @@ import dev.headgate.rule.Rule;
 import dev.headgate.time.Clock;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiConsumer;
@@ -89,11 +90,31 @@ public final class Plan<R> {
         if (obstacle.limiter.banNanos > 0 && !obstacle.banned) {
             return obstacle; // the breach must still earn its ban
         }
-        Charge longest = obstacle;
-        boolean further = false;
-        for (Step<R> step : steps) {
-            further |= step == next;
-            Charge spent = further ? step.spentBeyond(longest.nanos, request) : null;
+        int from = 0;
+        while (steps[from] != next) {
+            from++;
+        }
+        return Objects.requireNonNullElse(spentBeyond(obstacle.nanos, from, request), obstacle);
+    }
+
+    /** Returns another plan's decision; or, if it is a rejection, that of a spent rule here with a longer wait. */
+    public Decision prolong(Decision other, R request) {
+        Charge spent = other.outcome() == Outcome.LIMITED
+                ? spentBeyond(other.retryAfter().toNanos(), 0, request)
+                : null;
+        return spent == null
+                ? other
+                : new Refusal(
+                        Outcome.LIMITED,
+                        spent.limiter.rule(),
+                        spent.allowance.capacity(),
+                        spent.nanos + clock.lagNanos());
+    }
+
+    private @Nullable Charge spentBeyond(long nanos, int from, R request) {
+        Charge longest = null;
+        for (int i = from; i < steps.length; i++) {
+            Charge spent = steps[i].spentBeyond(longest == null ? nanos : longest.nanos, request);
             longest = spent == null ? longest : spent;
         }
         return longest;

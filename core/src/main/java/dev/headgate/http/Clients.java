@@ -110,7 +110,14 @@ final class Clients {
         if (node.startsWith("[")) {
             return node.substring(1, Math.max(1, node.indexOf(']')));
         }
-        int colon = node.indexOf(':');
-        return colon >= 0 && colon == node.lastIndexOf(':') ? node.substring(0, colon) : node;
+        int colon = node.lastIndexOf(':');
+        boolean port = colon >= 0 && (colon == node.indexOf(':') || isBarePort(node, colon));
+        return port ? node.substring(0, colon) : node;
+    }
+
+    /** Some proxies put a port after IPv6 without brackets. Five digits are no group, and none follows an IPv4 part. */
+    private static boolean isBarePort(String node, int colon) {
+        return node.lastIndexOf('.', colon) >= 0
+                || (node.length() - colon == 6 && node.chars().skip(colon + 1L).allMatch(Character::isDigit));
     }
 }

@@ -54,18 +54,31 @@ public final class Visit {
 
     /** Decides both stages, for callers with nothing to run between them. Returns null if the request may go on. */
     public @Nullable Reply decide() {
-        Reply reply = decide(Stage.ADDRESS);
+        Reply reply = decide(Stage.ADDRESS, true);
         return reply != null ? reply : decide(Stage.MAIN);
     }
 
     /** Decides the undecided rules of a stage, waiting here if one queues. Returns null if the request may go on. */
     public @Nullable Reply decide(Stage stage) {
+        return decide(stage, false);
+    }
+
+    /**
+     * The same, for a caller that may decide the main stage next with nothing in between. That stage's keys can then
+     * be read already, so a rejection by address also allows for its spent rules in the time to retry.
+     */
+    public @Nullable Reply decide(Stage stage, boolean mainFollows) {
         if (!isOpen()) {
             return null;
         }
         Route.Step step = route.step(stage);
         route = step.next();
-        return step.plan().isEmpty() ? null : accept(stage, step.plan().decide(request));
+        if (step.plan().isEmpty()) {
+            return null;
+        }
+        Decision decision = step.plan().decide(request);
+        boolean prolong = mainFollows && !decision.allowed();
+        return accept(stage, prolong ? route.step(Stage.MAIN).plan().prolong(decision, request) : decision);
     }
 
     /** Whether deciding this stage could mean a wait in a queue. */

@@ -92,6 +92,30 @@ class HttpLimiterTest {
     }
 
     @Test
+    void aRejectionByAddressTellsTheLongerWaitOfAnotherSpentRule() {
+        start("""
+                rules:
+                  - { name: address, paths: [/*], limit: 1, per: 1s, by: [ip] }
+                  - { name: site, paths: [/*], limit: 1, per: 1m }
+                """);
+        send(get("/"));
+
+        assertThat(send(get("/")).headers()).containsEntry("RateLimit", "\"site\";r=0;t=60");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "2001:db8:1:2:3:4:5:6:54321, 2001:db8:1:2::9",
+        "2001:db8::6:54321, 2001:db8::9",
+        "::ffff:1.2.3.4:80, 1.2.3.4"
+    })
+    void aPortAfterAnIpv6AddressWithoutBracketsIsDropped(String withPort, String same) {
+        start("rules: [{ name: r, paths: [/*], limit: 1, per: 1m, by: [ip] }]");
+
+        assertThat(statuses(get("/").from(withPort), get("/").from(same))).containsExactly(200, 429);
+    }
+
+    @Test
     void aRuleThatMatchesTwiceIsChargedOnce() {
         start("rules: [{ name: r, paths: [/a, /a/*, /*], limit: 2, per: 1m, by: [region] }]");
 

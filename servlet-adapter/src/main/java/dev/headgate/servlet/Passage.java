@@ -79,7 +79,7 @@ final class Passage implements AsyncListener {
             return true;
         }
         if (!visit.queues(stage) || !canWaitAsync()) {
-            return passes(visit.decide(stage));
+            return passes(visit.decide(stage, stage == Stage.ADDRESS && isMine(Stage.MAIN)));
         }
         long longestMillis = visit.longestWait().toMillis() + TIMEOUT_MARGIN_MILLIS;
         CompletableFuture<Decision> decision = visit.decideAsync(stage);

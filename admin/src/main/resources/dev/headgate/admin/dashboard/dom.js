@@ -1,0 +1,25 @@
+// Builds elements. Text only ever becomes text nodes; the page's policy forbids parsing strings as HTML.
+
+const present = children => children.flat(Infinity).filter(child => child || child === 0);
+
+/** el('p.soft', 'text') or el('a', {href}, 'text'). Falsy children are left out. */
+export function el(spec, ...children) {
+  const [tag, ...classes] = spec.split('.');
+  const element = document.createElement(tag);
+  element.classList.add(...classes);
+  if (children[0]?.constructor === Object) {
+    Object.assign(element, children.shift());
+  }
+  return fill(element, children);
+}
+
+export function svg(tag, attributes, ...children) {
+  const element = document.createElementNS('http://www.w3.org/2000/svg', tag);
+  Object.entries(attributes).forEach(([name, value]) => element.setAttribute(name, value));
+  return fill(element, children);
+}
+
+export function fill(element, ...children) {
+  element.replaceChildren(...present(children));
+  return element;
+}

@@ -1,0 +1,27 @@
+// Numbers, times and rules as people read them.
+
+const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
+
+export const count = number => number.toLocaleString('en');
+export const rate = number => (number > 0 && number < 0.1 ? '<0.1' : compact.format(number));
+export const sum = numbers => numbers.reduce((total, number) => total + number, 0);
+export const percent = (part, whole) => (whole ? `${(100 * part / whole).toFixed(1)}%` : '–');
+export const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? '' : 's'}`;
+export const words = word => word.replaceAll('-', ' ');
+
+export function duration(millis) {
+  const units = [[86_400_000, 'd'], [3_600_000, 'h'], [60_000, 'min'], [1000, 's']];
+  const [size, unit] = units.find(([size]) => millis >= 2 * size) ?? [1, 'ms'];
+  return `${Math.round(millis / size)} ${unit}`;
+}
+
+export function moment(iso) {
+  const date = new Date(iso);
+  const today = date.toDateString() === new Date().toDateString();
+  return date.toLocaleString(undefined, today ? { timeStyle: 'medium' } : { dateStyle: 'medium', timeStyle: 'short' });
+}
+
+export function terms({ limit, per, by, algorithm }) {
+  const amount = count(Number(limit)) + (algorithm === 'concurrency' ? ' at once' : ` per ${per}`);
+  return by && by !== '[]' ? `${amount} by ${by.slice(1, -1)}` : amount;
+}

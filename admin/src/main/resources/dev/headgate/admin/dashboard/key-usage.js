@@ -1,0 +1,61 @@
+// One key: how it stands, and its usage and shares by region from the moment that it was opened.
+
+import { api } from './api.js';
+import { BARS, chart } from './chart.js';
+import { confirmChange } from './confirm.js';
+import { el } from './dom.js';
+import { count, duration } from './format.js';
+import { live } from './live.js';
+import { badge, button, card, keyText, legend, meter, note } from './widgets.js';
+
+const TONES = 7;
+
+export function keyUsage(rule, key, editor) {
+  const past = [];
+  const load = async () => {
+    past.push(await api('keys/lookup', { rule, key }));
+    return past.slice(-BARS);
+  };
+  const reset = () => confirmChange(
+    { title: 'Reset this key', about: ['Every node forgets the usage and any ban of ', keyText(key), ` under ${rule}.`], verb: 'Reset' },
+    reason => api('keys/reset', { rule, key, reason }).then(region.refresh));
+  const region = live(load, render);
+  return el('section.card', { id: 'usage' },
+    el('div.row', el('h2', keyText(key)), el('span.soft.grow', `under ${rule}`), editor && button('.danger', 'reset', 'Reset key', reset)),
+    region);
+}
+
+function render(past) {
+  const now = past.at(-1);
+  const regions = [...new Set(past.flatMap(usage => usage.regions.map(holding => holding.region)))].sort();
+  const [tone, verdict] = standing(now);
+  const byRegion = (title, field) => {
+    const series = regions.map((region, i) => ({
+      name: region || 'nodes that left',
+      tone: `series-${i % TONES}`,
+      values: past.map(usage => usage.regions.find(holding => holding.region === region)?.[field] ?? 0),
+    }));
+    return el('div.stack',
+      el('h2', title),
+      chart(series, { least: Math.max(1, ...past.flatMap(usage => [usage.limit, usage.used])), tall: true }),
+      el('div.row', series.map(one => legend(one.tone, `${one.name} ${count(one.values.at(-1))}`))));
+  };
+  return [
+    note(tone, verdict, ' ', now.canary && badge('canary', 'in the canary')),
+    el('div.row', el('strong', `${count(now.used)} of ${count(now.limit)} used`), el('div.grow', meter(tone, now.used / now.limit))),
+    el('div.halves', byRegion('Usage by region', 'used'), byRegion('Shares by region', 'share')),
+    el('p.soft', 'In a fleet, usage is as of each node’s last report, and the cold share that every node has of every key is not drawn.'),
+  ];
+}
+
+function standing({ exempt, blockedMillis, used, limit }) {
+  if (exempt) {
+    return ['plain', 'This rule leaves the key alone.'];
+  }
+  if (blockedMillis > 0) {
+    return ['bad', `Locked out for another ${duration(blockedMillis)}.`];
+  }
+  return used >= limit
+    ? ['bad', 'The limit is used up. Requests are rejected until earlier ones leave the window.']
+    : ['good', `There is room for ${count(limit - used)} more.`];
+}

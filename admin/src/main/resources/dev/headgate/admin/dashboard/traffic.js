@@ -1,0 +1,65 @@
+// Allowed and rejected requests, rule by rule.
+
+import { api } from './api.js';
+import { chart } from './chart.js';
+import { el } from './dom.js';
+import { count, percent, plural, rate, sum, terms } from './format.js';
+import { live } from './live.js';
+import { aloneNote, badge, card, empty, heading, legend, note, tile } from './widgets.js';
+
+const RECENT_PERIODS = 5;
+const WELL = ['connected', 'alone'];
+
+export const trafficView = () => [
+  heading('Traffic', 'Decisions per second under each rule, across the fleet.'),
+  live(() => Promise.all([api('fleet'), api('rules')]), render),
+];
+
+function render([fleet, rules]) {
+  const seconds = fleet.periodMillis / 1000;
+  const recent = counts => sum(counts.slice(-RECENT_PERIODS)) / (RECENT_PERIODS * seconds);
+  const fields = new Map(rules.effective.map(rule => [rule.name, rule.fields]));
+  const enforced = fleet.traffic.filter(series => fields.get(series.rule)?.mode !== 'shadow');
+  const allowed = sum(enforced.map(series => recent(series.allowed)));
+  const rejected = sum(enforced.map(series => recent(series.rejected)));
+  const well = fleet.nodes.filter(node => WELL.includes(node.state)).length;
+  const idle = [...fields.keys()].filter(name => !fleet.traffic.some(series => series.rule === name));
+  return [
+    aloneNote(fleet),
+    fleet.nodes.some(node => node.problems.length) &&
+      note('warn', 'Not all nodes have the latest rules or settings in force. ', el('a', { href: '#fleet' }, 'See why')),
+    el('div.tiles',
+      tile('Allowed', `${rate(allowed)}/s`, 'summed over the rules'),
+      tile('Rejected', `${rate(rejected)}/s`, `${percent(rejected, allowed + rejected)} of decisions`),
+      tile('Healthy nodes', `${well} of ${fleet.nodes.length}`,
+        `in ${plural(new Set(fleet.nodes.map(node => node.region)).size, 'region')}`, well < fleet.nodes.length ? 'bad' : 'tile'),
+      tile('Tracked keys', count(sum(fleet.nodes.map(node => node.trackedKeys))), 'summed over the nodes'),
+      releaseTile(rules)),
+    fleet.traffic.length
+      ? el('div.grid', fleet.traffic.map(series => ruleCard(series, fields.get(series.rule), seconds, recent)))
+      : el('div.card', empty('No traffic in the last two minutes', 'A chart appears here for each rule that decides a request.')),
+    idle.length > 0 && el('p.soft', `Idle: ${idle.slice(0, 20).join(', ')}${idle.length > 20 ? `, and ${idle.length - 20} more` : ''}`),
+  ];
+}
+
+function releaseTile({ release, stage }) {
+  const detail = { full: `by ${release.author}`, canary: `canary on ${release.canaryPercent}% of keys`, scheduled: 'scheduled' };
+  return release.version
+    ? tile('Live rules', `Version ${release.version}`, detail[stage], stage === 'canary' ? 'canary' : 'tile')
+    : tile('Live rules', 'None', 'file and code only');
+}
+
+function ruleCard(series, fields, seconds, recent) {
+  const shadow = fields?.mode === 'shadow';
+  const lines = ['allowed', 'rejected'].map(tone => ({
+    tone,
+    name: shadow && tone === 'rejected' ? 'would reject' : tone,
+    values: series[tone].map(number => number / seconds),
+  }));
+  const name = series.rule.replace(/:canary$/, '');
+  return card(
+    [name, ' ', name !== series.rule && badge('canary', 'canary'), ' ', shadow && badge('plain', 'shadow')],
+    fields && el('span.soft', terms(fields)),
+    el('div.row', lines.map(line => legend(line.tone, `${rate(recent(series[line.tone]))}/s ${line.name}`))),
+    chart(lines, { unit: '/s' }));
+}

@@ -1,0 +1,40 @@
+// The small parts that views share.
+
+import { el } from './dom.js';
+import { moment } from './format.js';
+
+export const heading = (title, about) => el('div', el('h1', title), el('p.soft', about));
+export const badge = (tone, text) => el(`span.badge.${tone}`, text);
+export const note = (tone, ...text) => el(`div.note.${tone}`, { role: tone === 'bad' ? 'alert' : 'status' }, text);
+export const empty = (title, advice) => el('div.empty', el('strong', title), el('p.soft', advice));
+export const time = iso => el('time', { dateTime: iso, title: iso }, moment(iso));
+export const legend = (tone, text) => el(`span.legend.${tone}`, text);
+export const button = (kind, id, text, onclick) => el(`button${kind}`, { type: 'button', onclick, ...(id && { id }) }, text);
+
+export const card = (title, extra, ...body) =>
+  el('section.card', el('div.row', el('h2.grow', title), extra), body);
+
+export const tile = (label, value, detail, tone = 'tile') =>
+  el(`div.card.tile.${tone}`, el('span.soft', label), el('strong', value), el('span.soft', detail));
+
+export const keyText = key => el('code', key === '' ? '(one counter)' : key);
+export const keyLink = (rule, key) => el('a', { href: `#keys?${new URLSearchParams({ rule, key })}` }, keyText(key));
+
+/** A column whose title starts with '>' holds numbers, or buttons, at its right edge. */
+export function table(titles, rows) {
+  const cell = (tag, column, content) => el(titles[column].startsWith('>') ? `${tag}.number` : tag, [content]);
+  return el('div.scroll', el('table',
+    el('thead', el('tr', titles.map((title, column) => cell('th', column, title.replace(/^>/, ''))))),
+    el('tbody', rows.map(row => el('tr', row.map((content, column) => cell('td', column, content)))))));
+}
+
+export function meter(tone, fraction) {
+  const level = el('div');
+  level.style.width = `${Math.min(100, 100 * fraction || 0)}%`;
+  return el(`div.meter.${tone}`, level);
+}
+
+export const aloneNote = fleet => fleet.problem && note('warn', `Only this node is shown. ${fleet.problem}`);
+
+const ACTION_TONES = { publish: 'good', promote: 'canary', rollback: 'bad', restore: 'warn', reset: 'plain' };
+export const actionBadge = action => badge(ACTION_TONES[action], action);

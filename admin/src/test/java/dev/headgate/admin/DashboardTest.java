@@ -1,0 +1,179 @@
+package dev.headgate.admin;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headgate.testbed.Poll;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DashboardTest {
+    private static final String HTML = "<img src=x onerror=alert(1)>";
+
+    private static Browser browser;
+    private Site site;
+
+    @BeforeAll
+    static void openBrowser() {
+        browser = new Browser();
+    }
+
+    @BeforeEach
+    void startSite(@TempDir Path history) {
+        site = new Site("""
+                history: %s
+                dimensions: {user: "header:X-User"}
+                rules:
+                  - {name: api, paths: [/app/*], limit: 100, per: 1h, by: [user]}
+                  - {name: login, limit: 1, per: 1h, by: [user]}
+                  - {name: partner, limit: 1, per: 1h, by: [api-key]}
+                """.formatted(history));
+    }
+
+    @AfterEach
+    void stopSite() {
+        try {
+            assertThat(browser.errors()).isEmpty();
+        } finally {
+            browser.driver.get("about:blank");
+            site.close();
+        }
+    }
+
+    @AfterAll
+    static void closeBrowser() {
+        browser.close();
+    }
+
+    @Test
+    void anEditorEditsTriesACanaryPromotesAndRollsBack() {
+        signIn(Site.EDITOR, "rules");
+        browser.awaitText("Nothing has been published");
+        review("rules: [{name: api, limit: lots}]");
+        browser.awaitText("live rules line 1", "limit");
+        assertThat(browser.count("#publish")).isZero();
+
+        browser.type("#percent", "10");
+        review("rules: [{name: api, limit: 0}]");
+        browser.awaitText("limit 100 0", "rejects every request");
+        browser.click("#publish");
+        browser.confirm("try it");
+        browser.awaitText("canary on 10% of keys");
+        long hit = rejectedOfHundred();
+        assertThat(hit).isBetween(4L, 16L);
+        browser.awaitText(hit + " of " + hit, "0 of " + (100 - hit));
+        browser.screenshot("canary");
+
+        browser.click("#promote");
+        browser.confirm("looks right");
+        browser.awaitText("Version 2", "in force for all keys");
+        assertThat(rejectedOfHundred()).isEqualTo(100);
+
+        browser.click("#roll-back");
+        browser.confirm("it was not");
+        browser.awaitText("Version 3");
+        assertThat(rejectedOfHundred()).isZero();
+        browser.click("nav a[href='#audit']");
+        browser.awaitText("try it", "looks right", "it was not", "api: limit 0 → 100");
+    }
+
+    @Test
+    void anEditorIsToldOfAnothersChangeAndLosesNoWork() {
+        signIn(Site.EDITOR, "rules");
+        browser.awaitText("Nothing has been published");
+        browser.type("#rules", "rules: [{name: api, limit: 7}]");
+        site.post("rules", Map.of("rules", "rules: [{name: api, limit: 8}]", "baseVersion", 0, "reason", "faster"));
+        browser.awaitText("published version 1 while you were editing");
+        browser.screenshot("conflict");
+        browser.click("#keep-mine");
+        browser.click("#diff");
+        browser.awaitText("limit 8 7");
+    }
+
+    @Test
+    void keysShowAsTextAndSecretsAsHashes() {
+        String secret = "sk_live_4242";
+        String shown = HTML + "\\000d\\000asecond line";
+        String hash =
+                site.headgate.operations().inspector().key("partner", secret).text();
+        Poll.until("both keys are hot and rejected", () -> {
+            site.headgate.tryAcquire("login", HTML + "\r\nsecond line");
+            site.headgate.tryAcquire("partner", secret);
+            var fleet = site.headgate.operations().overview();
+            return fleet.hotKeys().size() == 2 && fleet.rejections().size() == 2;
+        });
+        assertThat(site.get("fleet").toString()).doesNotContain(secret);
+
+        signIn(Site.EDITOR, "rejections");
+        showsAsText(shown, hash, "had used its limit of 1");
+        browser.click("td a[href*='rule=login']");
+        showsAsText(shown, "1 of 1 used");
+        browser.click("#reset");
+        browser.confirm(HTML);
+        showsAsText(shown, "0 of 1 used");
+
+        browser.click("#rule option[value=partner]");
+        browser.type("#key", secret);
+        browser.click("#look-up");
+        showsAsText("under partner", "1 of 1 used");
+        assertThat(browser.text() + browser.driver.getCurrentUrl()).doesNotContain(secret);
+        browser.click("nav a[href='#audit']");
+        showsAsText("key \"" + shown + "\" of login");
+    }
+
+    @Test
+    void aViewerSignsInSeesEveryViewAndIsOfferedNoChange() {
+        browser.open(site, "");
+        browser.type("#token", "not-the-right-token");
+        browser.click("form button");
+        browser.awaitText("That token is not valid");
+        browser.screenshot("sign-in");
+        browser.type("#token", Site.VIEWER);
+        browser.click("form button");
+        browser.awaitText("victor", "No traffic in the last two minutes");
+        browser.screenshot("empty");
+        browser.click("nav a[href='#fleet']");
+        browser.awaitText("without Redis");
+
+        site.post(
+                "rules",
+                Map.of("rules", "rules: [{name: api, limit: 8}]", "baseVersion", 0, "reason", "r", "canaryPercent", 5));
+        browser.click("nav a[href='#rules']");
+        browser.awaitText("canary on 5% of keys");
+        review("rules: []");
+        browser.awaitText("Only an editor can publish");
+        assertThat(browser.count("#publish, #promote, #roll-back")).isZero();
+
+        site.close();
+        browser.awaitText("The server does not answer", "canary on 5% of keys");
+        browser.screenshot("error");
+    }
+
+    private void signIn(String token, String view) {
+        browser.open(site, "#token=" + token);
+        browser.click("nav a[href='#" + view + "']");
+        assertThat(browser.driver.getCurrentUrl()).doesNotContain(token);
+    }
+
+    private static void review(String rules) {
+        browser.type("#rules", rules);
+        browser.click("#diff");
+    }
+
+    private static void showsAsText(String... parts) {
+        browser.awaitText(parts);
+        assertThat(browser.count("main img")).isZero();
+    }
+
+    private long rejectedOfHundred() {
+        return IntStream.range(0, 100)
+                .filter(user -> site.visit("user-" + user) == 429)
+                .count();
+    }
+}

@@ -11,6 +11,7 @@ import dev.headgate.live.Action;
 import dev.headgate.live.AuditEntry;
 import dev.headgate.live.Governance;
 import dev.headgate.rule.Rule;
+import dev.headgate.testbed.DelayProxy;
 import dev.headgate.testbed.Poll;
 import java.net.http.HttpResponse;
 import java.util.HashMap;
@@ -25,9 +26,13 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 
 /** Live rules in the standard fleet: five regions on real Redis servers, at round trips of 0 to 150 ms. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class FleetRulesTest {
     private static Sites sites;
     private static Governance governance;
@@ -91,13 +96,14 @@ class FleetRulesTest {
     @Test
     void aRollbackFreesAKeyThatTheLowerLimitHadFilled() {
         change(sites.near(), "rules", Map.of("rules", "rules: [{name: small, limit: 10}]"));
-        Poll.until("every node knows the window to be full", () -> sites.all.stream()
-                .map(site -> site.headgate.tryAcquire("small", "carol"))
-                .toList()
-                .stream()
-                .allMatch(decision -> !decision.allowed() && decision.retryAfter().toMinutes() > 30));
+        Poll.until(
+                "every node knows the window to be full",
+                () -> sites.all.stream().map(site -> site.headgate.tryAcquire("small", "carol")).toList().stream()
+                        .allMatch(decision ->
+                                !decision.allowed() && decision.retryAfter().toMinutes() > 30));
         change(sites.near(), "rules/rollback", Map.of());
-        sites.all.forEach(site -> Poll.until("the key is admitted again in " + site.headgate.settings().region(),
+        sites.all.forEach(site -> Poll.until(
+                "the key is admitted again in " + site.headgate.settings().region(),
                 () -> site.headgate.tryAcquire("small", "carol").allowed()));
     }
 
@@ -206,6 +212,30 @@ class FleetRulesTest {
                                         .state()
                                         .used()
                                 == 0));
+    }
+
+    @Test
+    @Order(Integer.MAX_VALUE) // Last, since it leaves a region recovering.
+    void aRegionThatWasCutOffSaysSoAndCatchesUp() {
+        DelayProxy path = sites.redis.paths().get(0);
+        Site cutOff = sites.all.get(1);
+        long base = governance.latest().version();
+        path.cut();
+        try {
+            sites.near()
+                    .post(
+                            "rules",
+                            Map.of("rules", "rules: [{name: small, limit: 77}]", "baseVersion", base, "reason", "r"));
+            assertThat(cutOff.attempt("rules/rollback", Map.of("reason", "r")).statusCode())
+                    .isEqualTo(503);
+            assertThat(cutOff.get("fleet").getAsJsonObject().get("problem").getAsString())
+                    .contains("Redis");
+            assertThat(cutOff.headgate.operations().version()).isEqualTo(base);
+        } finally {
+            path.restore();
+        }
+        sites.awaitVersion(base + 1);
+        assertThat(cutOff.headgate.limit("small").rule().limit()).isEqualTo(77);
     }
 
     /** Prints how long the change took to reach all regions; a test on a busy machine cannot assert that. */

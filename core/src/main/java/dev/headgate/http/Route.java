@@ -2,6 +2,7 @@ package dev.headgate.http;
 
 import dev.headgate.annotations.Count;
 import dev.headgate.decision.Plan;
+import dev.headgate.rule.Rule;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,7 +79,11 @@ final class Route {
     }
 
     Duration longestWait() {
-        return undecided.stream().map(bound -> bound.rule().queue()).reduce(Duration.ZERO, Duration::plus);
+        return undecided.stream()
+                .flatMap(bound -> Stream.concat(
+                        Stream.of(bound.rule()), Stream.ofNullable(bound.rule().canary())))
+                .map(Rule::queue)
+                .reduce(Duration.ZERO, Duration::plus);
     }
 
     boolean isDecided() {

@@ -41,7 +41,7 @@ class DocsTest {
             jakarta.servlet.annotation.* jakarta.servlet.http.* jakarta.ws.rs.* jakarta.ws.rs.core.* dev.headgate.*
             dev.headgate.annotations.* dev.headgate.config.* dev.headgate.decision.* dev.headgate.http.*
             dev.headgate.rule.* dev.headgate.servlet.* dev.headgate.jaxrs.* dev.headgate.time.FakeClock
-            dev.headgate.http.Request
+            dev.headgate.http.Request dev.headgate.admin.*
             """.split("\\s+")).map(name -> "import " + name + ";").collect(Collectors.joining());
 
     record Snippet(String place, String given, String code) {

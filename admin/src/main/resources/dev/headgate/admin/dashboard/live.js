@@ -7,7 +7,7 @@ const POLL_MILLIS = 2000;
 
 /**
  * Shows render(await load()) until it leaves the page. It is drawn again only if the data has changed, so that
- * focus and selections last. After a failure the last good content stays, under the error.
+ * focus and selections last. After a failure the last good content stays, dimmed, and the page says why once.
  */
 export function live(load, render) {
   const status = el('div.stack', el('div.loading', 'Loading…'));
@@ -24,7 +24,10 @@ export function live(load, render) {
       return;
     }
     const lasting = result.error?.status >= 400 && result.error.status < 500;
-    fill(status, result.error && note('bad', result.error.message, lasting ? '' : ' Trying again…'));
+    const failure = result.error && result.error.message + (lasting ? '' : ' Trying again…');
+    const saidElsewhere = [...document.querySelectorAll('[role=alert]')].some(other => other.textContent === failure && !status.contains(other));
+    fill(status, failure && !saidElsewhere && note('bad', failure));
+    content.classList.toggle('stale', Boolean(failure));
     if (!result.error && JSON.stringify(result.value) !== shown) {
       data = result.value;
       shown = JSON.stringify(data);

@@ -9,8 +9,8 @@ export function signInView(problem, signIn) {
   };
   queueMicrotask(() => token.focus());
   return el('form.card.narrow', { onsubmit },
-    heading('Sign in', 'Enter an admin token. It is kept until you close this tab.'),
+    heading('Sign in', 'The token is kept until you close this tab.'),
     problem && note('bad', problem),
-    el('label', 'Token', token),
+    el('label', 'Admin token', token),
     el('button.primary', 'Sign in'));
 }

@@ -30,7 +30,7 @@ function render([fleet, rules]) {
       note('warn', 'Not all nodes have the latest rules or settings in force. ', el('a', { href: '#fleet' }, 'See why')),
     el('div.tiles',
       tile('Allowed', `${rate(allowed)}/s`, 'summed over the rules'),
-      tile('Rejected', `${rate(rejected)}/s`, `${percent(rejected, allowed + rejected)} of decisions`),
+      tile('Rejected', `${rate(rejected)}/s`, rejected ? `${percent(rejected, allowed + rejected)} of decisions` : 'none just now'),
       tile('Healthy nodes', `${well} of ${fleet.nodes.length}`,
         `in ${plural(new Set(fleet.nodes.map(node => node.region)).size, 'region')}`, well < fleet.nodes.length ? 'bad' : 'tile'),
       tile('Tracked keys', count(sum(fleet.nodes.map(node => node.trackedKeys))), 'summed over the nodes'),

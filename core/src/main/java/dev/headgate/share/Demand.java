@@ -77,7 +77,8 @@ class Demand {
             share = used + Math.min(expected(nanos), used / 2.0 + cost * (1 + deviations));
         } else {
             long span = Math.min(nanos, counter.window().nanos());
-            double arriving = Math.min(expected(span), GROWTH * ((double) used + amount));
+            double growth = GROWTH * Math.max(1, amount / cost / REMEMBERED_REQUESTS);
+            double arriving = Math.min(expected(span), growth * ((double) used + amount));
             double base = counter.usedAfter(span, now) + arriving;
             share = (span < nanos ? base : Math.max(used, base)) + deviations * Math.sqrt(arriving * cost);
         }

@@ -221,7 +221,7 @@ local function allot(record, own, ask, cooling)
     -- What expires within the sender's own share comes back to it without asking.
     retry = max(10, full, millis_until_freed(record.rows, 1, share >= own.usage and own) or sender.interval)
   elseif lasting and (share < ask.least or not covered) then
-    retry = max(TRIM_PAUSE_MILLIS, min(1000, floor(ask.window / 2)))
+    retry = max(TRIM_PAUSE_MILLIS, min(1000, floor(ask.window / 2)), floor(ask.window / 60))
   end
   return share, covered, lasting, elsewhere, full, retry
 end

@@ -1,5 +1,6 @@
 package dev.headgate.decision;
 
+import dev.headgate.annotations.By;
 import dev.headgate.rule.Rule;
 import dev.headgate.window.Keys;
 import java.nio.charset.StandardCharsets;
@@ -8,8 +9,10 @@ import java.security.NoSuchAlgorithmException;
 import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -68,13 +71,20 @@ final class KeyFormat {
         return String.join("|", values);
     }
 
-    /** Returns the key that has this text form, whose parts may also be values as requests send them. */
-    Object typed(String text) {
+    /**
+     * Returns the key that has this text form, whose parts may also be values as requests send them.
+     *
+     * @param address turns what was typed for a client's address into a part
+     */
+    Object typed(String text, List<String> by, UnaryOperator<String> address) {
         Object key = null;
         int index = 0;
         boolean standIn = false;
         for (String escaped : text.split("\\|", -1)) {
             String value = (String) Keys.parse(escaped);
+            if (standIn || (index < by.size() && by.get(index).equals(By.IP))) {
+                value = address.apply(value);
+            }
             key = Keys.append(key, standIn ? value : partOrHash(index++, value));
             standIn = !standIn && value.isEmpty();
         }

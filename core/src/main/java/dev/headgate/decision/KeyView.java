@@ -1,10 +1,13 @@
 package dev.headgate.decision;
 
+import dev.headgate.rule.AddressRanges;
 import dev.headgate.rule.Rule;
 import dev.headgate.share.Shares;
 import dev.headgate.window.Counter;
 import dev.headgate.window.Keys;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +23,13 @@ public final class KeyView {
     /** Takes a key's text form, in which a part that would be hashed or folded may also be given as it is sent. */
     public KeyView(Limiter limiter, String text) {
         this.whole = limiter;
-        this.key = limiter.format.typed(text);
+        List<String> by = limiter.rule().by();
+        // Over HTTP an IPv6 client counts as its /64, but a direct call may have used the address as it is.
+        Object literal = limiter.format.typed(text, by, address -> address);
+        this.key = limiter.table.find(literal) != null
+                ? literal
+                : limiter.format.typed(
+                        text, by, address -> Objects.requireNonNullElse(AddressRanges.keyOf(address), address));
         this.side = limiter.sideOf(key);
     }
 

@@ -41,7 +41,7 @@ public final class AddressRanges {
     }
 
     /** The key of the first address of a range, or null if the text is neither an address nor a range. */
-    static @Nullable String keyOf(String text) {
+    public static @Nullable String keyOf(String text) {
         IPAddress range = read(text);
         return range == null ? null : key(range.getLower().withoutPrefixLength());
     }

@@ -183,6 +183,19 @@ class GovernanceTest extends OneNode {
                 .doesNotContain(secret);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "'ALICE |2001:DB8::7',     alice|2001:db8::/64",
+        "alice|2001:db8::/64,      alice|2001:db8::/64",
+        "a\\007cb|::ffff:10.0.0.1, a\\007cb|10.0.0.1",
+        "|2001:db8::7|10.0.0.1,    |2001:db8::/64|10.0.0.1"
+    })
+    void aTypedKeyMeansTheKeyThatRequestsCountUnder(String typed, String key) {
+        publish("{name: login, limit: 1, per: 1m, by: [user, ip], fold: true}", 100);
+        assertThat(headgate.operations().inspector().usage("login", typed).key())
+                .isEqualTo(key);
+    }
+
     private Path history() {
         return directory.resolve("headgate.yaml.history");
     }

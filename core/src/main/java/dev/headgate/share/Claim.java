@@ -32,6 +32,8 @@ final class Claim extends Demand implements Counter.Attachment {
     boolean contended;
     /** A notice has asked for the idle part of the share. */
     boolean yielding;
+    /** An exact rule has dropped its share, and the master has not been told yet. */
+    boolean released;
 
     @Nullable
     CompletableFuture<Void> answer;

@@ -46,7 +46,9 @@ final class Negotiator {
             claim.owedReported = ask.owed();
         }
         long entries = (long) ENTRIES_PER_LIMIT * counter.used() / Math.max(1, counter.limit());
-        counter.backedBy(Math.max(ask.keep(), counter.used() - ask.owed()));
+        // Overdrafts that fill a bucket between them can never be covered, so they must drain by themselves.
+        int unbacked = claim != null && claim.elsewhere >= counter.limit() ? 0 : ask.owed();
+        counter.backedBy(Math.max(ask.keep(), counter.used() - unbacked));
         List<Usage> usage = counter.summarize((int) Math.max(FEWEST_ENTRIES, Math.min(255, entries)), now);
         boolean holdsPermits = counter.window().holdsPermits() && counter.used() > 0;
         if (holdsPermits) {
@@ -66,6 +68,7 @@ final class Negotiator {
         int limit = counter.limit();
         boolean yielding = claim.yielding && claim.waiting == 0;
         claim.yielding = false;
+        claim.released = false;
         if (counter.is(Counter.RETIRED) || standing.leaving()) {
             claim.share = 0;
             return Ask.NOTHING;
@@ -155,7 +158,7 @@ final class Negotiator {
     /** Offers up the idle part of a stored share. */
     void trim(SharedRule rule, Counter counter, long now) {
         Claim claim = Claim.of(counter);
-        if (claim != null && claim.share > 0) {
+        if (claim != null && (claim.share > 0 || claim.released)) {
             counter.advance(now, rule.share(counter, now));
             claim.yielding = claim.share > counter.used();
             rule.hurry(counter);

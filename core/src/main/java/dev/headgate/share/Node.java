@@ -209,7 +209,8 @@ public final class Node {
     }
 
     private void relieveAgain() {
-        shards.forEach(shard -> shard.reporter.startRound());
+        boolean overflowing = backlog() > maxKeys;
+        shards.forEach(shard -> shard.reporter.relieve(overflowing));
         long backlog = backlog();
         boolean over = backlog > maxKeys + maxKeys / 2 + crowdedBacklog;
         // New keys wait for a master that is catching up, but never for one that has stopped answering.

@@ -24,6 +24,9 @@ final class Reporter {
     private final Node node;
     private final Queue<Counter> dirty = new ConcurrentLinkedQueue<>();
     private final AtomicInteger dirtyCount = new AtomicInteger();
+    /** The keys queued since the last round began that the master has never heard of. */
+    private final AtomicInteger newcomers = new AtomicInteger();
+
     private final Queue<Counter> urgent = new ConcurrentLinkedQueue<>();
     private final Queue<Batch.Announcement> announcements = new ConcurrentLinkedQueue<>();
     private final AtomicInteger announcementCount = new AtomicInteger();
@@ -46,6 +49,9 @@ final class Reporter {
 
     void later(Counter counter) {
         dirty.add(counter);
+        if (!counter.is(Counter.REPORTED)) {
+            newcomers.incrementAndGet();
+        }
         if (dirtyCount.incrementAndGet() == node.crowdedBacklog) {
             node.later(0, node::relieve);
         }
@@ -92,14 +98,34 @@ final class Reporter {
         wake(0);
     }
 
-    /** Starts a periodic round, unless the last one is still going. */
+    /** Starts a round early if new keys pile up. Keys that only renew are queued again at once, so it would not help. */
+    void relieve(boolean overflowing) {
+        if (overflowing || !open() || newcomers.get() >= node.crowdedBacklog / 2) {
+            startRound();
+        }
+    }
+
+    /** Starts a periodic round, unless the last one is still going or a flush waits for its calls to end. */
     void startRound() {
         if (!open()) {
             dropIdle();
         } else if (leftInRound == 0) {
-            leftInRound = dirtyCount.get();
+            if (afterThisRound.isEmpty() && afterNextRound.isEmpty()) {
+                beginRound();
+            }
             pump();
         }
+    }
+
+    private void beginRound() {
+        // A recall stays open if its answer was lost or dropped, and holds back the answers to all later ones.
+        for (Counter counter : recalled.values()) {
+            counter.lock();
+            node.ruleOf(counter).touch(counter);
+            counter.unlock();
+        }
+        newcomers.set(0);
+        leftInRound = dirtyCount.get();
     }
 
     private boolean open() {
@@ -162,7 +188,7 @@ final class Reporter {
             afterThisRound = afterNextRound;
             afterNextRound = new ArrayList<>();
             if (!afterThisRound.isEmpty()) {
-                leftInRound = dirtyCount.get();
+                beginRound();
                 wake(0);
             }
             finished.forEach(Runnable::run);

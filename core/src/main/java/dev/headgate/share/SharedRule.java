@@ -227,6 +227,7 @@ final class SharedRule extends Shares {
         claim.waiting = (int) Math.max(0, Math.min(Integer.MAX_VALUE, (long) claim.waiting + cost));
         if (exact && claim.waiting == 0) {
             claim.share = 0;
+            claim.released = true;
             touch(counter);
         }
     }

@@ -21,7 +21,7 @@ local function survey(record, own)
         sum.unmovable = sum.unmovable + row.share
       else
         sum.spare = sum.spare + row.hold - row.usage
-        sum.near_spare = sum.near_spare + (row.far and 0 or row.hold - row.usage)
+        sum.near_spare = sum.near_spare + ((row.far or overdue(row.at)) and 0 or row.hold - row.usage)
       end
     end
   end
@@ -56,7 +56,7 @@ local function recall(record, ask, needed)
   return true
 end
 
--- Returns the cold shares of other nodes that have not answered the recall, and the part of that on near nodes.
+-- Returns the cold shares of other nodes that have not answered the recall, and the part of that on live near nodes.
 local function unreturned_cold(record, limit)
   if record.recalled_at == 0 then
     return 0, 0
@@ -69,7 +69,7 @@ local function unreturned_cold(record, limit)
     if member.position < record.recalled_at and member.split > 0 then
       pending = true
       local cold = node == sender.node and 0 or max(0, floor(limit / (2 * member.split)) - (held[node] or 0))
-      all, near = all + cold, near + (member.far == 1 and 0 or cold)
+      all, near = all + cold, near + ((member.far == 1 or overdue(member.seen)) and 0 or cold)
     end
   end
   record.recalled_at = pending and record.recalled_at or 0
@@ -189,7 +189,10 @@ end
 -- Returns the grant's fields.
 local function allot(record, own, ask, cooling)
   local sum = survey(record, own)
-  local room = repay(record, ask, min(ask.repayable, sum.usage - max(ask.before, ask.limit + ask.tolerated)))
+  -- Overdrafts pass the tolerance by a request for each node. Any more was admitted under a higher limit.
+  local allowed = ask.limit + ask.tolerated
+  local overdrawn = min(sum.usage, allowed + #record.rows * ask.cost)
+  local room = repay(record, ask, min(ask.repayable, overdrawn - max(ask.before, allowed)))
   local recalled = recall(record, ask, sum.others + max(own.hold, ask.least))
   local cold, near_cold = unreturned_cold(record, ask.limit)
   local free = (recalled and room or min(room, floor(ask.limit / 2))) - sum.others - cold

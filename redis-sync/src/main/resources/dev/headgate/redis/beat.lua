@@ -83,14 +83,18 @@ local function grant_split(count, caught_up)
   if me.split ~= 0 and me.split < count then
     return count
   end
-  local taken = 1 / count
+  local taken, stalled = 0, false
   for node, member in pairs(all) do
     if node ~= sender.node and member.split ~= 0 then
       taken = taken + 1 / member.split
+      stalled = stalled or overdue(member.seen)
     end
   end
-  if caught_up and taken <= 1 + 1e-9 then
+  if caught_up and taken + 1 / count <= 1 + 1e-9 then
     me.split = count
+  elseif caught_up and stalled and me.split == 0 and taken + 1 / (2 * count) <= 1 + 1e-9 then
+    -- A dead node shrinks nothing until its lease ends, so a joiner starts on what the living have made room for.
+    me.split = math.ceil(1 / (1 - taken) - 1e-6)
   end
   return me.split
 end

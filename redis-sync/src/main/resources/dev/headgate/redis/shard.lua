@@ -14,6 +14,11 @@ local sender = {}
 sender.shard, sender.node, sender.sequence, sender.answered, sender.epoch, sender.position, sender.far,
   sender.lease, sender.interval, sender.cool_down = unpack_from('>Bc6I6I6I6I6BI4I4I4', ARGV[2])
 
+-- Whether a node that last spoke at that time has missed its turn, and so may be dead.
+local function overdue(at)
+  return now - at > 1.2 * sender.interval
+end
+
 local state = {}
 do
   local stored = call('HMGET', STATE, 'epoch', 'head', 'cooling', 'expected', 'beat')

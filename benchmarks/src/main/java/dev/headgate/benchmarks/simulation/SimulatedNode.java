@@ -36,7 +36,7 @@ final class SimulatedNode {
         Clock clock = new SkewedClock();
         Settings settings = Settings.builder()
                 .region(region)
-                .maxKeys(100_000)
+                .maxKeys(world.maxKeys)
                 .redis(world.settings)
                 .build();
         node = new Node(world.random.nextLong(), settings, clock, master);

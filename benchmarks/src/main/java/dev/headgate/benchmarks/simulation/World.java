@@ -36,6 +36,7 @@ final class World {
     double delays;
     boolean masterDown;
     long calls;
+    long maxKeys = 100_000;
     private final List<Consumer<byte[]>> subscribers = new ArrayList<>();
     private final List<Long> roundTrips;
 

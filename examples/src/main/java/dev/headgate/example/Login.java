@@ -3,6 +3,7 @@ package dev.headgate.example;
 import dev.headgate.annotations.By;
 import dev.headgate.annotations.Count;
 import dev.headgate.annotations.RateLimit;
+import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.FormParam;
 import jakarta.ws.rs.POST;
@@ -18,6 +19,7 @@ import java.util.Map;
 public class Login {
     /** Five wrong passwords lock an account for a while, even if they arrive at once. Right ones are free. */
     @POST
+    @Consumes(MediaType.APPLICATION_FORM_URLENCODED)
     @RateLimit(
             name = "shop-login",
             limit = 5,

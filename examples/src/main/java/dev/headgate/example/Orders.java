@@ -3,6 +3,7 @@ package dev.headgate.example;
 import dev.headgate.annotations.By;
 import dev.headgate.annotations.RateLimit;
 import dev.headgate.jaxrs.RateLimitFeature;
+import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.FormParam;
 import jakarta.ws.rs.GET;
@@ -29,6 +30,7 @@ public class Orders {
     }
 
     @POST
+    @Consumes(MediaType.APPLICATION_FORM_URLENCODED)
     @RateLimit(name = "shop-checkout", limit = 10, per = "1m", by = By.USER)
     public Response place(
             @FormParam("product") @DefaultValue("spade") String product,

@@ -97,6 +97,13 @@ class ShopTest {
     }
 
     @Test
+    void aLoginThatIsNoFormIsTheClientsMistake() {
+        HttpRequest.Builder json = login("alice", "secret").setHeader("Content-Type", "application/json");
+
+        assertThat(send(json).statusCode()).isEqualTo(415);
+    }
+
+    @Test
     void thePaymentProviderGetsThreeCallsASecond() {
         HttpRequest.Builder order = form(as("alice", "/api/orders"), "product=hose");
 

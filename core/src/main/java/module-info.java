@@ -1,0 +1,38 @@
+/** Rules, algorithms and decisions, made in local memory. */
+// The target of the qualified export is built later, and Micrometer has no descriptor.
+@SuppressWarnings({"module", "requires-transitive-automatic"})
+module dev.headgate {
+    requires transitive dev.headgate.annotations;
+    requires transitive micrometer.core;
+    requires static transitive org.jspecify;
+    requires com.github.benmanes.caffeine;
+    requires com.google.gson;
+    requires inet.ipaddr;
+    requires jakarta.validation;
+    requires org.hibernate.validator;
+    requires org.snakeyaml.engine;
+    // For Hibernate Validator, which has no descriptor to ask for them.
+    requires com.fasterxml.classmate;
+    requires org.jboss.logging;
+
+    exports dev.headgate;
+    exports dev.headgate.config;
+    exports dev.headgate.decision;
+    exports dev.headgate.fleet;
+    exports dev.headgate.http;
+    exports dev.headgate.live;
+    exports dev.headgate.rule;
+    exports dev.headgate.share;
+    exports dev.headgate.time;
+    exports dev.headgate.window to
+            dev.headgate.redis;
+
+    opens dev.headgate.rule to
+            org.hibernate.validator;
+    opens dev.headgate.fleet to
+            com.google.gson;
+    opens dev.headgate.live to
+            com.google.gson;
+
+    uses dev.headgate.share.Master.Provider;
+}

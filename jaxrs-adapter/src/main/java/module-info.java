@@ -1,0 +1,15 @@
+/** A Jakarta REST feature that enforces limits. */
+module dev.headgate.jaxrs {
+    requires transitive dev.headgate;
+    requires transitive jakarta.ws.rs;
+    requires jakarta.annotation;
+    requires static jakarta.servlet;
+
+    exports dev.headgate.jaxrs;
+
+    // The runtime injects its context into the feature's classes.
+    opens dev.headgate.jaxrs;
+
+    provides jakarta.ws.rs.core.Feature with
+            dev.headgate.jaxrs.RateLimitFeature;
+}

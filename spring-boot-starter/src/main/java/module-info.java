@@ -1,0 +1,23 @@
+/** Enforces limits in a Spring Boot application. */
+module dev.headgate.spring {
+    requires transitive dev.headgate;
+    requires dev.headgate.servlet;
+    requires spring.aop;
+    requires spring.beans;
+    requires spring.boot;
+    requires spring.boot.autoconfigure;
+    requires spring.context;
+    requires spring.core;
+    requires static spring.boot.actuator;
+    requires static spring.boot.health;
+    requires static spring.web;
+    requires static spring.webmvc;
+    requires static com.fasterxml.jackson.annotation;
+
+    exports dev.headgate.spring;
+
+    opens dev.headgate.spring to
+            spring.beans,
+            spring.context,
+            spring.core;
+}

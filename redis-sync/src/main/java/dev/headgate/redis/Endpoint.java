@@ -57,7 +57,7 @@ final class Endpoint implements AutoCloseable {
 
     /**
      * Redisson has no setting for its timer's thread, which would keep the JVM of an unclosed limiter alive. A lazy
-     * client has made that thread but not started it.
+     * client has made that thread but not started it. On the module path, Netty does not let us in.
      */
     private static RedissonClient withDaemonTimer(RedissonClient client) {
         try {

@@ -4,7 +4,9 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.netty.channel.EventLoop;
+import io.netty.channel.EventLoopGroup;
 import io.netty.channel.SingleThreadIoEventLoop;
+import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.Queue;
@@ -20,11 +22,25 @@ final class LinkThreads {
 
     private final Queue<Thread> made = new ConcurrentLinkedQueue<>();
 
-    // A bare loop, not a group: ending a group starts Netty's global thread, which would outlive close().
-    private final EventLoop io = new SingleThreadIoEventLoop(null, named("io"), NioIoHandler.newFactory());
+    private final EventLoop io = loop(named("io"));
     private final ExecutorService listeners = Executors.newSingleThreadExecutor(named("notices"));
     private final ScheduledExecutorService master = Executors.newSingleThreadScheduledExecutor(named("master"));
     private final ScheduledExecutorService replica = Executors.newSingleThreadScheduledExecutor(named("replica"));
+
+    /**
+     * A bare loop, not a group: ending a group starts Netty's global thread, which outlives close() by a second. Netty
+     * 4.1, which Spring Boot 3 imposes, has only groups.
+     */
+    @SuppressWarnings("deprecation")
+    private static EventLoop loop(ThreadFactory thread) {
+        try {
+            return new SingleThreadIoEventLoop(null, thread, NioIoHandler.newFactory());
+        } catch (NoClassDefFoundError netty41) {
+            // Through the interface, whose next() has one signature in both versions.
+            EventLoopGroup group = new NioEventLoopGroup(1, thread);
+            return group.next();
+        }
+    }
 
     private ThreadFactory named(String job) {
         ThreadFactory factory = new DefaultThreadFactory("headgate-redis-" + job, true);

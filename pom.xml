@@ -27,6 +27,7 @@
     <module>processor</module>
     <module>spring-boot-starter</module>
     <module>admin</module>
+    <module>server</module>
     <module>examples</module>
     <module>integration-tests</module>
     <module>benchmarks</module>

@@ -27,6 +27,20 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- Likewise, and without the libraries that it brings. -->
+      <groupId>dev.headgate</groupId>
+      <artifactId>headgate-server</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <!-- Likewise built only for the architecture test. -->
       <groupId>dev.headgate</groupId>
       <artifactId>headgate-spring-boot-starter</artifactId>

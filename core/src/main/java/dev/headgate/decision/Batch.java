@@ -58,19 +58,28 @@ public final class Batch {
 
     /** Returns how a call stands after the batch's decision, or null if no enforced rule applied to it. */
     public @Nullable Status status(int call, Decision decision) {
+        return status(call, call + 1, decision);
+    }
+
+    /** Returns how the tightest of several calls stands, from {@code first} up to but not including {@code end}. */
+    public @Nullable Status status(int first, int end, Decision decision) {
         Status tightest = null;
-        for (Decision part : calls.get(call)) {
-            Status status;
-            if (part instanceof Charge charge) {
-                status = charge.limiter.shadow ? null : status(charges.get(indexOf(charge)), decision);
-            } else {
-                status = new Status(part.rule(0), false, new Quota(part.limit(0), 0, part.retryAfter()));
-            }
-            if (status != null && (tightest == null || isTighter(status, tightest))) {
-                tightest = status;
+        for (List<Decision> call : calls.subList(first, end)) {
+            for (Decision part : call) {
+                Status status = statusOfPart(part, decision);
+                if (status != null && (tightest == null || isTighter(status, tightest))) {
+                    tightest = status;
+                }
             }
         }
         return tightest;
+    }
+
+    private @Nullable Status statusOfPart(Decision part, Decision decision) {
+        if (part instanceof Charge charge) {
+            return charge.limiter.shadow ? null : status(charges.get(indexOf(charge)), decision);
+        }
+        return new Status(part.rule(0), false, new Quota(part.limit(0), 0, part.retryAfter()));
     }
 
     private static boolean isTighter(Status one, Status other) {

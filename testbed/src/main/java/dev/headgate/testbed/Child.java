@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 
 /** A child process that cannot outlive this JVM, however the JVM ends. */
@@ -47,6 +48,10 @@ public final class Child implements AutoCloseable {
         return process.isAlive();
     }
 
+    public Duration cpuTime() {
+        return process.info().totalCpuDuration().orElseThrow();
+    }
+
     /** What the process has printed so far. */
     public String output() {
         try {
@@ -54,6 +59,12 @@ public final class Child implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Asks the process to stop, with SIGTERM, and waits until it has. */
+    public void terminate() {
+        process.toHandle().destroy();
+        Poll.until("the process has stopped", () -> !process.isAlive());
     }
 
     void signal(String name) {

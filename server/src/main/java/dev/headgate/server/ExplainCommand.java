@@ -1,0 +1,74 @@
+package dev.headgate.server;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.headgate.http.Stage;
+import dev.headgate.http.Visit;
+import dev.headgate.rule.Rule;
+import dev.headgate.rule.Words;
+import dev.headgate.server.request.Described;
+import dev.headgate.server.request.Offline;
+import dev.headgate.server.request.Target;
+import dev.headgate.server.text.Columns;
+import dev.headgate.server.text.RuleText;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "explain",
+        header = "Prints the plan for a method and a path.",
+        description = "The plan is the rules that apply, in the order in which they are checked.%n")
+@SuppressWarnings("NullAway.Init")
+final class ExplainCommand extends Subcommand {
+    private record Imagined(
+            String method, Target target, @Nullable String peer) implements Described {}
+
+    @Parameters(index = "0", paramLabel = "METHOD", description = "Such as GET.")
+    private String method;
+
+    @Parameters(index = "1", paramLabel = "PATH", description = "As a client would send it, or a whole URL.")
+    private String path;
+
+    @Option(
+            names = "--config",
+            paramLabel = "FILE",
+            required = true,
+            defaultValue = "${env:HEADGATE_CONFIG}",
+            description = "The headgate.yaml. Default: $HEADGATE_CONFIG.")
+    private Path config;
+
+    @Override
+    void run() {
+        Target target = Target.parse(new String(path.getBytes(UTF_8), ISO_8859_1));
+        if (target == null || !method.matches("[A-Za-z-]+")) {
+            throw new Failure(
+                    Failure.INVALID,
+                    Words.quote(method + " " + path) + " is not a method and a path, like GET /orders");
+        }
+        Visit visit = Offline.read(config).http().begin(new Imagined(method, target, null));
+        out().println(method.toUpperCase(Locale.ROOT) + " " + target.path());
+        if (!visit.isOpen()) {
+            out().println("No rule applies.");
+        }
+        List<Rule> early = visit.rules(Stage.ADDRESS);
+        print("By address, and charged whatever follows:", early, 1);
+        print("Charged together or not at all:", visit.rules(Stage.MAIN), 1 + early.size());
+    }
+
+    private void print(String title, List<Rule> rules, int first) {
+        if (!rules.isEmpty()) {
+            Columns table = new Columns("#", "rule", "limit");
+            for (int i = 0; i < rules.size(); i++) {
+                table.row(first + i, rules.get(i).name(), RuleText.of(rules.get(i)));
+            }
+            out().println("\n" + title);
+            table.print(out(), "  ");
+        }
+    }
+}

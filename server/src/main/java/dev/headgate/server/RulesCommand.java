@@ -1,0 +1,188 @@
+package dev.headgate.server;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.headgate.server.text.Columns;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.OffsetDateTime;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "rules",
+        header = "Shows and changes the live rules of a running fleet.",
+        description = "Live rules override those of headgate.yaml by name, on every node, with no restart.%n",
+        subcommands = {
+            RulesCommand.Get.class,
+            RulesCommand.Diff.class,
+            RulesCommand.Apply.class,
+            RulesCommand.Promote.class,
+            RulesCommand.Rollback.class
+        })
+@SuppressWarnings("NullAway.Init")
+final class RulesCommand {
+    private static final String FILE = "YAML with only the rules: of a headgate.yaml.";
+
+    private RulesCommand() {}
+
+    @Command(
+            name = "get",
+            header = "Prints the live rules.",
+            description = "The output is YAML that diff and apply take. Its comments list all rules in force.%n")
+    static final class Get extends Subcommand {
+        @Mixin
+        AdminClient admin;
+
+        @Override
+        void run() throws InterruptedException {
+            JsonNode rules = admin.get("rules");
+            String text = rules.at("/release/rules").asText().strip();
+            // The comments of an earlier get come back with the rules that were applied.
+            text = text.replaceAll("(?m)^#\\|.*\\R?", "").strip();
+            out().println("#| " + describe(rules.path("release")));
+            out().println("#| In force on this node:");
+            Columns table = new Columns("rule", "fields");
+            for (JsonNode rule : rules.path("effective")) {
+                String fields = rule.path("fields").properties().stream()
+                        .filter(field -> !field.getKey().equals("name"))
+                        .map(field -> field.getKey() + ": " + field.getValue().asText())
+                        .collect(Collectors.joining(", "));
+                table.row(rule.path("name").asText(), oneLine(fields));
+            }
+            table.print(out(), "#|   ");
+            out().println(text.isEmpty() ? "rules: []" : text);
+            rules.path("problems").forEach(problem -> err().println("warning: " + problem.asText()));
+        }
+    }
+
+    @Command(name = "diff", header = "Shows what apply would change.", description = "It changes nothing.%n")
+    static final class Diff extends Subcommand {
+        @Parameters(paramLabel = "FILE", description = FILE)
+        Path file;
+
+        @Mixin
+        AdminClient admin;
+
+        @Override
+        void run() throws InterruptedException {
+            print(admin.post("rules/diff", admin.body().put("rules", read(file))), out(), err());
+        }
+    }
+
+    /** A command that makes a release. */
+    abstract static class Change extends Subcommand {
+        @Option(names = "--reason", required = true, paramLabel = "TEXT", description = "Why, for the audit log.")
+        String reason;
+
+        @Option(
+                names = "--base-version",
+                paramLabel = "N",
+                description = "Fails with exit code 3 unless this is still the latest version.")
+        @Nullable
+        Long baseVersion;
+
+        @Mixin
+        AdminClient admin;
+
+        final void release(String operation, ObjectNode body, long latest) throws InterruptedException {
+            body.put("reason", reason).put("baseVersion", baseVersion != null ? baseVersion : latest);
+            out().println(describe(admin.post(operation, body)));
+        }
+
+        final long latest() throws InterruptedException {
+            return admin.get("rules").at("/release/version").asLong();
+        }
+    }
+
+    @Command(
+            name = "apply",
+            header = "Publishes a file's rules as the live rules.",
+            description = "They replace all earlier live rules. It prints the changes first.%n")
+    static final class Apply extends Change {
+        @Parameters(paramLabel = "FILE", description = FILE)
+        Path file;
+
+        @Option(names = "--canary", paramLabel = "PERCENT", description = "Tries them on this share of the keys.")
+        int canary = 100;
+
+        @Option(names = "--starts-at", paramLabel = "TIME", description = "Such as 2027-03-01T06:00:00Z. Default: now.")
+        @Nullable
+        OffsetDateTime startsAt;
+
+        @Override
+        void run() throws InterruptedException {
+            ObjectNode body = admin.body().put("rules", read(file)).put("canaryPercent", canary);
+            JsonNode diff = admin.post("rules/diff", body);
+            print(diff, out(), err());
+            if (startsAt != null) {
+                body.put("startsAt", startsAt.toInstant().toString());
+            }
+            release("rules", body, diff.path("baseVersion").asLong());
+        }
+    }
+
+    @Command(name = "promote", header = "Widens a canary.", description = "Or starts a scheduled release now.%n")
+    static final class Promote extends Change {
+        @Option(names = "--canary", paramLabel = "PERCENT", description = "The new share of the keys. Default: 100.")
+        int canary = 100;
+
+        @Override
+        void run() throws InterruptedException {
+            release("rules/promote", admin.body().put("canaryPercent", canary), latest());
+        }
+    }
+
+    @Command(name = "rollback", header = "Undoes the latest release.", description = "That is a release of its own.%n")
+    static final class Rollback extends Change {
+        @Option(names = "--to", paramLabel = "N", description = "Goes back to this version; 0 removes all live rules.")
+        @Nullable
+        Long version;
+
+        @Override
+        void run() throws InterruptedException {
+            release(
+                    "rules/rollback",
+                    version == null ? admin.body() : admin.body().put("toVersion", version),
+                    latest());
+        }
+    }
+
+    private static void print(JsonNode diff, PrintWriter out, PrintWriter err) {
+        if (diff.path("changes").isEmpty()) {
+            out.println("No changes.");
+        }
+        for (JsonNode change : diff.path("changes")) {
+            out.println(change.path("kind").asText() + " " + change.path("rule").asText());
+            for (JsonNode field : change.path("fields")) {
+                out.println("  " + field.path("field").asText() + ": "
+                        + field.path("before").asText("(none)") + " -> "
+                        + field.path("after").asText("(none)"));
+            }
+        }
+        diff.path("warnings").forEach(warning -> err.println("warning: " + warning.asText()));
+    }
+
+    private static String describe(JsonNode release) {
+        if (release.path("version").asLong() == 0) {
+            return "Version 0: no live rules have been published";
+        }
+        return oneLine("Version %s: %s by %s, for %s%% of keys from %s: %s"
+                .formatted(
+                        release.path("version").asText(),
+                        release.path("action").asText(),
+                        release.path("author").asText(),
+                        release.path("canaryPercent").asText(),
+                        release.path("startsAt").asText(),
+                        release.path("reason").asText()));
+    }
+
+    /** Other people's text must neither end a YAML comment nor steer a terminal. */
+    private static String oneLine(String text) {
+        return text.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", " ");
+    }
+}

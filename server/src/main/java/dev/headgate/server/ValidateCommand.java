@@ -1,0 +1,37 @@
+package dev.headgate.server;
+
+import dev.headgate.rule.Rule;
+import dev.headgate.server.request.Offline;
+import dev.headgate.server.text.Columns;
+import dev.headgate.server.text.RuleText;
+import java.nio.file.Path;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "validate",
+        header = "Checks a headgate.yaml, and lists its rules.",
+        description = "It checks what serve checks at its start, and does not call Redis.%n")
+@SuppressWarnings("NullAway.Init")
+final class ValidateCommand extends Subcommand {
+    @Parameters(paramLabel = "FILE", description = "The headgate.yaml.")
+    private Path file;
+
+    @Override
+    void run() {
+        Offline limiter = Offline.read(file);
+        warnOfCaveats(limiter.settings(), limiter.book());
+        limiter.book().unused().forEach(unused -> err().println("warning: " + unused));
+        List<Rule> rules = limiter.book().current().all();
+        out().println(file + " is valid, with " + Columns.count(rules.size(), "rule"));
+        Columns table = new Columns("rule", "applies to", "limit");
+        for (Rule rule : rules) {
+            String scope = (String.join(",", rule.methods()) + " " + String.join(" ", rule.paths())).strip();
+            table.row(rule.name(), rule.paths().isEmpty() ? "calls by name" : scope, RuleText.of(rule));
+        }
+        if (!rules.isEmpty()) {
+            table.print(out(), "  ");
+        }
+    }
+}

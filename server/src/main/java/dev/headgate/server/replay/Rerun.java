@@ -1,0 +1,169 @@
+package dev.headgate.server.replay;
+
+import dev.headgate.annotations.By;
+import dev.headgate.annotations.Mode;
+import dev.headgate.config.ConfigFile;
+import dev.headgate.config.Settings;
+import dev.headgate.decision.Decision;
+import dev.headgate.decision.Tally;
+import dev.headgate.http.Stage;
+import dev.headgate.http.Visit;
+import dev.headgate.rule.Rule;
+import dev.headgate.server.request.Offline;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+
+/** Decides logged requests once more, on one node with no Redis, and keeps a record of each rule's keys. */
+final class Rerun {
+    private static final int FEWEST_LINES_PER_SWEEP = 1_000;
+
+    private record Met(RuleRecord rule, KeyRecord key) {}
+
+    private final LogClock clock;
+    private final Offline limiter;
+    private final Map<String, RuleRecord> records = new LinkedHashMap<>();
+    private final Map<String, Tally> tallies = new HashMap<>();
+    private final Map<String, Long> shadowed = new HashMap<>();
+    private long second;
+    private long openKeys;
+    private long linesUntilSweep;
+    private int waiting;
+
+    long limited;
+    long queued;
+    long foldedEarly;
+
+    Rerun(ConfigFile config, long firstSecond, int top) {
+        second = firstSecond;
+        clock = new LogClock(firstSecond);
+        Settings.Builder settings = config.settings().toBuilder();
+        // A log has the user where a gateway had a header.
+        if (!isLogged(config.settings().dimensions().getOrDefault(By.USER, Settings.PRINCIPAL))) {
+            settings.dimension(By.USER, Settings.PRINCIPAL);
+        }
+        limiter = Offline.of(settings.build(), config.rules(), clock);
+        limiter.engine().onTally(tally -> tallies.put(tally.rule(), tally));
+        for (Rule rule : limiter.book().current().all()) {
+            for (Rule part = rule; part != null && !rule.paths().isEmpty(); part = part.paced()) {
+                records.put(part.name(), new RuleRecord(part, top));
+            }
+        }
+    }
+
+    /** Whether an access log has this source of a dimension. */
+    static boolean isLogged(String source) {
+        return source.startsWith(By.HEADER)
+                ? Entry.HEADERS.stream().anyMatch(source.substring(By.HEADER.length())::equalsIgnoreCase)
+                : !source.startsWith(By.COOKIE);
+    }
+
+    Offline limiter() {
+        return limiter;
+    }
+
+    /** The latest time seen. A line that is stamped earlier is decided at this time. */
+    long second() {
+        return second;
+    }
+
+    void decide(Entry entry) {
+        second = Math.max(second, entry.epochSecond());
+        passTime(second);
+        Visit visit = limiter.http().begin(entry);
+        if (visit.isOpen()) {
+            List<Met> met = new ArrayList<>(4);
+            visit.keys((rule, key) -> met.add(note(rule, key, entry.status())));
+            decide(visit, Stage.ADDRESS, met, entry.status());
+            makeRoom();
+        }
+    }
+
+    /** Lets the queues run out, and returns the complete records. */
+    Collection<RuleRecord> finish() {
+        passTime(Long.MAX_VALUE);
+        for (RuleRecord record : records.values()) {
+            while (record.openKeys() > 0) {
+                record.closeOldest();
+            }
+        }
+        return records.values();
+    }
+
+    private void passTime(long until) {
+        boolean timerRan = true;
+        while (waiting > 0 && timerRan) {
+            timerRan = clock.runNext(until);
+        }
+        clock.jumpTo(second);
+        // Sweeping in proportion to the keys keeps its cost for each line constant.
+        if (--linesUntilSweep <= 0 && waiting == 0) {
+            clock.catchUp();
+            linesUntilSweep = Math.max(FEWEST_LINES_PER_SWEEP, limiter.engine().trackedKeys() / 2);
+        }
+    }
+
+    private Met note(Rule rule, Object key, int status) {
+        RuleRecord record = Objects.requireNonNull(records.get(rule.name()));
+        int before = record.openKeys();
+        KeyRecord noted = record.note(key, second, status);
+        openKeys += record.openKeys() - before;
+        return new Met(record, noted);
+    }
+
+    private void makeRoom() {
+        for (; openKeys > limiter.settings().maxKeys(); openKeys--, foldedEarly++) {
+            Collections.max(records.values(), Comparator.comparingInt(RuleRecord::openKeys))
+                    .closeOldest();
+        }
+    }
+
+    private void decide(Visit visit, Stage stage, List<Met> met, int status) {
+        CompletableFuture<Decision> decision = visit.decideAsync(stage);
+        if (decision.isDone()) {
+            accept(visit, stage, decision.join(), met, status);
+            return;
+        }
+        queued++;
+        waiting++;
+        var unused = decision.thenAccept(late -> {
+            waiting--;
+            accept(visit, stage, late, met, status);
+        });
+    }
+
+    private void accept(Visit visit, Stage stage, Decision decision, List<Met> met, int status) {
+        visit.accept(stage, decision);
+        Rule obstacle = decision.rejectedBy();
+        for (Met each : met) {
+            Rule rule = each.rule.rule;
+            if (rule.mode() == Mode.SHADOW ? wouldHaveRejected(rule) : rule.equals(obstacle)) {
+                each.key.limited++;
+                each.rule.limited += rule.mode() == Mode.SHADOW ? 1 : 0;
+            }
+        }
+        if (obstacle != null) {
+            // Counted apart from the keys, since a request that lacks its key has none.
+            Objects.requireNonNull(records.get(obstacle.name())).limited++;
+            limited++;
+        }
+        if (visit.isOpen()) {
+            decide(visit, Stage.MAIN, met, status);
+        } else {
+            visit.finish(status);
+        }
+    }
+
+    /** A shadow rule leaves no trace in a decision, but it does in its tally. */
+    private boolean wouldHaveRejected(Rule rule) {
+        long total = Objects.requireNonNull(tallies.get(rule.name())).shadowed();
+        return total > Objects.requireNonNullElse(shadowed.put(rule.name(), total), 0L);
+    }
+}

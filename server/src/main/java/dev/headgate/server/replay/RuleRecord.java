@@ -1,0 +1,104 @@
+package dev.headgate.server.replay;
+
+import dev.headgate.annotations.Count;
+import dev.headgate.rule.Rule;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.TreeMap;
+
+/**
+ * The keys of one rule. A key that must make room is folded into the totals, so memory is bounded; should it come
+ * back, it counts as a new one.
+ */
+final class RuleRecord {
+    private static final int MOST_SLICES = 60;
+    private static final Comparator<KeyRecord> BY_PEAK =
+            Comparator.<KeyRecord>comparingLong(key -> key.peak).thenComparingLong(key -> key.requests);
+    private static final Comparator<KeyRecord> BY_LIMITED =
+            Comparator.<KeyRecord>comparingLong(key -> key.limited).thenComparing(BY_PEAK);
+
+    final Rule rule;
+    long requests;
+    long limited;
+    long keys;
+    long limitedKeys;
+
+    private final int top;
+    private final int slices;
+    private final double slicesPerSecond;
+    /** Least recently seen first. */
+    private final Map<Object, KeyRecord> open = new LinkedHashMap<>(16, 0.75f, true);
+
+    private final Queue<KeyRecord> highest = new PriorityQueue<>(BY_PEAK);
+    private final Queue<KeyRecord> mostLimited = new PriorityQueue<>(BY_LIMITED);
+    private final TreeMap<Long, Long> keysByPeak = new TreeMap<>();
+
+    RuleRecord(Rule rule, int top) {
+        this.rule = rule;
+        this.top = top;
+        long seconds = Math.max(1, rule.per().toSeconds());
+        this.slices = (int) Math.min(MOST_SLICES, seconds);
+        this.slicesPerSecond = (double) slices / seconds;
+    }
+
+    /** Notes a request, and returns its key's record. */
+    KeyRecord note(Object key, long epochSecond, int status) {
+        KeyRecord record = open.computeIfAbsent(key, KeyRecord::new);
+        requests++;
+        record.requests++;
+        if (rule.count() == Count.ALL || (rule.count() == Count.FAILURES) == (status >= 400)) {
+            record.count((long) (epochSecond * slicesPerSecond), slices, epochSecond);
+        }
+        return record;
+    }
+
+    int openKeys() {
+        return open.size();
+    }
+
+    /** Folds the key that was seen longest ago into the totals. */
+    void closeOldest() {
+        Iterator<KeyRecord> oldest = open.values().iterator();
+        KeyRecord key = oldest.next();
+        oldest.remove();
+        keys++;
+        keysByPeak.merge(key.peak, 1L, Long::sum);
+        keep(highest, key);
+        if (key.limited > 0) {
+            limitedKeys++;
+            keep(mostLimited, key);
+        }
+    }
+
+    /** The peak that this share of the closed keys stayed within. */
+    long peakAt(double share) {
+        long seen = 0;
+        for (Map.Entry<Long, Long> each : keysByPeak.entrySet()) {
+            seen += each.getValue();
+            if (seen >= share * keys) {
+                return each.getKey();
+            }
+        }
+        return 0;
+    }
+
+    List<KeyRecord> highest() {
+        return highest.stream().sorted(BY_PEAK.reversed()).toList();
+    }
+
+    List<KeyRecord> mostLimited() {
+        return mostLimited.stream().sorted(BY_LIMITED.reversed()).toList();
+    }
+
+    private void keep(Queue<KeyRecord> best, KeyRecord key) {
+        best.add(key);
+        if (best.size() > top) {
+            best.remove();
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package dev.headgate.server.request;
+
+import dev.headgate.annotations.Algorithm;
+import dev.headgate.annotations.Count;
+import dev.headgate.config.Settings;
+import dev.headgate.rule.Field;
+import dev.headgate.rule.Rule;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What a valid file asks for that cannot work behind a gateway. */
+public final class Caveats {
+    private Caveats() {}
+
+    /** Whether a rule limits nothing unless it hears how each request ended. */
+    public static boolean needsEnding(Rule rule) {
+        return rule.algorithm() == Algorithm.CONCURRENCY || rule.count() == Count.FAILURES;
+    }
+
+    /** A warning for each. */
+    public static List<String> of(Settings settings, List<Rule> rules) {
+        List<Rule> onPaths =
+                rules.stream().filter(rule -> !rule.paths().isEmpty()).toList();
+        List<String> warnings = new ArrayList<>();
+        if (!onPaths.isEmpty() && settings.trustedProxies().isEmpty()) {
+            warnings.add("trustedProxies is empty, so /check refuses every gateway; for one on this machine,"
+                    + " set trustedProxies: [127.0.0.1]");
+        }
+        for (Rule rule : onPaths) {
+            if (needsEnding(rule)) {
+                Field field = rule.count() == Count.FAILURES ? Field.COUNT : Field.ALGORITHM;
+                String cause = "a gateway does not say how or when a request ends, so /check adds nothing to this rule";
+                warnings.add(rule.problem(field, cause).getMessage());
+            }
+            for (String dimension : rule.by()) {
+                if (Settings.PRINCIPAL.equals(settings.dimensions().get(dimension))) {
+                    String cause = "/check knows no principal, so " + dimension + " is always missing; give its source"
+                            + " under dimensions, such as " + dimension + ": header:X-User";
+                    warnings.add(rule.problem(Field.BY, cause).getMessage());
+                }
+            }
+        }
+        return warnings;
+    }
+}

@@ -1,0 +1,117 @@
+package dev.headgate.server.service;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.headgate.annotations.Algorithm;
+import dev.headgate.annotations.Count;
+import dev.headgate.decision.Batch;
+import dev.headgate.decision.Decision;
+import dev.headgate.decision.Outcome;
+import dev.headgate.http.Calls;
+import dev.headgate.rule.Rule;
+import dev.headgate.rule.Words;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+
+/** The JSON API: /v1/acquire and /v1/release. It blocks only to read a body. */
+final class Acquire {
+    private static final List<String> RELEASE = List.of("lease", "success");
+    private static final long NANOS_PER_MILLI = 1_000_000;
+
+    private final Supplier<Catalog> catalog;
+    private final Leases leases;
+
+    Acquire(Supplier<Catalog> catalog, Leases leases) {
+        this.catalog = catalog;
+        this.leases = leases;
+    }
+
+    void acquire(Request request, Response response, Callback callback) throws IOException {
+        JsonNode body = body(request);
+        Catalog rules = catalog.get();
+        Items items = new Items(body, rules);
+        Waits.then(items.batch().decideAsync(), response, callback, decision -> {
+            rules.calls().writeHeaders(decision, response.getHeaders()::put);
+            // A caller that never gets its answer can neither use the charge nor release it.
+            Callback sent = Callback.from(callback::succeeded, failure -> {
+                decision.refund();
+                callback.failed(failure);
+            });
+            Json.send(response, Calls.status(decision), answer(items, decision), sent);
+        });
+    }
+
+    void release(Request request, Response response, Callback callback) throws IOException {
+        JsonNode body = body(request);
+        Json.requireObject(body, RELEASE);
+        if (!body.path("lease").isTextual()) {
+            throw Refused.malformed("lease must be the text that /v1/acquire gave");
+        }
+        if (body.has("success") && !body.get("success").isBoolean()) {
+            throw Refused.malformed("success must be true or false");
+        }
+        if (!leases.release(body.get("lease").textValue(), body.path("success").asBoolean(true))) {
+            throw new Refused(404, "No such lease: it has expired, was released, or comes from another server");
+        }
+        Json.send(response, HttpStatus.OK_200, Json.object().put("released", true), callback);
+    }
+
+    private ObjectNode answer(Items items, Decision decision) {
+        ObjectNode answer = Json.object().put("allowed", decision.allowed());
+        Rule obstacle = decision.rejectedBy();
+        if (obstacle != null) {
+            answer.put("rejectedBy", obstacle.name());
+            if (decision.outcome() == Outcome.MISSING_KEY) {
+                answer.put("detail", "The rule " + Words.quote(obstacle.name()) + " needs a key: " + obstacle.by());
+            } else {
+                answer.put("retryAfterMillis", millis(decision.retryAfter()));
+            }
+        }
+        if (decision.needsCompletion()) {
+            Duration life = items.rules().stream()
+                    .flatMap(rule -> Stream.concat(Stream.of(rule), Stream.ofNullable(rule.canary())))
+                    .filter(rule -> rule.algorithm() == Algorithm.CONCURRENCY || rule.count() != Count.ALL)
+                    .map(Rule::per)
+                    .max(Comparator.naturalOrder())
+                    .orElseThrow();
+            answer.put("lease", leases.open(decision, life)).put("leaseMillis", millis(life));
+        }
+        ArrayNode list = items.isSingle() ? null : answer.putArray("items");
+        for (int i = 0; i < items.rules().size(); i++) {
+            Batch.Status status = items.batch().status(i, decision);
+            ObjectNode item = list == null ? answer : list.addObject().put("fits", status == null || status.fits());
+            item.put("rule", items.rules().get(i).name());
+            if (status != null) {
+                item.put("limit", status.quota().limit())
+                        .put("remaining", status.quota().remaining())
+                        .put("resetMillis", millis(status.quota().resetAfter()));
+            }
+        }
+        return answer;
+    }
+
+    private static JsonNode body(Request request) throws IOException {
+        if (request.getLength() <= Catalog.MOST_BYTES) {
+            byte[] body = Content.Source.asInputStream(request).readNBytes(Catalog.MOST_BYTES + 1);
+            if (body.length <= Catalog.MOST_BYTES) {
+                return Json.parse(body);
+            }
+        }
+        throw new Refused(HttpStatus.PAYLOAD_TOO_LARGE_413, "A body may have at most " + Catalog.MOST_BYTES + " bytes");
+    }
+
+    /** Rounded up, so that a retry at this time succeeds. */
+    private static long millis(Duration duration) {
+        return duration.plusNanos(NANOS_PER_MILLI - 1).toMillis();
+    }
+}

@@ -1,0 +1,124 @@
+package dev.headgate.server.service;
+
+import dev.headgate.Headgate;
+import dev.headgate.annotations.By;
+import dev.headgate.decision.Batch;
+import dev.headgate.http.Calls;
+import dev.headgate.rule.ConfigException;
+import dev.headgate.rule.Dimensions;
+import dev.headgate.rule.Rule;
+import dev.headgate.rule.RuleSet;
+import dev.headgate.rule.Words;
+import dev.headgate.server.request.Caveats;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+
+/** One snapshot of the rules as callers address them: by name, or by the dimensions that they bring. */
+final class Catalog {
+    /** The most items, or descriptors, in one call. */
+    static final int MOST_ITEMS = 64;
+    /** The largest body of a call. */
+    static final int MOST_BYTES = 64 * 1024;
+
+    private final Calls calls;
+    private final Set<String> dimensions = new HashSet<>(List.of(By.IP, By.PLAN));
+    private final Map<Set<String>, List<Rule>> byDimensions = new HashMap<>();
+
+    private Catalog(Headgate headgate) {
+        calls = new Calls(headgate.engine(), headgate.rules().current(), headgate.settings());
+        for (Rule rule : calls.rules().all()) {
+            dimensions.addAll(rule.by());
+            if (rule.paths().isEmpty() && !rule.by().isEmpty() && !Caveats.needsEnding(rule)) {
+                byDimensions
+                        .computeIfAbsent(Set.copyOf(rule.by()), by -> new ArrayList<>())
+                        .add(rule);
+            }
+        }
+    }
+
+    /** Gives the catalog of the rules in force. */
+    static Supplier<Catalog> following(Headgate headgate) {
+        AtomicReference<Catalog> latest = new AtomicReference<>(new Catalog(headgate));
+        return () -> {
+            Catalog catalog = latest.get();
+            if (catalog == null || catalog.calls.rules() != headgate.rules().current()) {
+                catalog = new Catalog(headgate);
+                latest.set(catalog);
+            }
+            return catalog;
+        };
+    }
+
+    static void checkSize(int size, String of) {
+        if (size < 1 || size > MOST_ITEMS) {
+            throw Refused.malformed("A call takes 1 to " + MOST_ITEMS + " " + of + ", not " + size);
+        }
+    }
+
+    Calls calls() {
+        return calls;
+    }
+
+    Rule named(String name) {
+        RuleSet rules = calls.rules();
+        Rule rule = rules.named(name);
+        if (rule == null) {
+            List<String> names = rules.all().stream().map(Rule::name).toList();
+            throw new Refused(404, "No rule is named " + Words.quote(name) + Words.hint(name, names));
+        }
+        return rule;
+    }
+
+    /** The rules without paths whose {@code by} is just these dimensions; a plan may come with them. */
+    List<Rule> keyedBy(Set<String> given) {
+        List<Rule> rules = byDimensions.get(given);
+        if (rules == null && given.contains(By.PLAN)) {
+            Set<String> rest = new HashSet<>(given);
+            rest.remove(By.PLAN);
+            rules = byDimensions.get(rest);
+        }
+        if (rules == null) {
+            List<String> names = given.stream().sorted().map(Words::quote).toList();
+            throw new Refused(404, "No rule without paths is by " + names + "; add one, or an entry named rule");
+        }
+        return rules;
+    }
+
+    /** Puts a value under its dimension's normal name. */
+    void put(Map<String, String> values, String dimension, String value) {
+        try {
+            String name = dimensions.contains(dimension) ? dimension : Dimensions.normalise(dimension);
+            if (values.put(name, value) != null) {
+                throw Refused.malformed("The dimension " + Words.quote(name) + " is given twice");
+            }
+        } catch (ConfigException e) {
+            throw Refused.malformed(String.valueOf(e.getMessage()));
+        }
+    }
+
+    void add(Batch batch, Rule rule, Map<String, String> values, long cost) {
+        if (!values.keySet().containsAll(rule.by())) {
+            refuseMisspelt(rule, values.keySet());
+        }
+        if (rule.costFunction() != null) {
+            throw Refused.malformed("The rule " + Words.quote(rule.name()) + " has a cost function");
+        }
+        calls.add(batch, rule, values, cost);
+    }
+
+    /** A dimension that is left out follows whenMissing. One that is misspelt would put all callers on one counter. */
+    private static void refuseMisspelt(Rule rule, Set<String> given) {
+        for (String name : given) {
+            if (!rule.by().contains(name) && !name.equals(By.IP) && !name.equals(By.PLAN)) {
+                throw Refused.malformed(
+                        "The rule " + Words.quote(rule.name()) + " is by " + rule.by() + ", not " + Words.quote(name));
+            }
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package dev.headgate.server.service;
+
+import dev.headgate.annotations.By;
+import dev.headgate.decision.Batch;
+import dev.headgate.decision.Decision;
+import dev.headgate.decision.Limiter;
+import dev.headgate.rule.Rule;
+import dev.headgate.rule.Words;
+import dev.headgate.server.request.Caveats;
+import io.envoyproxy.envoy.extensions.common.ratelimit.v3.RateLimitDescriptor;
+import io.envoyproxy.envoy.service.ratelimit.v3.RateLimitRequest;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The descriptors of a call from Envoy, read into a batch that is still to be decided. */
+final class Descriptors {
+    private static final int MOST_ENTRIES = 16;
+
+    private final Catalog catalog;
+    private final Batch batch = new Batch();
+    /** A descriptor may select several rules. Its calls in the batch start here, and end where the next one's start. */
+    private final int[] firstCall;
+
+    Descriptors(RateLimitRequest request, Catalog catalog) {
+        if (request.getDomain().isEmpty()) {
+            throw Refused.malformed("domain must not be empty");
+        }
+        Catalog.checkSize(request.getDescriptorsCount(), "descriptors");
+        this.catalog = catalog;
+        this.firstCall = new int[request.getDescriptorsCount() + 1];
+        long hits = request.getHitsAddend() == 0 ? Limiter.RULE_COST : Integer.toUnsignedLong(request.getHitsAddend());
+        for (int i = 0; i < request.getDescriptorsCount(); i++) {
+            try {
+                firstCall[i + 1] = firstCall[i] + add(request.getDescriptors(i), hits);
+            } catch (Refused e) {
+                throw new Refused(e.status(), "descriptors[" + i + "]: " + e.getMessage());
+            }
+        }
+    }
+
+    Batch batch() {
+        return batch;
+    }
+
+    /** How a descriptor stands under the tightest of its rules. */
+    Batch.@Nullable Status status(int descriptor, Decision decision) {
+        return batch.status(firstCall[descriptor], firstCall[descriptor + 1], decision);
+    }
+
+    /** Returns how many rules the descriptor selects. */
+    private int add(RateLimitDescriptor descriptor, long hits) {
+        if (descriptor.getEntriesCount() < 1 || descriptor.getEntriesCount() > MOST_ENTRIES) {
+            throw Refused.malformed("A descriptor takes 1 to " + MOST_ENTRIES + " entries");
+        }
+        // A field of a later Envoy may change what the hits mean, so it is not passed over.
+        if (descriptor.hasLimit() || descriptor.getUnknownFields().getSerializedSize() > 0) {
+            throw Refused.malformed("Only entries and hits_addend are supported; limits come from the rules");
+        }
+        Map<String, String> values = new HashMap<>();
+        for (RateLimitDescriptor.Entry entry : descriptor.getEntriesList()) {
+            catalog.put(values, dimension(entry.getKey()), entry.getValue());
+        }
+        String name = values.remove("rule");
+        List<Rule> rules = name == null ? catalog.keyedBy(values.keySet()) : List.of(named(name));
+        long own = descriptor.getHitsAddend().getValue();
+        // The field is unsigned.
+        long cost = !descriptor.hasHitsAddend() ? hits : own < 0 ? Long.MAX_VALUE : own;
+        rules.forEach(rule -> catalog.add(batch, rule, values, cost));
+        return rules.size();
+    }
+
+    private Rule named(String name) {
+        Rule rule = catalog.named(name);
+        if (Caveats.needsEnding(rule)) {
+            throw Refused.malformed("The rule " + Words.quote(name)
+                    + " needs to hear how a request ends, which this protocol does not tell; use /v1/acquire");
+        }
+        return rule;
+    }
+
+    /** Envoy's own actions have fixed or default keys. */
+    private static String dimension(String key) {
+        return switch (key) {
+            case "remote_address" -> By.IP;
+            case "generic_key" -> "rule";
+            default -> key;
+        };
+    }
+}

@@ -1,0 +1,102 @@
+package dev.headgate.server.service;
+
+import dev.headgate.decision.Batch;
+import dev.headgate.decision.Decision;
+import dev.headgate.decision.Quota;
+import dev.headgate.http.Calls;
+import io.envoyproxy.envoy.config.core.v3.HeaderValue;
+import io.envoyproxy.envoy.service.ratelimit.v3.RateLimitRequest;
+import io.envoyproxy.envoy.service.ratelimit.v3.RateLimitResponse;
+import io.envoyproxy.envoy.service.ratelimit.v3.RateLimitResponse.Code;
+import io.envoyproxy.envoy.service.ratelimit.v3.RateLimitResponse.DescriptorStatus;
+import io.envoyproxy.envoy.service.ratelimit.v3.RateLimitResponse.RateLimit;
+import io.envoyproxy.envoy.service.ratelimit.v3.RateLimitServiceGrpc;
+import io.grpc.Status;
+import io.grpc.stub.ServerCallStreamObserver;
+import io.grpc.stub.StreamObserver;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Envoy's RateLimitService v3. Never blocks. */
+final class EnvoyService extends RateLimitServiceGrpc.RateLimitServiceImplBase {
+    private static final Map<Duration, RateLimit.Unit> UNITS = Map.of(
+            Duration.ofSeconds(1), RateLimit.Unit.SECOND,
+            Duration.ofMinutes(1), RateLimit.Unit.MINUTE,
+            Duration.ofHours(1), RateLimit.Unit.HOUR,
+            Duration.ofDays(1), RateLimit.Unit.DAY,
+            Duration.ofDays(7), RateLimit.Unit.WEEK);
+
+    private final Supplier<Catalog> catalog;
+
+    EnvoyService(Supplier<Catalog> catalog) {
+        this.catalog = catalog;
+    }
+
+    @Override
+    public void shouldRateLimit(RateLimitRequest request, StreamObserver<RateLimitResponse> observer) {
+        Catalog rules = catalog.get();
+        Descriptors descriptors;
+        try {
+            descriptors = new Descriptors(request, rules);
+        } catch (Refused refused) {
+            observer.onError(statusOf(refused).asException());
+            return;
+        }
+        CompletableFuture<Decision> decision = descriptors.batch().decideAsync();
+        if (!decision.isDone()) {
+            ((ServerCallStreamObserver<RateLimitResponse>) observer).setOnCancelHandler(() -> decision.cancel(false));
+        }
+        var unused = decision.thenAccept(decided -> {
+                    observer.onNext(response(descriptors, request.getDescriptorsCount(), decided, rules.calls()));
+                    observer.onCompleted();
+                })
+                .exceptionally(failure -> {
+                    observer.onError(failure);
+                    return null;
+                });
+    }
+
+    static Status statusOf(Refused refused) {
+        Status status = switch (refused.status()) {
+            case 401 -> Status.UNAUTHENTICATED;
+            case 403 -> Status.PERMISSION_DENIED;
+            case 404 -> Status.NOT_FOUND;
+            default -> Status.INVALID_ARGUMENT;
+        };
+        return status.withDescription(refused.getMessage());
+    }
+
+    /** Every kind of rejection is OVER_LIMIT, since Envoy lets a request through after an error by default. */
+    private static RateLimitResponse response(Descriptors descriptors, int count, Decision decision, Calls calls) {
+        var response = RateLimitResponse.newBuilder().setOverallCode(decision.allowed() ? Code.OK : Code.OVER_LIMIT);
+        for (int i = 0; i < count; i++) {
+            response.addStatuses(describe(descriptors.status(i, decision)));
+        }
+        calls.writeHeaders(
+                decision,
+                (name, value) -> response.addResponseHeadersToAdd(
+                        HeaderValue.newBuilder().setKey(name).setValue(value)));
+        return response.build();
+    }
+
+    private static DescriptorStatus.Builder describe(Batch.@Nullable Status status) {
+        DescriptorStatus.Builder described = DescriptorStatus.newBuilder();
+        if (status == null) {
+            return described.setCode(Code.OK);
+        }
+        Quota quota = status.quota();
+        return described
+                .setCode(status.fits() ? Code.OK : Code.OVER_LIMIT)
+                .setCurrentLimit(RateLimit.newBuilder()
+                        .setName(status.rule().name())
+                        .setRequestsPerUnit((int) quota.limit())
+                        .setUnit(UNITS.getOrDefault(status.rule().per(), RateLimit.Unit.UNKNOWN)))
+                .setLimitRemaining((int) quota.remaining())
+                .setDurationUntilReset(com.google.protobuf.Duration.newBuilder()
+                        .setSeconds(quota.resetAfter().toSeconds())
+                        .setNanos(quota.resetAfter().toNanosPart()));
+    }
+}

@@ -1,0 +1,5 @@
+/** The limiter as a service: forward auth, the JSON API and Envoy's gRPC protocol. */
+@NullMarked
+package dev.headgate.server.service;
+
+import org.jspecify.annotations.NullMarked;

@@ -26,6 +26,8 @@ final class Step<R> {
 
     private static final String PLAN = "plan";
 
+    private record Formatted(String value, @Nullable String part) {}
+
     final Limiter limiter;
     private final Rule rule;
     private final List<Source<R>> sources;
@@ -34,6 +36,7 @@ final class Step<R> {
     private final @Nullable ToLongFunction<R> costFunction;
     private final @Nullable Predicate<R> exempt;
     private final Effort effort;
+    private @Nullable Formatted constant;
 
     Step(Limiter limiter, Vocabulary<R> vocabulary) {
         this.limiter = limiter;
@@ -99,10 +102,25 @@ final class Step<R> {
         return costFunction == null ? rule.cost() : Math.max(0, costFunction.applyAsLong(request));
     }
 
+    /** A constant, such as the name of an endpoint, may be long enough to be hashed; that is done once. */
+    private @Nullable String part(int index, @Nullable String value) {
+        if (value == null
+                || value.length() <= KeyFormat.LONGEST_PART
+                || sources.get(index).effort() != Effort.CONSTANT) {
+            return limiter.format.part(index, value);
+        }
+        Formatted last = constant;
+        if (last == null || !last.value.equals(value)) {
+            last = new Formatted(value, limiter.format.part(index, value));
+            constant = last;
+        }
+        return last.part;
+    }
+
     private @Nullable Object key(R request) {
         Object key = null;
         for (int i = 0; i < sources.size(); i++) {
-            String part = limiter.format.part(i, sources.get(i).reader().apply(request));
+            String part = part(i, sources.get(i).reader().apply(request));
             if (part != null) {
                 key = Keys.append(key, part);
             } else if (address != null) {

@@ -50,6 +50,7 @@ public abstract class Counter {
     }
 
     final Window window;
+    final int hash;
     int used;
 
     private final Object key;
@@ -66,6 +67,7 @@ public abstract class Counter {
     Counter(Window window, Object key, int serial) {
         this.window = window;
         this.key = key;
+        this.hash = key.hashCode();
         this.serial = serial;
     }
 

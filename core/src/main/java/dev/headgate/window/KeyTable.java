@@ -21,6 +21,7 @@ public final class KeyTable {
     private final Cache<Object, Counter> cache;
     private final ConcurrentMap<Object, Counter> counters;
     private final Map<Object, Counter> sheltered = new ConcurrentHashMap<>();
+    private final Shortcuts shortcuts = new Shortcuts();
     private final SpentKeys spentKeys = new SpentKeys();
 
     KeyTable(KeyTables tables, Window window, long maxKeys) {
@@ -46,7 +47,18 @@ public final class KeyTable {
 
     /** Returns the key's counter, if it has one. */
     public @Nullable Counter find(Object key) {
+        Counter counter = shortcuts.find(key);
+        return counter != null ? counter : lookUp(key);
+    }
+
+    /** There are shortcuts only while there is room: near an eviction, Caffeine must see which keys are read. */
+    private @Nullable Counter lookUp(Object key) {
         Counter cached = counters.get(key);
+        if (!tables.roomy()) {
+            shortcuts.clear();
+        } else if (cached != null) {
+            shortcuts.offer(cached, cached());
+        }
         return cached != null ? cached : sheltered.get(key);
     }
 
@@ -112,6 +124,7 @@ public final class KeyTable {
     }
 
     private void remove(Counter counter) {
+        shortcuts.remove(counter);
         if (counters.remove(counter.key(), counter)) {
             tables.removed(false);
         } else if (sheltered.remove(counter.key(), counter)) {
@@ -166,6 +179,7 @@ public final class KeyTable {
     }
 
     void bound(long maxKeys) {
+        shortcuts.clear();
         cache.policy().eviction().orElseThrow().setMaximum(maxKeys);
     }
 }

@@ -77,6 +77,10 @@ public final class KeyTables {
         return serials.incrementAndGet();
     }
 
+    boolean roomy() {
+        return size.get() < maxKeys / 2;
+    }
+
     void makeRoom() {
         if (size.get() > maxKeys && shrinking.compareAndSet(false, true)) {
             try {

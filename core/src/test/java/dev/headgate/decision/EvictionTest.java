@@ -44,6 +44,16 @@ class EvictionTest {
     }
 
     @Test
+    void aBusyKeyKeepsItsUsageThroughAFlood() {
+        Limiter limiter = node.limiter(perUser("r", 100_000));
+        for (int i = 0; i < 1000; i++) {
+            call(limiter, "busy");
+            flood(limiter, i + "key", 20);
+        }
+        assertThat(limiter.quota("busy").remaining()).isEqualTo(99_000);
+    }
+
+    @Test
     void aBanSurvivesAFloodAfterItsUsageHasGone() {
         Limiter limiter = node.limiter(perUser("r", 5).ban("1h"));
         admitted(6, limiter, "banned");

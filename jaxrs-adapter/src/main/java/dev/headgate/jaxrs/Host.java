@@ -22,7 +22,7 @@ interface Host {
         return RequestPaths.normalise(request.getUriInfo().getRequestUri().getRawPath());
     }
 
-    default @Nullable String peer() {
+    default @Nullable String peer(ContainerRequestContext request) {
         return null;
     }
 

@@ -28,7 +28,7 @@ record JaxRsView(
 
     @Override
     public @Nullable String peer() {
-        return outer != null ? outer.peer() : host.peer();
+        return outer != null ? outer.peer() : host.peer(request);
     }
 
     @Override

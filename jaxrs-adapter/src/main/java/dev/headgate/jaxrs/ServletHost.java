@@ -32,8 +32,8 @@ record ServletHost(ServletContext context, @Nullable String servletName, HttpSer
     }
 
     @Override
-    public String peer() {
-        return request.getRemoteAddr();
+    public String peer(ContainerRequestContext current) {
+        return current.getProperty(ServletLifecycle.PEER) instanceof String peer ? peer : request.getRemoteAddr();
     }
 
     @Override

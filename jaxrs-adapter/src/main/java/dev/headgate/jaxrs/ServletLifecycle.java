@@ -20,11 +20,29 @@ import org.jspecify.annotations.Nullable;
 public final class ServletLifecycle
         implements ServletContainerInitializer, ServletContextListener, ServletRequestListener {
     static final String INSTALLED = "dev.headgate.jaxrs.ServletLifecycle";
+    static final String PEER = INSTALLED + ".peer";
+
+    private @Nullable Boolean unfiltered;
 
     @Override
     public void onStartup(@Nullable Set<Class<?>> types, ServletContext context) {
         context.addListener(this);
         context.setAttribute(INSTALLED, true);
+    }
+
+    /**
+     * Notes the peer, which costs a microsecond to ask of Jersey's proxy for the request. Not if there are filters,
+     * since one may wrap the request to give another address.
+     */
+    @Override
+    public void requestInitialized(ServletRequestEvent event) {
+        if (unfiltered == null) {
+            unfiltered = event.getServletContext().getFilterRegistrations().isEmpty();
+        }
+        if (unfiltered) {
+            ServletRequest request = event.getServletRequest();
+            request.setAttribute(PEER, request.getRemoteAddr());
+        }
     }
 
     @Override

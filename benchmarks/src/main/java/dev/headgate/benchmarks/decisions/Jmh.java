@@ -11,21 +11,22 @@ import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
+import org.openjdk.jmh.util.Statistics;
 
 /** Runs one benchmark with one set of parameters. The system property {@code forks} buys more certainty. */
 final class Jmh {
     /** Longer than the period of reports, so that their cost is in the figure. */
-    static final int ACROSS_REPORTS = 25;
+    static final int ACROSS_REPORTS = 34;
 
-    static final int BRIEFLY = 3;
+    static final int BRIEFLY = 5;
 
     private static final int FORKS = Integer.getInteger("forks", 2);
-    private static final TimeValue ITERATION = TimeValue.milliseconds(200);
+    private static final TimeValue ITERATION = TimeValue.milliseconds(150);
 
     /**
      * Means over all forks.
      *
-     * @param spread half the range of the forks' means, as a part of the mean
+     * @param spread half the range of the forks' figures, as a part of the mean
      * @param bytes what all threads allocated for each decision
      */
     record Score(double nanos, double spread, double bytes) {}
@@ -36,7 +37,7 @@ final class Jmh {
         return run(options(benchmark, parameters)
                 .mode(Mode.AverageTime)
                 .threads(threads)
-                .warmupIterations(4)
+                .warmupIterations(6)
                 .warmupTime(ITERATION)
                 .measurementIterations(iterations)
                 .measurementTime(ITERATION));
@@ -64,11 +65,16 @@ final class Jmh {
         return options;
     }
 
+    /** In a brief run one compilation would swamp the mean. A longer one is there to take in the slow spells. */
+    private static double typical(Statistics iterations) {
+        return iterations.getN() == BRIEFLY ? iterations.getPercentile(50) : iterations.getMean();
+    }
+
     private static Score run(ChainedOptionsBuilder options) {
         try {
             RunResult result = new Runner(options.build()).runSingle();
             var forks = result.getBenchmarkResults().stream()
-                    .mapToDouble(fork -> fork.getPrimaryResult().getScore())
+                    .mapToDouble(fork -> typical(fork.getPrimaryResult().getStatistics()))
                     .summaryStatistics();
             Result<?> bytes = result.getSecondaryResults().get("gc.alloc.rate.norm");
             return new Score(

@@ -59,6 +59,12 @@ final class Batch {
 
     /** A key that awaits a grant stays flagged, and is queued again when the grant has come. */
     void addUrgent(Counter counter) {
+        if (covered.contains(counter)) {
+            // A request queued it again meanwhile. The master would take a second entry for a repeat.
+            shard.reporter.soon(counter);
+            weight = CAPACITY;
+            return;
+        }
         counter.lock();
         try {
             if (!awaitsGrant(counter) && counter.is(Counter.URGENT)) {

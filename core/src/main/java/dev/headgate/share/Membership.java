@@ -143,7 +143,7 @@ final class Membership {
             shard.reporter.flush(() -> {});
         }
         node.refresh();
-        shard.reporter.acknowledge();
+        shard.reporter.reconsider();
         scheduleNext(reply);
     }
 
@@ -200,7 +200,7 @@ final class Membership {
         } else if (notice.position() == heard + 1) {
             node.notices.obey(notice, false);
             heard++;
-            shard.reporter.acknowledge();
+            shard.reporter.reconsider();
         } else {
             catchUpTo(notice.position());
         }

@@ -87,8 +87,8 @@ final class Reporter {
         return recalled.isEmpty() ? shard.membership.heard() : recalled.firstKey() - 1;
     }
 
-    /** Tells the master of newly obeyed notices, and sends what has waited for the shard to answer. */
-    void acknowledge() {
+    /** Looks at the queues again, after a change in the shard's notices or health. */
+    void reconsider() {
         wake(0);
     }
 
@@ -148,6 +148,10 @@ final class Reporter {
         } else if (shard.down()) {
             for (Counter counter = urgent.poll(); counter != null; counter = urgent.poll()) {
                 Batch.postpone(node.ruleOf(counter), counter);
+            }
+            for (var unsent = announcements.poll(); unsent != null; unsent = announcements.poll()) {
+                announcementCount.decrementAndGet();
+                node.clock.callBack(unsent::fail);
             }
         }
     }

@@ -89,6 +89,7 @@ final class Shard {
             strikes = Math.min(STRIKES_TO_OPEN, strikes + 1);
             membership.probe(down() ? PROBE_NANOS : RETRY_NANOS);
             node.refresh();
+            reporter.reconsider();
         }
     }
 

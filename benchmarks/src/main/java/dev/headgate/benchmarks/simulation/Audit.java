@@ -71,7 +71,7 @@ final class Audit {
             Admission admission = counted.get(i);
             long at = admission.at;
             degradedAt = admission.degraded ? at : degradedAt;
-            long limit = highestLimit(at - 2 * windowNanos - spreadNanos, at);
+            long limit = highestLimit(at - windowNanos - spreadNanos, at);
             long ceiling = world.ceiling(rule, limit);
             boolean outage = at - degradedAt < windowNanos && rule.consistency() != Consistency.EXACT;
             // The nodes notice a loss at their next heartbeat.

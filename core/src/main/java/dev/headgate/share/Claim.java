@@ -25,6 +25,8 @@ final class Claim extends Demand implements Counter.Attachment {
     long fullUntil;
     /** Before this time, asking for more is pointless. */
     long quietUntil;
+    /** How much later than that the master expects room, in milliseconds. */
+    int quietBeyondMillis;
     /** The low bits of the sequence of the report whose grant is awaited, or 0. */
     int awaited;
 
@@ -50,6 +52,7 @@ final class Claim extends Demand implements Counter.Attachment {
         Claim claim = of(counter);
         if (claim == null) {
             claim = new Claim(now);
+            claim.ofLimit = counter.limit();
             counter.attach(claim);
         }
         return claim;

@@ -131,6 +131,8 @@ final class Negotiator {
         boolean settled = standing.far() || (ask.waiting() && unserved) || grant.contended() || grant.fullMillis() > 0;
         claim.quietUntil =
                 settled && quiet > 0 ? now + quiet : 0; // not `now`: a request may have read the time earlier
+        long beyond = claim.quietUntil == 0 ? 0 : grant.retryMillis() - quiet / 1_000_000;
+        claim.quietBeyondMillis = (int) Math.min(Integer.MAX_VALUE, beyond);
         claim.lookAt = SharedRule.halfway(counter, share);
         if (claim.share > 0) {
             rule.touch(counter);

@@ -193,7 +193,16 @@ public final class Node {
 
     void failed(@Nullable Throwable cause) {
         failedCalls.incrementAndGet();
-        lastFailure = cause != null ? cause : lastFailure;
+        for (Throwable deeper = cause; deeper != null; deeper = deeper.getCause()) {
+            lastFailure = deeper;
+        }
+    }
+
+    /** Tries every shard at the first sign of trouble, so that an outage need not be found one shard at a time. */
+    void suspectAll() {
+        if (shards.stream().allMatch(Shard::prompt)) {
+            shards.forEach(shard -> shard.membership.beat());
+        }
     }
 
     private long backlog() {

@@ -86,6 +86,7 @@ final class Shard {
         // Calls that were under way together count once, so a single pause does not open the breaker.
         if (sentAt >= struckAt) {
             struckAt = node.clock.nanos() + 1;
+            node.suspectAll();
             strikes = Math.min(STRIKES_TO_OPEN, strikes + 1);
             membership.probe(down() ? PROBE_NANOS : RETRY_NANOS);
             node.refresh();

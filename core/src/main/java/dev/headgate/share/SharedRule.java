@@ -20,8 +20,6 @@ final class SharedRule extends Shares {
     /** Ends the rule's part of a key's name. A rule's identity is printable, so it holds none. */
     static final char NAME_SEPARATOR = '\n';
 
-    private static final long SOON_NANOS = 50_000_000;
-
     final String id;
     final Marks.OfRule marks;
     private final Node node;
@@ -80,6 +78,12 @@ final class SharedRule extends Shares {
         if (claim.recalled && !marks.recalled(counter.key(), now)) {
             claim.recalled = false;
             return check(counter, cost, now, mayWait);
+        }
+        if (claim.ofLimit < counter.limit()) {
+            // What was full under the old limit has room under this one.
+            claim.hold(claim.share, counter.limit());
+            claim.fullUntil = 0;
+            claim.quietUntil = 0;
         }
         if (now < claim.fullUntil) {
             return Verdict.FULL;
@@ -187,8 +191,15 @@ final class SharedRule extends Shares {
         if (claim.contended && cost <= share) {
             return refill;
         }
-        long topUp = Math.max(SOON_NANOS, Math.max(claim.fullUntil, claim.quietUntil) - now + standing.leadNanos());
-        return Math.max(ownWait, Math.min(refill, now < claim.fullUntil ? claim.fullUntil - now : topUp));
+        long quiet = now < claim.quietUntil ? claim.quietUntil - now + claim.quietBeyondMillis * 1_000_000L : 0;
+        long topUp = quiet + standing.leadNanos();
+        return Math.max(
+                ownWait,
+                Math.min(
+                        refill,
+                        now < claim.fullUntil && cost == 1
+                                ? claim.fullUntil - now
+                                : Math.max(claim.fullUntil - now, topUp)));
     }
 
     @Override

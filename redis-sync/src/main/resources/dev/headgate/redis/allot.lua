@@ -221,8 +221,9 @@ local function allot(record, own, ask, cooling)
   if short and movable then
     retry = (soon or (own.far and not ask.waiting)) and 0 or TRIM_PAUSE_MILLIS / 4
   elseif short then
+    local missing = max(1, min(ask.cost, own.usage + ask.cost - free))
     -- What expires within the sender's own share comes back to it without asking.
-    retry = max(10, full, millis_until_freed(record.rows, 1, share >= own.usage and own) or sender.interval)
+    retry = max(10, full, millis_until_freed(record.rows, missing, share >= own.usage and own) or sender.interval)
   elseif lasting and (share < ask.least or not covered) then
     retry = max(TRIM_PAUSE_MILLIS, min(1000, floor(ask.window / 2)), floor(ask.window / 60))
   end

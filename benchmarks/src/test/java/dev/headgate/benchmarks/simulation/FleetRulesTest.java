@@ -146,6 +146,30 @@ class FleetRulesTest extends SimulationFixture {
     }
 
     @Test
+    void retryAfterIsTrueWhenOnlyACheaperRequestWouldFit() {
+        fleet(World.ALL_NEAR, 3);
+        Rule rule = perMinute(100).cost(30).build();
+        assertThat(send(rule, "u", 3, SECOND, 0, 1, 2)).isEqualTo(3);
+
+        Duration wait = request(1, rule, "u").retryAfter();
+
+        assertThat(wait).isBetween(Duration.ofSeconds(57), Duration.ofSeconds(58));
+        world.runFor(wait.toNanos());
+        assertThat(request(1, rule, "u").allowed()).isTrue();
+    }
+
+    @Test
+    void aRaisedLimitFreesAFullKeyAtOnce() {
+        fleet(World.ALL_NEAR, 3);
+        Rule rule = perMinute(10).build();
+        assertThat(send(rule, "u", 30, MILLI, 0, 1, 2)).isEqualTo(10);
+
+        world.nodes.forEach(node -> node.adopt(perMinute(25).build()));
+
+        assertThat(send(rule, "u", 30, MILLI, 0, 1, 2)).isEqualTo(15);
+    }
+
+    @Test
     void costsOverridesAndPaceHoldAcrossTheFleet() {
         fleet(World.ALL_NEAR, 3);
         Rule costly = perMinute(100).cost(7).keyLimit("vip", 700).build();

@@ -55,6 +55,11 @@
         <artifactId>headgate-admin</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>dev.headgate</groupId>
+        <artifactId>headgate-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

@@ -66,6 +66,12 @@ final class Controllers implements StrayAnnotations.Enforcer {
     }
 
     private Class<?> classOf(HandlerMethod handler) {
+        // Until a lazy bean is made, only the interface that its factory method returns is known.
+        if (handler.getBeanType().isInterface()
+                && handler.getBean() instanceof String name
+                && beans.isSingleton(name)) {
+            beans.getBean(name);
+        }
         return handler.getBean() instanceof String name
                 ? Objects.requireNonNullElse(StrayAnnotations.classOf(beans, name), handler.getBeanType())
                 : ClassUtils.getUserClass(AopProxyUtils.ultimateTargetClass(handler.getBean()));

@@ -124,6 +124,7 @@ class AdminCommandsTest {
     void theRootLeadsToTheDashboard() {
         String dashboard = Wire.get(service.port(), "/").headers().get("Location");
 
+        assertThat(Wire.get(service.port(), dashboard).body()).contains("<html");
         assertThat(Wire.get(service.port(), dashboard + "api/session").status()).isEqualTo(401);
     }
 }

@@ -37,7 +37,7 @@ public record Settings(
     public static final String PRINCIPAL = "principal";
 
     private static final int HEAP_SHARE_DIVISOR = 4;
-    private static final int BYTES_PER_KEY = 700;
+    private static final int BYTES_PER_KEY = 800;
     private static final long MOST_KEYS = 1_000_000_000;
 
     public Settings {
@@ -107,7 +107,7 @@ public record Settings(
             return this;
         }
 
-        /** By default, what fits a quarter of the heap at 700 bytes a key, which covers the busiest. */
+        /** By default, what fits a quarter of the heap at 800 bytes a key, which covers the busiest. */
         public Builder maxKeys(long maxKeys) {
             this.maxKeys = Checks.between("maxKeys", maxKeys, 1, MOST_KEYS);
             return this;

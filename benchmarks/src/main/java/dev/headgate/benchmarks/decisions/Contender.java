@@ -13,6 +13,7 @@ import io.github.bucket4j.Bandwidth;
 import io.github.bucket4j.Bucket;
 import io.github.resilience4j.ratelimiter.RateLimiter;
 import io.github.resilience4j.ratelimiter.RateLimiterConfig;
+import java.io.PrintStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
@@ -84,8 +85,12 @@ public enum Contender {
 
     private static Gate sentinel(Rate rate) {
         System.setProperty("csp.sentinel.log.dir", "benchmarks/target/sentinel");
+        // It greets on standard output, where the tables go.
+        PrintStream out = System.out;
+        System.setOut(System.err);
         ParamFlowRuleManager.loadRules(List.of(
                 new ParamFlowRule(RULE).setParamIdx(0).setCount(rate.limit).setDurationInSec(rate.per.toSeconds())));
+        System.setOut(out);
         return key -> {
             boolean admitted = SphO.entry(RULE, EntryType.OUT, 1, key);
             if (admitted) {

@@ -38,12 +38,12 @@ final class Latency {
                 "GC (ms)");
     }
 
-    /** The row without a limiter shows what this thread loses to the reports' threads, Redis and the collector. */
+    /** The empty call shows what the machine itself takes from a spinning thread. */
     static void millionKeys() {
         var latency = new Latency("A million keys, asked for evenly", 20_000);
         List<String> keys = Traffic.distinct(KEYS, Traffic::user);
         Random random = new Random(1);
-        latency.measure("an empty call, on an idle machine", 1, 5, () -> true);
+        latency.measure("an empty call, on an idle machine", 1, 3, () -> true);
         for (Contender contender : List.of(Contender.ALONE, Contender.JOINED)) {
             var rule = Rate.AMPLE.rule(Contender.RULE, By.USER).per("1h").limit(1000);
             try (var gate = new OurGate(
@@ -51,7 +51,7 @@ final class Latency {
                 keys.forEach(key -> Gate.expect(true, gate.admits(key)));
                 gate.node.awaitReported();
                 System.gc();
-                latency.measure(contender.label, 2, 10, () -> gate.admits(keys.get(random.nextInt(KEYS))));
+                latency.measure(contender.label, 2, 6, () -> gate.admits(keys.get(random.nextInt(KEYS))));
             }
         }
         latency.table.print();

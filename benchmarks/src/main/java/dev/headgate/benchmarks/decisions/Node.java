@@ -1,6 +1,7 @@
 package dev.headgate.benchmarks.decisions;
 
 import dev.headgate.Headgate;
+import dev.headgate.benchmarks.load.Stopwatch;
 import dev.headgate.config.RedisSettings;
 import dev.headgate.share.Health;
 import dev.headgate.testbed.Poll;
@@ -36,6 +37,8 @@ public final class Node implements AutoCloseable {
     /** Waits until Redis has been told of all usage. */
     void awaitReported() {
         Poll.until("all keys are reported", () -> headgate.health().unreportedKeys() == 0);
+        // The last reports are still under way, and their timeouts hold on to them for a moment.
+        new Stopwatch().sleepUntil(1);
     }
 
     /** Fails if the node has lost Redis, since it then had less to do. */

@@ -28,7 +28,7 @@ import org.eclipse.jetty.server.handler.ContextHandlerCollection;
  */
 public final class HttpBench {
     private static final int ROUNDS = Integer.getInteger("rounds", 10);
-    private static final int WARM_UP_SECONDS = 18;
+    private static final int WARM_UP_SECONDS = 30;
     private static final String POLICY = "RateLimit-Policy";
     private static final String QUOTA = "RateLimit";
 

@@ -81,7 +81,8 @@ class EvictionTest {
         node.advanceSeconds(59);
         assertThat(flood(limiter, "key", 2 * MAX_KEYS)).isZero();
         node.advanceSeconds(1);
-        assertThat(flood(limiter, "key", MAX_KEYS)).isEqualTo(MAX_KEYS);
+        // Keys that are spent again fill the filter anew, and it may mistake a few others for them.
+        assertThat(flood(limiter, "key", MAX_KEYS)).isGreaterThan(MAX_KEYS * 95 / 100);
     }
 
     @Test

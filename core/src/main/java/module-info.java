@@ -19,10 +19,12 @@ module dev.headgate {
     exports dev.headgate.config;
     exports dev.headgate.decision;
     exports dev.headgate.fleet;
+    exports dev.headgate.health;
     exports dev.headgate.http;
     exports dev.headgate.live;
     exports dev.headgate.rule;
-    exports dev.headgate.share;
+    exports dev.headgate.share to
+            dev.headgate.redis;
     exports dev.headgate.time;
     exports dev.headgate.window to
             dev.headgate.redis;

@@ -1,6 +1,6 @@
 package dev.headgate.admin;
 
-import dev.headgate.share.Health;
+import dev.headgate.health.Health;
 import dev.headgate.testbed.Poll;
 import dev.headgate.testbed.Resources;
 import dev.headgate.testbed.StandardFleet;

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.headgate.annotations.Scope;
 import dev.headgate.config.Settings;
+import dev.headgate.health.Health;
 import dev.headgate.rule.Rule;
-import dev.headgate.share.Health;
 import dev.headgate.share.Master;
 import dev.headgate.share.Node;
 import dev.headgate.share.Shares;

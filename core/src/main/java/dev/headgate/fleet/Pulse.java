@@ -15,7 +15,7 @@ public record Pulse(
     /**
      * A node's health.
      *
-     * @param state a state of {@link dev.headgate.share.Health}, or {@code silent}
+     * @param state a state of {@link dev.headgate.health.Health}, or {@code silent}
      * @param version the version of the live rules that it follows
      * @param problems why its file or the latest release is not in force
      */

@@ -2,8 +2,9 @@ package dev.headgate.share;
 
 import dev.headgate.config.RedisSettings;
 import dev.headgate.config.Settings;
+import dev.headgate.health.Health;
+import dev.headgate.health.Health.State;
 import dev.headgate.rule.Rule;
-import dev.headgate.share.Health.State;
 import dev.headgate.time.Clock;
 import dev.headgate.window.Alignment;
 import dev.headgate.window.Counter;

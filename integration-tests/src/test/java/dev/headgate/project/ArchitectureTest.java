@@ -25,6 +25,7 @@ class ArchitectureTest {
             "dev.headgate.live",
             "dev.headgate.decision",
             "dev.headgate.share",
+            "dev.headgate.health",
             "dev.headgate.window",
             "dev.headgate.time",
             "dev.headgate.config",

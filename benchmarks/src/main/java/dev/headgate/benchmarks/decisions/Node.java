@@ -3,7 +3,7 @@ package dev.headgate.benchmarks.decisions;
 import dev.headgate.Headgate;
 import dev.headgate.benchmarks.load.Stopwatch;
 import dev.headgate.config.RedisSettings;
-import dev.headgate.share.Health;
+import dev.headgate.health.Health;
 import dev.headgate.testbed.Poll;
 import dev.headgate.testbed.RedisServer;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;

@@ -1,4 +1,4 @@
-package dev.headgate.share;
+package dev.headgate.health;
 
 import java.time.Duration;
 

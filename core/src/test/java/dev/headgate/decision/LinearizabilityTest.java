@@ -3,11 +3,13 @@ package dev.headgate.decision;
 import static dev.headgate.decision.OneNode.perUser;
 
 import dev.headgate.rule.Rule;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.jetbrains.lincheck.datastructures.Operation;
 import org.jetbrains.lincheck.datastructures.StressOptions;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Lincheck races requests whose plans overlap, and lock their common counters in opposite orders. */
 public class LinearizabilityTest {
@@ -19,7 +21,12 @@ public class LinearizabilityTest {
     private static final Rule USER = perUser("user", 2).build();
 
     @Test
-    void racingRequestsAreChargedToAllRulesOrNoneAsIfOneByOne() {
+    void racingRequestsAreChargedToAllRulesOrNoneAsIfOneByOne(@TempDir Path folder) throws Exception {
+        // Lincheck rewrites every class that is loaded, which takes long after other tests have run.
+        OwnJvm.assertSucceeds(LinearizabilityTest.class, "-XX:TieredStopAtLevel=1", folder);
+    }
+
+    public static void main(String[] args) {
         new StressOptions()
                 .iterations(8)
                 .invocationsPerIteration(100)

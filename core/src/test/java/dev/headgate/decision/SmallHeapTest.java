@@ -7,9 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headgate.config.Settings;
 import dev.headgate.time.Clock;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -19,23 +17,7 @@ class SmallHeapTest {
 
     @Test
     void tenMillionKeysSomeOf8KbFitInAQuarterOf256MbAndFreeNobody(@TempDir Path folder) throws Exception {
-        Path log = folder.resolve("flood.log");
-        Process flood = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xmx256m",
-                        "-XX:+UseSerialGC",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        SmallHeapTest.class.getName())
-                .redirectErrorStream(true)
-                .redirectOutput(log.toFile())
-                .start();
-        try {
-            assertThat(flood.waitFor(5, TimeUnit.MINUTES)).isTrue();
-            assertThat(flood.exitValue()).as(Files.readString(log)).isZero();
-        } finally {
-            flood.destroyForcibly();
-        }
+        OwnJvm.assertSucceeds(SmallHeapTest.class, "-Xmx256m", folder);
     }
 
     /** The flood, under default settings. Its long values alone would fill the heap three times. */

@@ -13,6 +13,8 @@ final class Membership {
 
     private final Shard shard;
     private final Node node;
+    private final CompletableFuture<Void> left = new CompletableFuture<>();
+    private int triesToLeave = 3;
     private long epoch;
     private long heard;
     private int members;
@@ -216,9 +218,16 @@ final class Membership {
         }
     }
 
+    /** Notes a failed report of a leaving node, and returns whether to try again. */
+    boolean retryLeaving() {
+        if (--triesToLeave <= 0 || shard.down()) {
+            left.complete(null);
+        }
+        return !left.isDone();
+    }
+
     /** Reports everything, and then leaves. */
     CompletableFuture<Void> leave() {
-        CompletableFuture<Void> left = new CompletableFuture<>();
         if (shard.down() || epoch == 0) {
             left.complete(null);
         } else {

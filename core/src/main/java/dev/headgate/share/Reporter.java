@@ -142,7 +142,7 @@ final class Reporter {
     }
 
     private void pump() {
-        if (open() && shard.prompt()) {
+        if (open() && (shard.prompt() || node.standing.leaving())) {
             pumpUrgent();
             pumpRound();
         } else if (shard.down()) {
@@ -244,6 +244,10 @@ final class Reporter {
             } else {
                 acknowledged = 0;
                 failed.run();
+                // Otherwise a heartbeat's reply restarts the reports, but a leaving node sends none.
+                if (node.standing.leaving() && shard.membership.retryLeaving()) {
+                    wake(0);
+                }
             }
         });
     }

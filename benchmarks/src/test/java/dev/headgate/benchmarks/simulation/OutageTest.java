@@ -160,6 +160,18 @@ class OutageTest extends SimulationFixture {
     }
 
     @Test
+    void aNodeStopsSoonIfTheMasterHasJustDied() {
+        fleet(World.STANDARD, 2);
+        send(rule, "u", 5, 0, 1);
+        world.masterDown = true;
+
+        var left = world.nodes.get(1).stopGracefully();
+        world.runFor(5 * SECOND);
+
+        assertThat(left).isCompleted();
+    }
+
+    @Test
     void aNodeFartherThanTheSlowCallStaysConnected() {
         fleet(List.of(400 * MILLI), 2);
         world.runFor(2 * MINUTE);

@@ -53,6 +53,7 @@ final class Footprint {
         use.run();
         if (gate instanceof OurGate ours) {
             ours.node.awaitReported();
+            new Stopwatch().sleepUntil(0.5); // the last reports are kept until their calls would time out
         }
         return (liveHeap() - before) / keys;
     }

@@ -7,8 +7,8 @@ import dev.headgate.rule.Rule;
 import dev.headgate.share.Verdict;
 import dev.headgate.window.Counter;
 import dev.headgate.window.Keys;
+import java.util.Arrays;
 import java.util.Comparator;
-import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,7 @@ final class Step<R> {
     static final Comparator<Step<?>> ORDER = Comparator.<Step<?>, Boolean>comparing(
                     step -> step.rule.consistency() == Consistency.EXACT)
             .thenComparing(step -> step.effort)
-            .thenComparingInt(step -> step.sources.size())
+            .thenComparingInt(step -> step.sources.length)
             .thenComparingDouble(
                     step -> -(double) step.rule.limit() / step.rule.per().toMillis())
             .thenComparing(step -> step.rule.name());
@@ -30,7 +30,7 @@ final class Step<R> {
 
     final Limiter limiter;
     private final Rule rule;
-    private final List<Source<R>> sources;
+    private final Source<R>[] sources;
     private final @Nullable Source<R> address;
     private final @Nullable Source<R> plan;
     private final @Nullable ToLongFunction<R> costFunction;
@@ -38,17 +38,19 @@ final class Step<R> {
     private final Effort effort;
     private @Nullable Formatted constant;
 
+    @SuppressWarnings("unchecked")
     Step(Limiter limiter, Vocabulary<R> vocabulary) {
         this.limiter = limiter;
         this.rule = limiter.rule();
-        this.sources = rule.by().stream().map(vocabulary::dimension).toList();
-        this.address = rule.whenMissing() == WhenMissing.IP && !sources.isEmpty() ? vocabulary.dimension(By.IP) : null;
+        this.sources =
+                (Source<R>[]) rule.by().stream().map(vocabulary::dimension).toArray(Source<?>[]::new);
+        this.address = rule.whenMissing() == WhenMissing.IP && sources.length > 0 ? vocabulary.dimension(By.IP) : null;
         this.plan = rule.planLimits().isEmpty() ? null : vocabulary.dimension(PLAN);
         String function = rule.costFunction();
         this.costFunction = function == null ? null : vocabulary.cost(function);
         this.exempt = rule.exemptRanges().isEmpty() ? null : vocabulary.within(rule.exemptRanges());
         Effort least = function != null ? Effort.APPLICATION : plan != null ? plan.effort() : Effort.CONSTANT;
-        this.effort = sources.stream().map(Source::effort).reduce(least, (a, b) -> a.compareTo(b) > 0 ? a : b);
+        this.effort = Arrays.stream(sources).map(Source::effort).reduce(least, (a, b) -> a.compareTo(b) > 0 ? a : b);
     }
 
     /** Returns the request's {@link Charge}, not yet committed; or the decision, if that needs no counter. */
@@ -104,9 +106,7 @@ final class Step<R> {
 
     /** A constant, such as the name of an endpoint, may be long enough to be hashed; that is done once. */
     private @Nullable String part(int index, @Nullable String value) {
-        if (value == null
-                || value.length() <= KeyFormat.LONGEST_PART
-                || sources.get(index).effort() != Effort.CONSTANT) {
+        if (value == null || value.length() <= KeyFormat.LONGEST_PART || sources[index].effort() != Effort.CONSTANT) {
             return limiter.format.part(index, value);
         }
         Formatted last = constant;
@@ -119,8 +119,8 @@ final class Step<R> {
 
     private @Nullable Object key(R request) {
         Object key = null;
-        for (int i = 0; i < sources.size(); i++) {
-            String part = part(i, sources.get(i).reader().apply(request));
+        for (int i = 0; i < sources.length; i++) {
+            String part = part(i, sources[i].reader().apply(request));
             if (part != null) {
                 key = Keys.append(key, part);
             } else if (address != null) {

@@ -224,14 +224,14 @@ public final class Node {
         long backlog = backlog();
         boolean over = backlog > maxKeys + maxKeys / 2 + crowdedBacklog;
         // New keys wait for a master that is catching up, but never for one that has stopped answering.
-        boolean answering = clock.nanos() - answeredAt < roundTrips.best() + RELIEF_NANOS;
-        standing.swamped(over && answering && !standing.degraded());
+        boolean answering = !standing.degraded() && clock.nanos() - answeredAt < roundTrips.best() + RELIEF_NANOS;
+        standing.swamped(over && answering);
         if (over && !answering) {
             shards.forEach(shard -> shard.reporter.dropIdle());
         }
         crowded = backlog >= (long) crowdedBacklog * shards.size() / 2;
         if (crowded) {
-            later(standing.degraded() ? Shard.PROBE_NANOS : RELIEF_NANOS, this::relieveAgain);
+            later(RELIEF_NANOS, this::relieveAgain);
         }
     }
 

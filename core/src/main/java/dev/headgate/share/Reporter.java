@@ -100,7 +100,7 @@ final class Reporter {
 
     /** Starts a round early if new keys pile up. Keys that only renew are queued again at once, so it would not help. */
     void relieve(boolean overflowing) {
-        if (overflowing || !open() || newcomers.get() >= node.crowdedBacklog / 2) {
+        if (overflowing || (open() && newcomers.get() >= node.crowdedBacklog / 2)) {
             startRound();
         }
     }

@@ -4,7 +4,9 @@ package dev.headgate.share;
 final class Standing {
     private static final long REACTION_NANOS = 100_000_000;
 
-    private volatile int coldDivisor = Integer.MAX_VALUE;
+    /** 2^63 / (2 x split), rounded up. Multiplying by it divides exactly, and every request divides. */
+    private volatile long coldReciprocal;
+
     private volatile int split;
     private volatile int members;
     private volatile long roundTripNanos;
@@ -19,7 +21,7 @@ final class Standing {
 
     /** Half of every limit is split among the nodes without a message. */
     int coldShare(int limit) {
-        return limit / coldDivisor;
+        return (int) Math.multiplyHigh(2L * limit, coldReciprocal);
     }
 
     /** Returns how much a far node may owe: its part of the tolerance, or one request. */
@@ -30,7 +32,7 @@ final class Standing {
 
     void split(int newSplit) {
         split = leaving ? 0 : newSplit;
-        coldDivisor = split == 0 ? Integer.MAX_VALUE : 2 * split;
+        coldReciprocal = split == 0 ? 0 : (1L << 62) / split + 1;
     }
 
     int split() {

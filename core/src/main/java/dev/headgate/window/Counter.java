@@ -32,7 +32,7 @@ public abstract class Counter {
     /** It was reset while {@link SpentKeys} blocks its key, and so must not be forgotten. */
     static final int PARDONED = 1 << 16;
 
-    private static final int SPINS = 6;
+    private static final int SPINS = 4;
     private static final VarHandle LOCKED;
 
     static {
@@ -120,7 +120,7 @@ public abstract class Counter {
             LockSupport.parkNanos(1);
             return;
         }
-        for (int i = 16 << attempt; i > 0; i--) {
+        for (int i = 128 << attempt; i > 0; i--) {
             Thread.onSpinWait();
         }
     }

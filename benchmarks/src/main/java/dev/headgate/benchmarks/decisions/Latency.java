@@ -5,16 +5,13 @@ import dev.headgate.annotations.By;
 import dev.headgate.annotations.Consistency;
 import dev.headgate.benchmarks.load.Table;
 import dev.headgate.testbed.RedisServer;
-import java.io.IOException;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.redisson.Redisson;
 import org.redisson.api.RRateLimiter;
 import org.redisson.api.RateType;
@@ -42,7 +39,7 @@ final class Latency {
     }
 
     /** The empty call shows what the machine itself takes from a spinning thread. */
-    static void millionKeys() throws IOException, InterruptedException {
+    static void millionKeys() {
         var latency = new Latency("A million keys, asked for evenly", 20_000);
         List<String> keys = Traffic.distinct(KEYS, Traffic::user);
         Random random = new Random(1);
@@ -55,39 +52,9 @@ final class Latency {
                 gate.node.awaitReported();
                 System.gc();
                 latency.measure(contender.label, 2, 6, () -> gate.admits(keys.get(random.nextInt(KEYS))));
-                if (contender == Contender.JOINED) {
-                    keepCoreForThisThread();
-                    latency.measure(
-                            contender.label + ", caller on a core of its own",
-                            2,
-                            6,
-                            () -> gate.admits(keys.get(random.nextInt(KEYS))));
-                }
             }
         }
         latency.table.print();
-    }
-
-    /** Moves the limiter's threads and Redis to one core and this thread to another. Needs Linux. */
-    private static void keepCoreForThisThread() throws IOException, InterruptedException {
-        ProcessHandle self = ProcessHandle.current();
-        for (ProcessHandle process :
-                Stream.concat(Stream.of(self), self.descendants()).toList()) {
-            taskset("-apc", "1", Long.toString(process.pid()));
-        }
-        taskset(
-                "-pc",
-                "0",
-                Path.of("/proc/thread-self").toRealPath().getFileName().toString());
-    }
-
-    private static void taskset(String flags, String core, String task) throws IOException, InterruptedException {
-        Process process = new ProcessBuilder("taskset", flags, core, task)
-                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                .start();
-        if (process.waitFor() != 0) {
-            throw new IOException("taskset failed for " + task);
-        }
     }
 
     static void exact() {

@@ -35,10 +35,6 @@ final class Standing {
         coldReciprocal = split == 0 ? 0 : (1L << 62) / split + 1;
     }
 
-    int split() {
-        return split;
-    }
-
     int members() {
         return members;
     }

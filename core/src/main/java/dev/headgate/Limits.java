@@ -2,11 +2,11 @@ package dev.headgate;
 
 import dev.headgate.annotations.By;
 import dev.headgate.decision.Decision;
-import dev.headgate.decision.Effort;
-import dev.headgate.decision.Engine;
-import dev.headgate.decision.Plan;
-import dev.headgate.decision.Source;
-import dev.headgate.decision.Vocabulary;
+import dev.headgate.engine.Effort;
+import dev.headgate.engine.Engine;
+import dev.headgate.engine.Plan;
+import dev.headgate.engine.Source;
+import dev.headgate.engine.Vocabulary;
 import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.Dimensions;
 import dev.headgate.rule.Field;

@@ -3,7 +3,7 @@ package dev.headgate;
 import dev.headgate.config.ConfigFile;
 import dev.headgate.config.ConfigSource;
 import dev.headgate.config.Settings;
-import dev.headgate.decision.Engine;
+import dev.headgate.engine.Engine;
 import dev.headgate.fleet.Board;
 import dev.headgate.fleet.Inspector;
 import dev.headgate.fleet.Monitor;

@@ -1,4 +1,4 @@
-/** Deciding a request against its rules, all or none. */
+/** The answer to a request, and what a key has left. */
 @NullMarked
 package dev.headgate.decision;
 

@@ -1,7 +1,7 @@
 package dev.headgate.fleet;
 
-import dev.headgate.decision.Engine;
-import dev.headgate.decision.KeyView;
+import dev.headgate.engine.Engine;
+import dev.headgate.engine.KeyView;
 import dev.headgate.fleet.Board.Holding;
 import dev.headgate.live.StoreException;
 import dev.headgate.rule.Cohort;

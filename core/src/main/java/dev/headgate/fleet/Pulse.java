@@ -1,6 +1,6 @@
 package dev.headgate.fleet;
 
-import dev.headgate.decision.Observer.Cause;
+import dev.headgate.engine.Observer.Cause;
 import java.time.Instant;
 import java.util.List;
 

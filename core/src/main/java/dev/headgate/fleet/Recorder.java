@@ -1,8 +1,8 @@
 package dev.headgate.fleet;
 
-import dev.headgate.decision.Engine;
-import dev.headgate.decision.Observer;
-import dev.headgate.decision.Tally;
+import dev.headgate.engine.Engine;
+import dev.headgate.engine.Observer;
+import dev.headgate.engine.Tally;
 import dev.headgate.fleet.Pulse.Rejection;
 import dev.headgate.fleet.Pulse.Status;
 import dev.headgate.fleet.Pulse.Trial;

@@ -1,6 +1,6 @@
 package dev.headgate.fleet;
 
-import dev.headgate.decision.Observer.Cause;
+import dev.headgate.engine.Observer.Cause;
 import dev.headgate.fleet.Pulse.Rejection;
 import dev.headgate.window.Keys;
 import java.time.Instant;

@@ -1,6 +1,6 @@
 package dev.headgate.fleet;
 
-import dev.headgate.decision.Tally;
+import dev.headgate.engine.Tally;
 import dev.headgate.fleet.Pulse.Series;
 import dev.headgate.fleet.Pulse.Trial;
 import dev.headgate.rule.Cohort;

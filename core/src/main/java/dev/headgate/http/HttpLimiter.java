@@ -3,7 +3,7 @@ package dev.headgate.http;
 import dev.headgate.annotations.RateLimit;
 import dev.headgate.config.HeaderStyle;
 import dev.headgate.config.Settings;
-import dev.headgate.decision.Engine;
+import dev.headgate.engine.Engine;
 import dev.headgate.rule.Rule;
 import dev.headgate.rule.RuleBook;
 import java.lang.reflect.AnnotatedElement;

@@ -1,7 +1,7 @@
 package dev.headgate.http;
 
 import dev.headgate.annotations.Count;
-import dev.headgate.decision.Plan;
+import dev.headgate.engine.Plan;
 import dev.headgate.rule.Rule;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.headgate.http;
 
-import dev.headgate.decision.Engine;
-import dev.headgate.decision.Plan;
+import dev.headgate.engine.Engine;
+import dev.headgate.engine.Plan;
 import dev.headgate.rule.PathPattern;
 import dev.headgate.rule.Rule;
 import dev.headgate.rule.RuleBook;

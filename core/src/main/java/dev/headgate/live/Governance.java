@@ -3,7 +3,7 @@ package dev.headgate.live;
 import static dev.headgate.live.Release.ALL_KEYS;
 import static dev.headgate.live.StoreException.await;
 
-import dev.headgate.decision.KeyView;
+import dev.headgate.engine.KeyView;
 import dev.headgate.live.Release.Stage;
 import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.Rule;

@@ -1,6 +1,6 @@
 package dev.headgate.live;
 
-import dev.headgate.decision.KeyView;
+import dev.headgate.engine.KeyView;
 import dev.headgate.live.Diff.Change;
 import dev.headgate.live.Diff.FieldChange;
 import dev.headgate.live.Diff.Kind;

@@ -3,8 +3,8 @@ package dev.headgate.metrics;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.headgate.decision.Engine;
-import dev.headgate.decision.Tally;
+import dev.headgate.engine.Engine;
+import dev.headgate.engine.Tally;
 import dev.headgate.fleet.Monitor;
 import dev.headgate.fleet.Overshoot;
 import dev.headgate.fleet.Recorder;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headgate.config.ConfigFile;
-import dev.headgate.decision.Engine;
+import dev.headgate.engine.Engine;
 import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.RuleBook;
 import dev.headgate.time.FakeClock;

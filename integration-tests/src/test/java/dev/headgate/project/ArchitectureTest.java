@@ -23,6 +23,7 @@ class ArchitectureTest {
             "dev.headgate.metrics",
             "dev.headgate.fleet",
             "dev.headgate.live",
+            "dev.headgate.engine",
             "dev.headgate.decision",
             "dev.headgate.share",
             "dev.headgate.health",

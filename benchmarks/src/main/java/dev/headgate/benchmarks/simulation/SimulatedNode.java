@@ -2,8 +2,8 @@ package dev.headgate.benchmarks.simulation;
 
 import dev.headgate.config.Settings;
 import dev.headgate.decision.Decision;
-import dev.headgate.decision.Engine;
-import dev.headgate.decision.Limiter;
+import dev.headgate.engine.Engine;
+import dev.headgate.engine.Limiter;
 import dev.headgate.health.Health.State;
 import dev.headgate.redis.RedisMaster;
 import dev.headgate.rule.Rule;

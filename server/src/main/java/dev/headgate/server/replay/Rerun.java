@@ -5,7 +5,7 @@ import dev.headgate.annotations.Mode;
 import dev.headgate.config.ConfigFile;
 import dev.headgate.config.Settings;
 import dev.headgate.decision.Decision;
-import dev.headgate.decision.Tally;
+import dev.headgate.engine.Tally;
 import dev.headgate.http.Stage;
 import dev.headgate.http.Visit;
 import dev.headgate.rule.Rule;

@@ -2,7 +2,7 @@ package dev.headgate.server.request;
 
 import dev.headgate.config.ConfigFile;
 import dev.headgate.config.Settings;
-import dev.headgate.decision.Engine;
+import dev.headgate.engine.Engine;
 import dev.headgate.http.Extensions;
 import dev.headgate.http.HttpLimiter;
 import dev.headgate.rule.RuleBook;

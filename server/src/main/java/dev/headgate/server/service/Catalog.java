@@ -2,7 +2,7 @@ package dev.headgate.server.service;
 
 import dev.headgate.Headgate;
 import dev.headgate.annotations.By;
-import dev.headgate.decision.Batch;
+import dev.headgate.engine.Batch;
 import dev.headgate.http.Calls;
 import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.Dimensions;

@@ -1,9 +1,9 @@
 package dev.headgate.server.service;
 
 import dev.headgate.annotations.By;
-import dev.headgate.decision.Batch;
 import dev.headgate.decision.Decision;
-import dev.headgate.decision.Limiter;
+import dev.headgate.engine.Batch;
+import dev.headgate.engine.Limiter;
 import dev.headgate.rule.Rule;
 import dev.headgate.rule.Words;
 import dev.headgate.server.request.Caveats;

@@ -1,8 +1,8 @@
 package dev.headgate.server.service;
 
-import dev.headgate.decision.Batch;
 import dev.headgate.decision.Decision;
 import dev.headgate.decision.Quota;
+import dev.headgate.engine.Batch;
 import dev.headgate.http.Calls;
 import io.envoyproxy.envoy.config.core.v3.HeaderValue;
 import io.envoyproxy.envoy.service.ratelimit.v3.RateLimitRequest;

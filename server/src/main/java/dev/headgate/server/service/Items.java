@@ -1,8 +1,8 @@
 package dev.headgate.server.service;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.headgate.decision.Batch;
-import dev.headgate.decision.Limiter;
+import dev.headgate.engine.Batch;
+import dev.headgate.engine.Limiter;
 import dev.headgate.rule.Rule;
 import dev.headgate.rule.Words;
 import java.util.ArrayList;

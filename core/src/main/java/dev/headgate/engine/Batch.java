@@ -1,0 +1,140 @@
+package dev.headgate.engine;
+
+import dev.headgate.decision.Decision;
+import dev.headgate.decision.Quota;
+import dev.headgate.rule.Rule;
+import dev.headgate.share.Verdict;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Calls that are decided together, all or none, each with a key and a cost of its own. A rule may come up more than
+ * once, and calls that meet at one counter add up. Add the calls, decide once, and then ask how each one stands.
+ */
+public final class Batch {
+    /**
+     * How one call stands under the tightest of its rules.
+     *
+     * @param fits false if this call is a reason why the batch was refused
+     */
+    public record Status(Rule rule, boolean fits, Quota quota) {}
+
+    private final List<Charge> charges = new ArrayList<>();
+    /** For each call, its charges before they were merged; or its refusal, if that needed no counter. */
+    private final List<List<Decision>> calls = new ArrayList<>();
+
+    private @Nullable Decision refusal;
+
+    /** Adds a call under the rules of a plan. The cost may be {@link Limiter#RULE_COST}. */
+    public <R> void add(Plan<R> plan, R request, long cost) {
+        calls.add(new ArrayList<>(2));
+        for (Step<R> step : plan.steps()) {
+            if (refusal == null) {
+                take(step.prepare(request, cost));
+            }
+        }
+    }
+
+    /** Adds a call whose key is given as it is to {@link Limiter#acquire(String, long)}. */
+    public void add(Limiter limiter, String key, long cost) {
+        calls.add(new ArrayList<>(2));
+        if (refusal == null) {
+            take(limiter.prepareText(key, cost));
+        }
+    }
+
+    /** Decides without blocking. Cancelling the result gives up a wait. */
+    public CompletableFuture<Decision> decideAsync() {
+        if (refusal != null || charges.isEmpty()) {
+            return CompletableFuture.completedFuture(Objects.requireNonNullElse(refusal, Unlimited.ALLOWED));
+        }
+        for (int i = 0; i < charges.size(); i++) {
+            charges.get(i).next = i + 1 < charges.size() ? charges.get(i + 1) : null;
+        }
+        Charge head = charges.get(0);
+        return Waiter.decideAsync(head, head.limiter.clock.nanos(), Waiter.AS_RULED);
+    }
+
+    /** Returns how a call stands after the batch's decision, or null if no enforced rule applied to it. */
+    public @Nullable Status status(int call, Decision decision) {
+        return status(call, call + 1, decision);
+    }
+
+    /** Returns how the tightest of several calls stands, from {@code first} up to but not including {@code end}. */
+    public @Nullable Status status(int first, int end, Decision decision) {
+        Status tightest = null;
+        for (List<Decision> call : calls.subList(first, end)) {
+            for (Decision part : call) {
+                Status status = statusOfPart(part, decision);
+                if (status != null && (tightest == null || isTighter(status, tightest))) {
+                    tightest = status;
+                }
+            }
+        }
+        return tightest;
+    }
+
+    private @Nullable Status statusOfPart(Decision part, Decision decision) {
+        if (part instanceof Charge charge) {
+            return charge.limiter.shadow ? null : status(charges.get(indexOf(charge)), decision);
+        }
+        return new Status(part.rule(0), false, new Quota(part.limit(0), 0, part.retryAfter()));
+    }
+
+    private static boolean isTighter(Status one, Status other) {
+        return one.fits != other.fits ? other.fits : one.quota.remaining() < other.quota.remaining();
+    }
+
+    /** A refusal stops at the first obstacle, so the calls after it are judged here, by what their keys have left. */
+    private static Status status(Charge charge, Decision decision) {
+        Rule rule = charge.limiter.rule();
+        Quota quota = charge.limiter.quota(charge.counter, charge.allowance);
+        boolean obstacle =
+                rule.equals(decision.rejectedBy()) && !charge.verdict.admits() && charge.verdict != Verdict.WAIT;
+        if (obstacle) {
+            return new Status(rule, false, new Quota(quota.limit(), quota.remaining(), decision.retryAfter()));
+        }
+        return new Status(rule, decision.allowed() || charge.cost <= quota.remaining(), quota);
+    }
+
+    private void take(Decision prepared) {
+        List<Decision> call = calls.get(calls.size() - 1);
+        if (prepared instanceof Charge first) {
+            for (Charge charge = first; charge != null; charge = charge.next) {
+                call.add(charge);
+                merge(charge);
+            }
+        } else if (!prepared.allowed()) {
+            call.add(prepared);
+            refusal = prepared;
+        }
+    }
+
+    /** An admission locks each counter once, so two charges of one counter must become one. */
+    private void merge(Charge charge) {
+        int index = indexOf(charge);
+        if (index < 0) {
+            charges.add(charge);
+            return;
+        }
+        Charge same = charges.get(index);
+        int cost = (int) Math.min(Integer.MAX_VALUE, (long) same.cost + charge.cost);
+        Charge tighter = same.allowance.capacity() <= charge.allowance.capacity() ? same : charge;
+        charges.set(index, new Charge(same.limiter, same.counter, tighter.allowance, cost));
+    }
+
+    /** By key, since an eviction between two calls gives one key a second counter. */
+    private int indexOf(Charge charge) {
+        for (int i = 0; i < charges.size(); i++) {
+            Charge other = charges.get(i);
+            if (other.limiter.table == charge.limiter.table
+                    && other.counter.key().equals(charge.counter.key())) {
+                return i;
+            }
+        }
+        return -1;
+    }
+}

@@ -1,0 +1,126 @@
+package dev.headgate.engine;
+
+import dev.headgate.annotations.By;
+import dev.headgate.rule.Rule;
+import dev.headgate.window.Keys;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.text.Normalizer;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns the values of a rule's dimensions into its key. Secrets and long values become hashes here, so they are
+ * never stored, sent or shown, and a key's size has a bound.
+ */
+final class KeyFormat {
+    static final int LONGEST_PART = 64;
+    private static final int HASH_BYTES = 15;
+    private static final Pattern SECRET = Pattern.compile(
+            "api-key|cookie:.*|(header|query):.*(auth|key|token|secret|session|password|cookie).*",
+            Pattern.CASE_INSENSITIVE);
+    private static final Pattern HASH = Pattern.compile("#[\\w-]{" + HASH_BYTES / 3 * 4 + "}");
+    private static final Pattern SPACE = Pattern.compile("[\\s\\p{Z}]+");
+
+    private final boolean fold;
+    private final boolean[] secret;
+
+    KeyFormat(Rule rule, Map<String, String> dimensions) {
+        fold = rule.fold();
+        secret = new boolean[rule.by().size()];
+        for (int i = 0; i < secret.length; i++) {
+            String name = rule.by().get(i);
+            secret[i] = SECRET.matcher(name).matches()
+                    || SECRET.matcher(dimensions.getOrDefault(name, "")).matches();
+        }
+    }
+
+    /** Returns the part of a key for the value of the dimension at {@code index}, or null if that is missing. */
+    @Nullable
+    String part(int index, @Nullable String value) {
+        String part = fold && value != null ? folded(value) : value;
+        if (part == null || part.isEmpty()) {
+            return null;
+        }
+        return part.length() > LONGEST_PART || (index < secret.length && secret[index]) ? hashed(part) : part;
+    }
+
+    /** Returns the key that configuration names, with the parts of a composite key joined by {@code |}. */
+    Object written(String text) {
+        String[] values = valuesOf(text);
+        Object key = null;
+        for (int i = 0; i < values.length; i++) {
+            key = Keys.append(key, partOrHash(i, values[i]));
+        }
+        return key == null ? Keys.NONE : key;
+    }
+
+    /** Returns the text of a {@link #written} key with a hash in place of each secret. It names the same key. */
+    String concealed(String text) {
+        String[] values = valuesOf(text);
+        for (int i = 0; i < Math.min(values.length, secret.length); i++) {
+            values[i] = secret[i] ? partOrHash(i, values[i]) : values[i];
+        }
+        return String.join("|", values);
+    }
+
+    /**
+     * Returns the key that has this text form, whose parts may also be values as requests send them.
+     *
+     * @param address turns what was typed for a client's address into a part
+     */
+    Object typed(String text, List<String> by, UnaryOperator<String> address) {
+        Object key = null;
+        int index = 0;
+        boolean standIn = false;
+        for (String escaped : text.split("\\|", -1)) {
+            String value = (String) Keys.parse(escaped);
+            if (standIn || (index < by.size() && by.get(index).equals(By.IP))) {
+                value = address.apply(value);
+            }
+            key = Keys.append(key, standIn ? value : partOrHash(index++, value));
+            standIn = !standIn && value.isEmpty();
+        }
+        return key == null ? Keys.NONE : key;
+    }
+
+    private String[] valuesOf(String text) {
+        return secret.length > 1 ? text.split("\\|", secret.length) : new String[] {text};
+    }
+
+    private String partOrHash(int index, String value) {
+        String part = HASH.matcher(value).matches() && (fold || (index < secret.length && secret[index]))
+                ? value
+                : part(index, value);
+        return part == null ? Keys.NONE : part;
+    }
+
+    private static String folded(String value) {
+        boolean plain = true;
+        for (int i = 0; plain && i < value.length(); i++) {
+            plain = value.charAt(i) > ' ' && value.charAt(i) < 127;
+        }
+        if (plain) {
+            return value.toLowerCase(Locale.ROOT);
+        }
+        String spaced =
+                SPACE.matcher(Normalizer.normalize(value, Normalizer.Form.NFKC)).replaceAll(" ");
+        return spaced.strip().toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
+    }
+
+    private static String hashed(String value) {
+        try {
+            byte[] hash = MessageDigest.getInstance("SHA-256").digest(value.getBytes(StandardCharsets.UTF_8));
+            return '#' + Base64.getUrlEncoder().encodeToString(Arrays.copyOf(hash, HASH_BYTES));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every Java runtime has SHA-256", e);
+        }
+    }
+}

@@ -1,0 +1,305 @@
+package dev.headgate.engine;
+
+import dev.headgate.annotations.Count;
+import dev.headgate.annotations.Mode;
+import dev.headgate.annotations.WhenMissing;
+import dev.headgate.decision.Decision;
+import dev.headgate.decision.Outcome;
+import dev.headgate.decision.Quota;
+import dev.headgate.engine.Observer.Cause;
+import dev.headgate.rule.Rule;
+import dev.headgate.share.Shares;
+import dev.headgate.time.Clock;
+import dev.headgate.window.Counter;
+import dev.headgate.window.KeyTable;
+import dev.headgate.window.Keys;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One version of one rule, ready to decide. Its counters outlive it. */
+public final class Limiter {
+    /** In place of a cost: the rule's own. */
+    public static final long RULE_COST = -1;
+
+    private static final long SWAMPED_RETRY_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final long LONGEST_WAIT_NANOS = TimeUnit.DAYS.toNanos(366);
+
+    final Shares shares;
+    final KeyTable table;
+    final Tally tally;
+    final Lines lines;
+    final Clock clock;
+    final KeyFormat format;
+    final boolean shadow;
+    final boolean holdsPermits;
+    /** Whether room can come back before its time. */
+    final boolean refunds;
+
+    final long banNanos;
+    final long queueNanos;
+
+    /** The second rule that {@code pace} compiles to. */
+    final @Nullable Limiter paced;
+
+    /** The version that decides for a canary's keys. */
+    final @Nullable Limiter canary;
+
+    private final Rule rule;
+    private final Allowance allowance;
+    private final boolean recentTime;
+    private final boolean special;
+    private final Map<Object, Allowance> keyLimits = new HashMap<>();
+    private final Map<String, Allowance> planLimits = new HashMap<>();
+    private final Set<Object> exempt;
+
+    Limiter(
+            Rule rule,
+            Shares shares,
+            Tally tally,
+            Lines lines,
+            Clock clock,
+            KeyFormat format,
+            @Nullable Limiter paced,
+            @Nullable Limiter canary) {
+        this.rule = rule;
+        this.shares = shares;
+        this.table = shares.table();
+        this.tally = tally;
+        this.lines = lines;
+        this.clock = clock;
+        this.format = format;
+        this.paced = paced;
+        this.canary = canary;
+        this.shadow = rule.mode() == Mode.SHADOW;
+        this.holdsPermits = table.window().holdsPermits();
+        this.refunds = holdsPermits || rule.count() != Count.ALL;
+        this.recentTime = table.window().toleratesRecentTime() && (canary == null || canary.recentTime);
+        this.banNanos = rule.ban().toNanos();
+        this.queueNanos = rule.queue().toNanos();
+        this.allowance = Allowance.of(rule, rule.limit());
+        rule.keyLimits().forEach((key, limit) -> keyLimits.put(format.written(key), Allowance.of(rule, limit)));
+        rule.planLimits().forEach((plan, limit) -> planLimits.put(plan, Allowance.of(rule, limit)));
+        this.exempt = rule.exemptKeys().stream().map(format::written).collect(Collectors.toSet());
+        this.special =
+                !keyLimits.isEmpty() || !exempt.isEmpty() || rule.cohort().percent() > 0;
+    }
+
+    /** Returns the rule. */
+    public Rule rule() {
+        return rule;
+    }
+
+    /** Decides a request for a key of one part. Blocks only as the rule says. */
+    public Decision acquire(@Nullable String key, long cost) {
+        return acquire(keyPart(null, 0, key), cost, Waiter.AS_RULED);
+    }
+
+    /** Decides a request for a key of any number of parts. Blocks only as the rule says. */
+    public Decision acquire(@Nullable String[] parts, long cost) {
+        return acquire(key(parts), cost, Waiter.AS_RULED);
+    }
+
+    /** Decides a request, and blocks for up to {@code wait} for its turn. An interrupt ends the wait. */
+    public Decision acquire(@Nullable String[] parts, long cost, Duration wait) {
+        return acquire(key(parts), cost, nanos(wait));
+    }
+
+    private Decision acquire(@Nullable Object key, long cost, long waitNanos) {
+        long start = tally.timing.start();
+        Decision prepared = prepare(key, cost);
+        Decision decision = prepared instanceof Charge head ? Waiter.decide(head, now(), waitNanos) : prepared;
+        // Waiting in line is not deciding.
+        if (start != 0 && waitNanos == Waiter.AS_RULED && queueNanos == 0) {
+            tally.timing.stop(start);
+        }
+        return decision;
+    }
+
+    /** Decides a request without blocking. It waits for up to {@code wait}; if that is null, as the rule says. */
+    public CompletableFuture<Decision> acquireAsync(@Nullable String[] parts, long cost, @Nullable Duration wait) {
+        Decision prepared = prepare(key(parts), cost);
+        return prepared instanceof Charge head
+                ? Waiter.decideAsync(head, now(), wait == null ? Waiter.AS_RULED : nanos(wait))
+                : CompletableFuture.completedFuture(prepared);
+    }
+
+    /** Returns the charges for a key of one part, not yet committed; or the decision, if that needs no counter. */
+    Decision prepareText(String key, long cost) {
+        return prepare(keyPart(null, 0, key), cost);
+    }
+
+    private Decision prepare(@Nullable Object key, long cost) {
+        if (cost < 0 && cost != RULE_COST) {
+            throw new IllegalArgumentException("A cost cannot be negative: " + cost);
+        }
+        if (canary != null && key != null && !rule.cohort().includes(key.hashCode())) {
+            return canary.prepare(key, cost);
+        }
+        long amount = cost == RULE_COST ? rule.cost() : cost;
+        Decision own = key == null ? keyMissing() : prepare(key, null, amount);
+        if (paced != null && key != null && own instanceof Charge head) {
+            Decision second = paced.prepare(key, null, amount);
+            if (!second.allowed()) {
+                return second;
+            }
+            head.next = second instanceof Charge charge ? charge : null;
+        }
+        return own;
+    }
+
+    /** Returns the key's {@link Charge}, not yet committed; or the decision, if that needs no counter. */
+    Decision prepare(Object key, @Nullable String plan, long cost) {
+        if (exempts(key)) {
+            return Unlimited.ALLOWED;
+        }
+        if (tally.keys.isOpen()) {
+            tally.keys.requested(tally.rule(), key);
+        }
+        Allowance allowed = special || plan != null ? allowanceOf(key, plan) : allowance;
+        Counter counter = table.find(key);
+        if (counter == null) {
+            if (!shares.hasRoomForKeys()) {
+                return shadow ? Unlimited.ALLOWED : refusal(Cause.UNAVAILABLE, key, allowed, SWAMPED_RETRY_NANOS);
+            }
+            counter = table.create(key);
+        }
+        // A limit of 0 blocks even what costs nothing.
+        long amount = cost == 0 && allowed.capacity() == 0 ? 1 : cost;
+        return new Charge(this, counter, allowed, (int) Math.min(Integer.MAX_VALUE, amount));
+    }
+
+    boolean exempts(Object key) {
+        return special && (exempt.contains(key) || !rule.cohort().includes(key.hashCode()));
+    }
+
+    /** Returns the version that decides for the key. */
+    Limiter sideOf(Object key) {
+        return canary == null || rule.cohort().includes(key.hashCode()) ? this : canary;
+    }
+
+    /** Decides a request that lacks its key, under {@code skip} or {@code reject}. */
+    Decision keyMissing() {
+        if (rule.whenMissing() != WhenMissing.REJECT || rule.cohort().canary()) {
+            return Unlimited.ALLOWED;
+        }
+        if (shadow) {
+            tally.shadowed.increment();
+            return Unlimited.ALLOWED;
+        }
+        return refusal(Cause.MISSING_KEY, Keys.NONE, allowance, 0);
+    }
+
+    Decision refusal(Cause cause, Object key, Allowance allowed, long retryNanos) {
+        tally.rejected.increment();
+        Outcome outcome = cause == Cause.MISSING_KEY ? Outcome.MISSING_KEY : Outcome.LIMITED;
+        if (cause == Cause.UNAVAILABLE) {
+            tally.unavailable.increment();
+            outcome = Outcome.UNAVAILABLE;
+        }
+        Observer observer = tally.rejections.isOpen() ? tally.rejections.draw() : null;
+        if (observer != null) {
+            observer.rejected(tally.rule(), key, cause, allowed.capacity(), retryNanos);
+        }
+        return new Refusal(outcome, rule, allowed.capacity(), retryNanos);
+    }
+
+    /** Returns what a key has left, without spending any of it. */
+    public Quota quota(String... parts) {
+        Object key = requiredKey(parts);
+        return sideOf(key).quotaOf(key);
+    }
+
+    Quota quotaOf(Object key) {
+        Counter counter = table.counter(key);
+        // A key that has had a request keeps the limit of its plan, which is not known here.
+        boolean onPlan = !rule.planLimits().isEmpty() && counter.limit() > 0;
+        return quota(counter, onPlan ? null : allowanceOf(key, null));
+    }
+
+    Quota quota(Counter counter, @Nullable Allowance allowed) {
+        long now = clock.nanos();
+        counter.lock();
+        try {
+            if (allowed != null) {
+                allowed.applyTo(counter);
+            }
+            shares.check(counter, 0, now, false);
+            long blocked = counter.blockedNanos(now);
+            long remaining = blocked > 0 ? 0 : shares.remaining(counter, now);
+            return new Quota(counter.limit(), remaining, Duration.ofNanos(Math.max(blocked, resetNanos(counter, now))));
+        } finally {
+            counter.unlock();
+        }
+    }
+
+    /** Forgets a key's usage and ban: here at once, and in the fleet by the time that the result completes. */
+    public CompletionStage<Void> reset(String... parts) {
+        return resetKey(requiredKey(parts));
+    }
+
+    CompletableFuture<Void> resetKey(Object key) {
+        Counter counter = table.find(key);
+        CompletableFuture<Void> done = shares.reset(key);
+        if (counter != null) {
+            lines.wake(counter);
+        }
+        done = paced == null ? done : CompletableFuture.allOf(done, paced.resetKey(key));
+        return canary == null ? done : CompletableFuture.allOf(done, canary.resetKey(key));
+    }
+
+    long resetNanos(Counter counter, long now) {
+        if (holdsPermits || counter.used() == 0) {
+            return 0;
+        }
+        return Math.min(table.window().nanos(), counter.nanosUntilAtMost(counter.used() - 1, now));
+    }
+
+    long now() {
+        return recentTime ? clock.recentNanos() : clock.nanos();
+    }
+
+    boolean recentTime() {
+        return recentTime;
+    }
+
+    private Object requiredKey(String[] parts) {
+        Object key = key(parts);
+        if (key == null) {
+            throw new IllegalArgumentException("The rule " + rule.name() + " needs a key: " + rule.by());
+        }
+        return key;
+    }
+
+    private @Nullable Object key(@Nullable String[] parts) {
+        Object key = keyPart(null, 0, parts.length == 0 ? null : parts[0]);
+        for (int i = 1; key != null && i < parts.length; i++) {
+            key = keyPart(key, i, parts[i]);
+        }
+        return key;
+    }
+
+    /** Outside HTTP there is no address to fall back on, so all requests that lack a part share one stand-in. */
+    private @Nullable Object keyPart(@Nullable Object head, int index, @Nullable String value) {
+        String part = format.part(index, value);
+        if (part != null) {
+            return Keys.append(head, part);
+        }
+        return rule.by().isEmpty() || rule.whenMissing() == WhenMissing.IP ? Keys.append(head, Keys.NONE) : null;
+    }
+
+    private Allowance allowanceOf(Object key, @Nullable String plan) {
+        Allowance own = keyLimits.get(key);
+        return own != null ? own : planLimits.getOrDefault(plan, allowance);
+    }
+
+    private static long nanos(Duration wait) {
+        return Math.max(0, Math.min(LONGEST_WAIT_NANOS, TimeUnit.NANOSECONDS.convert(wait)));
+    }
+}

@@ -1,0 +1,84 @@
+package dev.headgate.engine;
+
+import dev.headgate.time.Clock;
+import dev.headgate.window.Counter;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.LinkedBlockingDeque;
+import java.util.concurrent.Semaphore;
+
+/** The queues of all keys: first come, first served, and bounded. While a key has one, no request passes it. */
+final class Lines {
+    static final int MOST_PER_KEY = 1_000;
+    static final int MOST_IN_ALL = 10_000;
+
+    private final Map<Counter, Deque<Waiter>> lines = new ConcurrentHashMap<>();
+    private final Semaphore places = new Semaphore(MOST_IN_ALL);
+    private final Clock clock;
+    private volatile boolean closed;
+
+    Lines(Clock clock) {
+        this.clock = clock;
+    }
+
+    /** Returns false if the line is full. */
+    boolean join(Counter counter, Waiter waiter) {
+        if (!places.tryAcquire()) {
+            return false;
+        }
+        counter.lock();
+        try {
+            counter.set(Counter.QUEUED);
+            if (lines.computeIfAbsent(counter, key -> new LinkedBlockingDeque<>(MOST_PER_KEY))
+                    .offer(waiter)) {
+                return true;
+            }
+        } finally {
+            counter.unlock();
+        }
+        places.release();
+        return false;
+    }
+
+    void leave(Counter counter, Waiter waiter) {
+        counter.lock();
+        try {
+            Deque<Waiter> line = lines.get(counter);
+            if (line != null && line.remove(waiter) && line.isEmpty()) {
+                lines.remove(counter);
+                counter.unset(Counter.QUEUED);
+            }
+        } finally {
+            counter.unlock();
+        }
+        places.release();
+        wake(counter);
+    }
+
+    boolean isFirst(Counter counter, Waiter waiter) {
+        Deque<Waiter> line = lines.get(counter);
+        return line != null && waiter.equals(line.peek());
+    }
+
+    /** Lets the first in line look again. */
+    void wake(Counter counter) {
+        Deque<Waiter> line = lines.get(counter);
+        Waiter first = line == null ? null : line.peek();
+        if (first != null) {
+            clock.schedule(0, first::step);
+        }
+    }
+
+    /** Returns whether nobody may wait any more. Asked after joining, so that {@link #dismiss} misses no one. */
+    boolean closed() {
+        return closed;
+    }
+
+    /** Rejects all who wait. */
+    void dismiss() {
+        closed = true;
+        lines.values().forEach(line -> List.copyOf(line).forEach(Waiter::giveUp));
+    }
+}

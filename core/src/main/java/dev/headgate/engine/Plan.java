@@ -1,0 +1,158 @@
+package dev.headgate.engine;
+
+import dev.headgate.decision.Decision;
+import dev.headgate.decision.Outcome;
+import dev.headgate.rule.Rule;
+import dev.headgate.time.Clock;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rules of one endpoint, cheapest first. A request is charged to all of them or to none, and a rejection runs
+ * none of the application's code further down.
+ *
+ * @param <R> the type of request
+ */
+public final class Plan<R> {
+    private final Step<R>[] steps;
+    private final Clock clock;
+    private final boolean recentTime;
+    private final boolean queues;
+    private final Tap timing;
+    private final @Nullable LongAdder jointTally;
+
+    @SuppressWarnings("unchecked")
+    Plan(List<Step<R>> steps, Clock clock, @Nullable LongAdder jointTally) {
+        this.steps = (Step<R>[]) steps.stream().sorted(Step.ORDER).toArray(Step<?>[]::new);
+        this.clock = clock;
+        this.jointTally = jointTally;
+        this.recentTime = steps.stream().allMatch(step -> step.limiter.recentTime());
+        this.queues = steps.stream().anyMatch(step -> step.limiter.queueNanos > 0);
+        // Waiting in line is not deciding, so such a plan gets a tap that nobody opens.
+        this.timing = queues || steps.isEmpty() ? new Tap() : this.steps[0].limiter.tally.timing;
+    }
+
+    /** Decides a request. Blocks only for a top-up on a near node, an exact rule or a queue. */
+    public Decision decide(R request) {
+        long start = timing.start();
+        Decision prepared = prepare(request);
+        Decision decision = prepared instanceof Charge head ? Waiter.decide(head, now(), Waiter.AS_RULED) : prepared;
+        timing.stop(start);
+        return decision;
+    }
+
+    /** Decides a request without blocking; reads it only on this thread. Cancelling gives up the wait. */
+    public CompletableFuture<Decision> decideAsync(R request) {
+        long start = timing.start();
+        Decision prepared = prepare(request);
+        CompletableFuture<Decision> decision = prepared instanceof Charge head
+                ? Waiter.decideAsync(head, now(), Waiter.AS_RULED)
+                : CompletableFuture.completedFuture(prepared);
+        timing.stop(start);
+        return decision;
+    }
+
+    private Decision prepare(R request) {
+        Charge head = null;
+        Charge last = null;
+        boolean whole = true;
+        for (Step<R> step : steps) {
+            if (last != null && Admission.refusedEarly(last) && !Waiter.mayWait(last, Waiter.AS_RULED)) {
+                return Admission.refuse(longest(last, step, request));
+            }
+            Decision prepared = step.prepare(request);
+            if (prepared instanceof Charge charge) {
+                if (last == null) {
+                    head = charge;
+                } else {
+                    last.next = charge;
+                }
+                last = charge;
+            } else if (!prepared.allowed()) {
+                return prepared;
+            } else {
+                whole = false;
+            }
+        }
+        if (head == null) {
+            return Unlimited.ALLOWED;
+        }
+        head.jointTally = whole ? jointTally : null;
+        return head;
+    }
+
+    /** Of several spent rules, the one that keeps the request out for longest tells the true time to retry. */
+    @SuppressWarnings("ReferenceEquality")
+    private Charge longest(Charge obstacle, Step<R> next, R request) {
+        if (obstacle.limiter.banNanos > 0 && !obstacle.banned) {
+            return obstacle; // the breach must still earn its ban
+        }
+        int from = 0;
+        while (steps[from] != next) {
+            from++;
+        }
+        return Objects.requireNonNullElse(spentBeyond(obstacle.nanos, from, request), obstacle);
+    }
+
+    /** Returns another plan's decision; or, if it is a rejection, that of a spent rule here with a longer wait. */
+    public Decision prolong(Decision other, R request) {
+        Charge spent = other.outcome() == Outcome.LIMITED
+                ? spentBeyond(other.retryAfter().toNanos(), 0, request)
+                : null;
+        return spent == null
+                ? other
+                : new Refusal(
+                        Outcome.LIMITED,
+                        spent.limiter.rule(),
+                        spent.allowance.capacity(),
+                        spent.nanos + clock.lagNanos());
+    }
+
+    private @Nullable Charge spentBeyond(long nanos, int from, R request) {
+        Charge longest = null;
+        for (int i = from; i < steps.length; i++) {
+            Charge spent = steps[i].spentBeyond(longest == null ? nanos : longest.nanos, request);
+            longest = spent == null ? longest : spent;
+        }
+        return longest;
+    }
+
+    /** Read after the keys, since the application's resolvers may take any time. */
+    private long now() {
+        return recentTime ? clock.recentNanos() : clock.nanos();
+    }
+
+    /** Returns the rules in the order in which they are checked. */
+    public List<Rule> rules() {
+        return Arrays.stream(steps).map(step -> step.limiter.rule()).toList();
+    }
+
+    /** Tells the key under which each rule counts a request, and charges nothing. Exempt and missing keys are left out. */
+    public void keys(R request, BiConsumer<Rule, Object> out) {
+        for (Step<R> step : steps) {
+            Object key = step.countedKey(request);
+            if (key != null) {
+                out.accept(step.limiter.rule(), key);
+            }
+        }
+    }
+
+    Step<R>[] steps() {
+        return steps;
+    }
+
+    /** Returns whether any rule makes requests wait for their turn. */
+    public boolean queues() {
+        return queues;
+    }
+
+    /** Returns whether the plan has no rules. */
+    public boolean isEmpty() {
+        return steps.length == 0;
+    }
+}

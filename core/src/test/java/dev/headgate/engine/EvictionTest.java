@@ -1,0 +1,122 @@
+package dev.headgate.engine;
+
+import static dev.headgate.engine.OneNode.admitted;
+import static dev.headgate.engine.OneNode.call;
+import static dev.headgate.engine.OneNode.perUser;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headgate.annotations.Algorithm;
+import dev.headgate.decision.Decision;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class EvictionTest {
+    private static final int MAX_KEYS = 2_000;
+
+    private final OneNode node = new OneNode(MAX_KEYS);
+
+    @Test
+    void idleKeysGoWithoutAnEviction() {
+        flood(node.limiter(perUser("r", 10)), "key", MAX_KEYS);
+        node.advanceSeconds(75);
+        assertThat(node.engine.trackedKeys()).isZero();
+        assertThat(node.engine.evictions()).isZero();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aFloodIsAdmittedAndFreesNoSpentOrNearlySpentKey(Algorithm algorithm) {
+        Limiter limiter = node.limiter(perUser("r", 5).algorithm(algorithm));
+        limiter.acquire("spent", 5);
+        limiter.acquire("nearly", 4);
+        Duration wait = call(limiter, "spent").retryAfter();
+        assertThat(flood(limiter, "key", 20 * MAX_KEYS)).isEqualTo(20 * MAX_KEYS);
+        assertThat(node.engine.trackedKeys()).isLessThanOrEqualTo(MAX_KEYS);
+        assertThat(node.engine.evictions()).isPositive();
+        if (algorithm != Algorithm.CONCURRENCY) { // there, the flood's own permits fill the shelter
+            assertThat(call(limiter, "spent").retryAfter()).isEqualTo(wait);
+            assertThat(admitted(5, limiter, "nearly")).isEqualTo(1);
+        }
+        assertThat(call(limiter, "spent").allowed()).isFalse();
+    }
+
+    @Test
+    void aBusyKeyKeepsItsUsageThroughAFlood() {
+        Limiter limiter = node.limiter(perUser("r", 100_000));
+        for (int i = 0; i < 1000; i++) {
+            call(limiter, "busy");
+            flood(limiter, i + "key", 20);
+        }
+        assertThat(limiter.quota("busy").remaining()).isEqualTo(99_000);
+    }
+
+    @Test
+    void aBanSurvivesAFloodAfterItsUsageHasGone() {
+        Limiter limiter = node.limiter(perUser("r", 5).ban("1h"));
+        admitted(6, limiter, "banned");
+        node.advanceSeconds(600);
+        flood(limiter, "key", 20 * MAX_KEYS);
+        assertThat(call(limiter, "banned").retryAfter()).hasMinutes(50);
+    }
+
+    @Test
+    void aPermitHeldThroughAFloodComesBack() {
+        Limiter limiter = node.limiter(perUser("r", 1).algorithm(Algorithm.CONCURRENCY));
+        Decision held = call(limiter, "busy");
+        IntStream.range(0, 20 * MAX_KEYS).forEach(i -> call(limiter, "key" + i).close());
+        assertThat(call(limiter, "busy").allowed()).isFalse();
+        held.close();
+        assertThat(call(limiter, "busy").allowed()).isTrue();
+    }
+
+    @Test
+    void moreSpentKeysThanFitAllStayBlockedUntilTheirTime() {
+        // With 1 left and a cost of 3, a key is spent.
+        Limiter limiter = node.limiter(perUser("r", 4).cost(3));
+        assertThat(flood(limiter, "key", 2 * MAX_KEYS)).isGreaterThan(2 * MAX_KEYS * 95 / 100);
+        assertThat(flood(limiter, "key", 2 * MAX_KEYS)).isZero();
+        node.advanceSeconds(59);
+        assertThat(flood(limiter, "key", 2 * MAX_KEYS)).isZero();
+        node.advanceSeconds(1);
+        // Keys that are spent again fill the filter anew, and it may mistake a few others for them.
+        assertThat(flood(limiter, "key", MAX_KEYS)).isGreaterThan(MAX_KEYS * 95 / 100);
+    }
+
+    @Test
+    void noKeyIsEverAdmittedTwiceUnderALimitOfOne() {
+        Limiter limiter = node.limiter(perUser("r", 1));
+        flood(limiter, "key", 20 * MAX_KEYS);
+        assertThat(flood(limiter, "key", 20 * MAX_KEYS)).isZero();
+        assertThat(node.engine.trackedKeys()).isLessThanOrEqualTo(MAX_KEYS);
+    }
+
+    @Test
+    void aFloodOfSpentKeysUnderOneRuleCostsAnotherNothing() {
+        Limiter other = node.limiter(perUser("other", 10));
+        flood(other, "old", 200);
+        flood(node.limiter(perUser("flooded", 1).per("30d")), "key", 50 * MAX_KEYS);
+        assertThat(flood(other, "new", 200)).isEqualTo(200);
+        assertThat(IntStream.range(0, 200)).allMatch(i -> other.quota("old" + i).remaining() == 9);
+    }
+
+    @Test
+    void aResetFreesAnEvictedKeyForGood() {
+        Limiter limiter = node.limiter(perUser("r", 1).per("1h"));
+        flood(limiter, "key", 5 * MAX_KEYS);
+        List<String> keys =
+                IntStream.range(0, 50).mapToObj(i -> "key" + i * 199).toList();
+        keys.forEach(limiter::reset);
+        node.advanceSeconds(60);
+        assertThat(keys).allMatch(key -> admitted(2, limiter, key) == 1);
+    }
+
+    private static long flood(Limiter limiter, String prefix, int keys) {
+        return IntStream.range(0, keys)
+                .filter(i -> call(limiter, prefix + i).allowed())
+                .count();
+    }
+}

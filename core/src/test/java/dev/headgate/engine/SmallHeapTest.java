@@ -1,0 +1,51 @@
+package dev.headgate.engine;
+
+import static dev.headgate.engine.OneNode.admitted;
+import static dev.headgate.engine.OneNode.call;
+import static dev.headgate.engine.OneNode.perUser;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headgate.config.Settings;
+import dev.headgate.time.Clock;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SmallHeapTest {
+    private static final int KEYS = 10_000_000;
+    private static final int EVERY_LONG = 100;
+
+    @Test
+    void tenMillionKeysSomeOf8KbFitInAQuarterOf256MbAndFreeNobody(@TempDir Path folder) throws Exception {
+        OwnJvm.assertSucceeds(SmallHeapTest.class, "-Xmx256m", folder);
+    }
+
+    /** The flood, under default settings. Its long values alone would fill the heap three times. */
+    public static void main(String[] args) {
+        Settings settings = Settings.builder().build();
+        try (var engine = new Engine(settings, Clock.system(), null)) {
+            Limiter plain = engine.limiter(perUser("plain", 5).per("1h").build());
+            Limiter banning =
+                    engine.limiter(perUser("banning", 5).per("1h").ban("1d").build());
+            String padding = "x".repeat(8192);
+            for (int i = 0; i < 1000; i++) {
+                admitted(5, plain, i + padding);
+                admitted(6, banning, "banned" + i);
+            }
+            int refused = 0;
+            for (int i = 0; i < KEYS; i++) {
+                String key = i % EVERY_LONG == 0 ? padding + i : "key" + i;
+                refused += call(i % 2 == 0 ? plain : banning, key).allowed() ? 0 : 1;
+            }
+            assertThat(refused).isZero();
+            for (int i = 0; i < 1000; i++) {
+                assertThat(call(plain, i + padding).allowed()).isFalse();
+                assertThat(call(banning, "banned" + i).retryAfter().toHours()).isEqualTo(23);
+            }
+            assertThat(engine.trackedKeys()).isLessThanOrEqualTo(settings.maxKeys());
+            System.gc();
+            Runtime runtime = Runtime.getRuntime();
+            assertThat(runtime.totalMemory() - runtime.freeMemory()).isLessThan(runtime.maxMemory() / 4);
+        }
+    }
+}

@@ -25,6 +25,9 @@ module dev.headgate {
     exports dev.headgate.rule;
     exports dev.headgate.share to
             dev.headgate.redis;
+    exports dev.headgate.syntax to
+            dev.headgate.admin,
+            dev.headgate.spring;
     exports dev.headgate.time;
     exports dev.headgate.window to
             dev.headgate.redis;

@@ -1,7 +1,8 @@
 package dev.headgate.config;
 
 import dev.headgate.rule.ConfigException;
-import dev.headgate.rule.Words;
+import dev.headgate.syntax.SyntaxException;
+import dev.headgate.syntax.Words;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
@@ -15,8 +16,8 @@ final class Checks {
     static <T> T field(String field, Supplier<T> reader) {
         try {
             return reader.get();
-        } catch (ConfigException e) {
-            throw e.at(field);
+        } catch (SyntaxException | ConfigException e) {
+            throw new ConfigException(field + ": " + e.getMessage(), e.getCause());
         }
     }
 

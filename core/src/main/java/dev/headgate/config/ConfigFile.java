@@ -2,7 +2,7 @@ package dev.headgate.config;
 
 import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.RuleSpec;
-import dev.headgate.rule.Words;
+import dev.headgate.syntax.Words;
 import java.io.InputStream;
 import java.lang.System.Logger.Level;
 import java.net.URL;

@@ -1,7 +1,7 @@
 package dev.headgate.config;
 
 import dev.headgate.rule.ConfigException;
-import dev.headgate.rule.Words;
+import dev.headgate.syntax.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

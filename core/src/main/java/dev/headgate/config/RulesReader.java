@@ -2,7 +2,7 @@ package dev.headgate.config;
 
 import dev.headgate.rule.Field;
 import dev.headgate.rule.RuleSpec;
-import dev.headgate.rule.Words;
+import dev.headgate.syntax.Words;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;

@@ -1,10 +1,10 @@
 package dev.headgate.config;
 
 import dev.headgate.annotations.By;
-import dev.headgate.rule.AddressRanges;
 import dev.headgate.rule.ConfigException;
-import dev.headgate.rule.Dimensions;
-import dev.headgate.rule.Words;
+import dev.headgate.syntax.AddressRanges;
+import dev.headgate.syntax.Dimensions;
+import dev.headgate.syntax.Words;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;

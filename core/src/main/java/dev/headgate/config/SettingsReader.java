@@ -1,10 +1,10 @@
 package dev.headgate.config;
 
 import dev.headgate.rule.ConfigException;
-import dev.headgate.rule.Dimensions;
-import dev.headgate.rule.Durations;
-import dev.headgate.rule.Scalars;
-import dev.headgate.rule.Words;
+import dev.headgate.syntax.Dimensions;
+import dev.headgate.syntax.Durations;
+import dev.headgate.syntax.Scalars;
+import dev.headgate.syntax.Words;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,8 +1,8 @@
 package dev.headgate.engine;
 
-import dev.headgate.rule.AddressRanges;
 import dev.headgate.rule.Rule;
 import dev.headgate.share.Shares;
+import dev.headgate.syntax.AddressRanges;
 import dev.headgate.window.Counter;
 import dev.headgate.window.Keys;
 import java.util.List;

@@ -10,7 +10,7 @@ import dev.headgate.health.Health;
 import dev.headgate.live.Json;
 import dev.headgate.rule.Rule;
 import dev.headgate.rule.RuleBook;
-import dev.headgate.rule.Words;
+import dev.headgate.syntax.Words;
 import dev.headgate.time.Clock;
 import java.util.HexFormat;
 import java.util.List;

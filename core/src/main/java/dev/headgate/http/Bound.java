@@ -1,7 +1,7 @@
 package dev.headgate.http;
 
-import dev.headgate.rule.PathPattern;
 import dev.headgate.rule.Rule;
+import dev.headgate.syntax.PathPattern;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -14,7 +14,7 @@ import dev.headgate.engine.Vocabulary;
 import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.Rule;
 import dev.headgate.rule.RuleSet;
-import dev.headgate.rule.Words;
+import dev.headgate.syntax.Words;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

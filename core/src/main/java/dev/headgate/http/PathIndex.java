@@ -1,7 +1,7 @@
 package dev.headgate.http;
 
-import dev.headgate.rule.PathPattern;
 import dev.headgate.rule.Rule;
+import dev.headgate.syntax.PathPattern;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -2,10 +2,10 @@ package dev.headgate.http;
 
 import dev.headgate.engine.Engine;
 import dev.headgate.engine.Plan;
-import dev.headgate.rule.PathPattern;
 import dev.headgate.rule.Rule;
 import dev.headgate.rule.RuleBook;
 import dev.headgate.rule.RuleSet;
+import dev.headgate.syntax.PathPattern;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

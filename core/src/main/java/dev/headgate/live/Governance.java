@@ -8,7 +8,7 @@ import dev.headgate.live.Release.Stage;
 import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.Rule;
 import dev.headgate.rule.RuleBook;
-import dev.headgate.rule.Words;
+import dev.headgate.syntax.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

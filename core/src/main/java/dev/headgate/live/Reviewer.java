@@ -11,7 +11,7 @@ import dev.headgate.rule.RuleBook;
 import dev.headgate.rule.RuleBook.Layer;
 import dev.headgate.rule.RuleSet;
 import dev.headgate.rule.RuleSpec;
-import dev.headgate.rule.Words;
+import dev.headgate.syntax.Words;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;

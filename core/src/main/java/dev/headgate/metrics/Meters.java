@@ -9,7 +9,7 @@ import dev.headgate.fleet.Monitor;
 import dev.headgate.fleet.Overshoot;
 import dev.headgate.fleet.Recorder;
 import dev.headgate.health.Health.State;
-import dev.headgate.rule.Words;
+import dev.headgate.syntax.Words;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.FunctionTimer;
 import io.micrometer.core.instrument.Gauge;

@@ -1,5 +1,7 @@
 package dev.headgate.rule;
 
+import org.jspecify.annotations.Nullable;
+
 /** A rule or setting that cannot be used. The message names the place, the field and the cause. */
 public final class ConfigException extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -8,17 +10,7 @@ public final class ConfigException extends RuntimeException {
         super(message);
     }
 
-    public ConfigException(String message, Throwable cause) {
+    public ConfigException(String message, @Nullable Throwable cause) {
         super(message, cause);
-    }
-
-    /** The same problem, with a place or a field in front. */
-    public ConfigException at(String place) {
-        var placed = new ConfigException(place + ": " + getMessage());
-        placed.setStackTrace(getStackTrace());
-        if (getCause() != null) {
-            placed.initCause(getCause());
-        }
-        return placed;
     }
 }

@@ -161,7 +161,7 @@ public final class Rule {
         return terms.exemptRanges();
     }
 
-    /** The {@link PathPattern}s of the requests that this rule applies to without an annotation. */
+    /** The path patterns of the requests that this rule applies to without an annotation. */
     public List<String> paths() {
         return terms.paths();
     }

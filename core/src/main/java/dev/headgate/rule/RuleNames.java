@@ -4,6 +4,8 @@ import dev.headgate.annotations.Algorithm;
 import dev.headgate.annotations.Count;
 import dev.headgate.annotations.Mode;
 import dev.headgate.annotations.Scope;
+import dev.headgate.syntax.Durations;
+import dev.headgate.syntax.Words;
 import java.nio.charset.StandardCharsets;
 import java.text.Normalizer;
 import java.util.List;

@@ -1,5 +1,7 @@
 package dev.headgate.rule;
 
+import dev.headgate.syntax.SyntaxException;
+import dev.headgate.syntax.Words;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.List;
@@ -37,8 +39,8 @@ public final class RuleSpec {
     public RuleSpec with(Field field, Object value, String fieldPlace) {
         try {
             return put(field, new Given(field.read(value), fieldPlace));
-        } catch (ConfigException e) {
-            throw e.at(describe(fieldPlace, field));
+        } catch (SyntaxException | ConfigException e) {
+            throw new ConfigException(describe(fieldPlace, field) + ": " + e.getMessage(), e.getCause());
         }
     }
 

@@ -7,6 +7,8 @@ import dev.headgate.annotations.Mode;
 import dev.headgate.annotations.OnFailure;
 import dev.headgate.annotations.Scope;
 import dev.headgate.annotations.WhenMissing;
+import dev.headgate.syntax.Durations;
+import dev.headgate.syntax.Words;
 import jakarta.validation.constraints.DecimalMax;
 import jakarta.validation.constraints.DecimalMin;
 import jakarta.validation.constraints.Max;

@@ -30,7 +30,8 @@ class ArchitectureTest {
             "dev.headgate.window",
             "dev.headgate.time",
             "dev.headgate.config",
-            "dev.headgate.rule");
+            "dev.headgate.rule",
+            "dev.headgate.syntax");
 
     private static final JavaClasses CORE_CLASSES = classesOf("core");
 

@@ -1,7 +1,7 @@
 package dev.headgate.server.replay;
 
 import dev.headgate.config.ConfigFile;
-import dev.headgate.rule.Words;
+import dev.headgate.syntax.Words;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;

@@ -10,7 +10,7 @@ import dev.headgate.decision.Outcome;
 import dev.headgate.engine.Batch;
 import dev.headgate.http.Calls;
 import dev.headgate.rule.Rule;
-import dev.headgate.rule.Words;
+import dev.headgate.syntax.Words;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Comparator;

@@ -4,12 +4,12 @@ import dev.headgate.Headgate;
 import dev.headgate.annotations.By;
 import dev.headgate.engine.Batch;
 import dev.headgate.http.Calls;
-import dev.headgate.rule.ConfigException;
-import dev.headgate.rule.Dimensions;
 import dev.headgate.rule.Rule;
 import dev.headgate.rule.RuleSet;
-import dev.headgate.rule.Words;
 import dev.headgate.server.request.Caveats;
+import dev.headgate.syntax.Dimensions;
+import dev.headgate.syntax.SyntaxException;
+import dev.headgate.syntax.Words;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -97,7 +97,7 @@ final class Catalog {
             if (values.put(name, value) != null) {
                 throw Refused.malformed("The dimension " + Words.quote(name) + " is given twice");
             }
-        } catch (ConfigException e) {
+        } catch (SyntaxException e) {
             throw Refused.malformed(String.valueOf(e.getMessage()));
         }
     }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.headgate.engine.Batch;
 import dev.headgate.engine.Limiter;
 import dev.headgate.rule.Rule;
-import dev.headgate.rule.Words;
+import dev.headgate.syntax.Words;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.headgate.server.service;
 
 import dev.headgate.Headgate;
 import dev.headgate.health.Health;
-import dev.headgate.rule.Words;
+import dev.headgate.syntax.Words;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.util.List;
 import java.util.function.Supplier;

@@ -6,9 +6,9 @@ import dev.headgate.annotations.Count;
 import dev.headgate.annotations.Mode;
 import dev.headgate.annotations.Scope;
 import dev.headgate.annotations.WhenMissing;
-import dev.headgate.rule.Durations;
 import dev.headgate.rule.Rule;
-import dev.headgate.rule.Words;
+import dev.headgate.syntax.Durations;
+import dev.headgate.syntax.Words;
 import java.util.Locale;
 import java.util.StringJoiner;
 

@@ -1,4 +1,4 @@
-package dev.headgate.rule;
+package dev.headgate.syntax;
 
 import java.util.Arrays;
 import java.util.Collection;
@@ -34,7 +34,7 @@ public final class Words {
         return known.stream()
                 .filter(word -> same(word, typed))
                 .findFirst()
-                .orElseThrow(() -> new ConfigException("unknown " + kind + " " + quote(typed) + hint(typed, known)));
+                .orElseThrow(() -> new SyntaxException("unknown " + kind + " " + quote(typed) + hint(typed, known)));
     }
 
     /** The constant that was typed. */

@@ -1,9 +1,9 @@
-package dev.headgate.rule;
+package dev.headgate.syntax;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.headgate.rule.PathPattern.Segment;
+import dev.headgate.syntax.PathPattern.Segment;
 import java.util.List;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -44,7 +44,7 @@ class PathPatternTest {
             """)
     void aPatternThatWouldNeverMatchIsRefused(String text, String cause) {
         assertThatThrownBy(() -> PathPattern.parse(text))
-                .isInstanceOf(ConfigException.class)
+                .isInstanceOf(SyntaxException.class)
                 .hasMessageContaining(cause);
     }
 
@@ -53,7 +53,7 @@ class PathPatternTest {
         PathPattern pattern;
         try {
             pattern = PathPattern.parse(text);
-        } catch (ConfigException refusal) {
+        } catch (SyntaxException refusal) {
             assertThat(refusal.getMessage()).hasLineCount(1);
             return;
         }

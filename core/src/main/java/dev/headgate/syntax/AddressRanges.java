@@ -1,4 +1,4 @@
-package dev.headgate.rule;
+package dev.headgate.syntax;
 
 import inet.ipaddr.IPAddress;
 import inet.ipaddr.IPAddressString;
@@ -14,16 +14,16 @@ public final class AddressRanges {
 
     private AddressRanges() {}
 
-    /** The range without surrounding space, or a {@link ConfigException} if it is none. */
+    /** The range without surrounding space, or a {@link SyntaxException} if it is none. */
     public static String check(String typed) {
         String text = Words.trim(typed);
         IPAddress range = read(text);
         if (range == null) {
-            throw new ConfigException(
+            throw new SyntaxException(
                     Words.quote(text) + " is not an address or a CIDR range, such as 10.0.0.0/8 or 2001:db8::/32");
         }
         if (range.isPrefixed() && !range.isPrefixBlock()) {
-            throw new ConfigException(Words.quote(text) + " is ambiguous: write " + range.toPrefixBlock()
+            throw new SyntaxException(Words.quote(text) + " is ambiguous: write " + range.toPrefixBlock()
                     + " for the range, or " + range.withoutPrefixLength() + " for one address");
         }
         return text;

@@ -1,4 +1,4 @@
-package dev.headgate.rule;
+package dev.headgate.syntax;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +35,7 @@ public record PathPattern(
         segments = List.copyOf(segments);
     }
 
-    /** Parses a pattern, or throws a {@link ConfigException} that says what is wrong with it. */
+    /** Parses a pattern, or throws a {@link SyntaxException} that says what is wrong with it. */
     public static PathPattern parse(String typed) {
         String text = Words.trim(typed);
         refuse(text.length() > LONGEST, text, "is longer than " + LONGEST + " characters");
@@ -94,7 +94,7 @@ public record PathPattern(
 
     private static void refuse(boolean wrong, String text, String cause) {
         if (wrong) {
-            throw new ConfigException("the pattern " + Words.quote(text) + " " + cause);
+            throw new SyntaxException("the pattern " + Words.quote(text) + " " + cause);
         }
     }
 }

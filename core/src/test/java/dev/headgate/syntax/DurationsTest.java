@@ -1,4 +1,4 @@
-package dev.headgate.rule;
+package dev.headgate.syntax;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -54,7 +54,7 @@ class DurationsTest {
             """)
     void whatIsUnclearIsRefusedWithItsCause(String text, String cause) {
         assertThatThrownBy(() -> Durations.parse(text))
-                .isInstanceOf(ConfigException.class)
+                .isInstanceOf(SyntaxException.class)
                 .hasMessageContaining(cause);
     }
 
@@ -72,7 +72,7 @@ class DurationsTest {
     void anyTextIsADurationInRangeOrARefusal(@ForAll("noise") String text) {
         try {
             assertThat(Durations.parse(text)).isBetween(Duration.ZERO, Durations.LONGEST);
-        } catch (ConfigException refusal) {
+        } catch (SyntaxException refusal) {
             assertThat(refusal.getMessage()).hasLineCount(1).hasSizeLessThan(1000);
         }
     }

@@ -1,4 +1,4 @@
-package dev.headgate.rule;
+package dev.headgate.syntax;
 
 import java.math.BigDecimal;
 import java.util.List;
@@ -18,36 +18,36 @@ public final class Scalars {
     public static long wholeNumber(String typed) {
         String text = Words.trim(typed);
         if (DOT_GROUPED.matcher(text).matches()) {
-            throw new ConfigException(
+            throw new SyntaxException(
                     Words.quote(text) + " is ambiguous: the dot could mark thousands or decimals; write only digits");
         }
         String digits = GROUPED.matcher(text).matches() ? text.replaceAll("[,_'\\h]", "") : text;
         try {
             return decimal(digits, text, "a whole number").longValueExact();
         } catch (ArithmeticException e) {
-            throw new ConfigException(Words.quote(text) + " is not a whole number in range", e);
+            throw new SyntaxException(Words.quote(text) + " is not a whole number in range", e);
         }
     }
 
     /** Reads {@code 5%} or {@code 0.05}. */
-    static double fraction(String typed) {
+    public static double fraction(String typed) {
         String text = Words.trim(typed);
         boolean percent = text.endsWith("%");
         String digits = percent ? Words.trim(text.substring(0, text.length() - 1)) : text;
         BigDecimal number = decimal(digits, text, "a percentage such as 5%");
         if (!percent && number.compareTo(BigDecimal.ONE) >= 0) {
-            throw new ConfigException(Words.quote(text) + " is ambiguous; for a percentage write " + text + "%");
+            throw new SyntaxException(Words.quote(text) + " is ambiguous; for a percentage write " + text + "%");
         }
         return (percent ? number.movePointLeft(2) : number).doubleValue();
     }
 
-    static boolean flag(String typed) {
+    public static boolean flag(String typed) {
         return FLAGS.indexOf(Words.oneOf(typed, FLAGS, "value")) % 2 == 0;
     }
 
     private static BigDecimal decimal(String digits, String text, String expected) {
         if (!DECIMAL.matcher(digits).matches()) {
-            throw new ConfigException(Words.quote(text) + " is not " + expected);
+            throw new SyntaxException(Words.quote(text) + " is not " + expected);
         }
         return new BigDecimal(digits);
     }

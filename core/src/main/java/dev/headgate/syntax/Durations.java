@@ -1,4 +1,4 @@
-package dev.headgate.rule;
+package dev.headgate.syntax;
 
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -35,7 +35,7 @@ public final class Durations {
     /**
      * Gives a whole number of milliseconds, from zero to {@link #LONGEST}.
      *
-     * @throws ConfigException if the text is anything else, or is ambiguous
+     * @throws SyntaxException if the text is anything else, or is ambiguous
      */
     public static Duration parse(String typed) {
         String text = Words.trim(typed);
@@ -46,7 +46,7 @@ public final class Durations {
             return Duration.ZERO;
         }
         if (NUMBER.matcher(text).matches()) {
-            throw new ConfigException(Words.quote(text) + " needs a unit: ms, s, m, h or d");
+            throw new SyntaxException(Words.quote(text) + " needs a unit: ms, s, m, h or d");
         }
         return text.regionMatches(true, 0, "P", 0, 1) ? iso(text) : terms(text);
     }
@@ -98,12 +98,12 @@ public final class Durations {
 
     private static long unitMillis(String typed, String text) {
         if (typed.equals("M")) {
-            throw new ConfigException(
+            throw new SyntaxException(
                     Words.quote(text) + " is ambiguous: M could be minutes or months; write m for minutes, or 30d");
         }
         String word = typed.toLowerCase(Locale.ROOT);
         if (CALENDAR.matcher(word).matches()) {
-            throw new ConfigException(Words.quote(text) + " has no fixed length; write it in days, such as 30d");
+            throw new SyntaxException(Words.quote(text) + " has no fixed length; write it in days, such as 30d");
         }
         String singular = word.endsWith("s") ? word.substring(0, word.length() - 1) : word;
         return UNITS.stream()
@@ -115,18 +115,18 @@ public final class Durations {
 
     private static Duration ofMillis(BigDecimal millis, String text) {
         if (millis.signum() < 0) {
-            throw new ConfigException(Words.quote(text) + " is negative");
+            throw new SyntaxException(Words.quote(text) + " is negative");
         }
         if (millis.compareTo(BigDecimal.valueOf(LONGEST.toMillis())) > 0) {
-            throw new ConfigException(Words.quote(text) + " is longer than " + format(LONGEST));
+            throw new SyntaxException(Words.quote(text) + " is longer than " + format(LONGEST));
         }
         if (millis.stripTrailingZeros().scale() > 0) {
-            throw new ConfigException(Words.quote(text) + " is not a whole number of milliseconds");
+            throw new SyntaxException(Words.quote(text) + " is not a whole number of milliseconds");
         }
         return Duration.ofMillis(millis.longValueExact());
     }
 
-    private static ConfigException unreadable(String text) {
-        return new ConfigException(Words.quote(text) + " is not a duration; write it like 500ms, 10s, 1m, 1h or 30d");
+    private static SyntaxException unreadable(String text) {
+        return new SyntaxException(Words.quote(text) + " is not a duration; write it like 500ms, 10s, 1m, 1h or 30d");
     }
 }

@@ -1,4 +1,4 @@
-package dev.headgate.rule;
+package dev.headgate.syntax;
 
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;

@@ -1,4 +1,4 @@
-package dev.headgate.rule;
+package dev.headgate.syntax;
 
 import dev.headgate.annotations.By;
 import java.util.List;
@@ -37,7 +37,7 @@ public final class Dimensions {
             }
         }
         if (!NAME.matcher(text).matches()) {
-            throw new ConfigException(Words.quote(text)
+            throw new SyntaxException(Words.quote(text)
                     + " is not a dimension's name, which is a letter followed by letters, digits, - _ or .");
         }
         return text.toLowerCase(Locale.ROOT);
@@ -51,7 +51,7 @@ public final class Dimensions {
         String name = Words.trim(typed.substring(colon + 1));
         Pattern syntax = prefix.equals(By.HEADER) || prefix.equals(By.COOKIE) ? TOKEN : PARAMETER;
         if (!syntax.matcher(name).matches()) {
-            throw new ConfigException(Words.quote(typed) + " needs a valid name after " + prefix);
+            throw new SyntaxException(Words.quote(typed) + " needs a valid name after " + prefix);
         }
         return prefix + name;
     }

@@ -13,12 +13,9 @@ import dev.headgate.http.HttpLimiter;
 import dev.headgate.http.Rejection;
 import dev.headgate.http.Reply;
 import dev.headgate.http.Request;
-import dev.headgate.metrics.Meters;
-import dev.headgate.metrics.TimedMaster;
 import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.Rule;
 import dev.headgate.rule.RuleBook;
-import dev.headgate.share.Master;
 import dev.headgate.time.Clock;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Metrics;
@@ -49,29 +46,11 @@ import org.jspecify.annotations.Nullable;
  * there is no such rule.
  */
 public final class Headgate implements AutoCloseable {
-    private final Engine engine;
-    private final RuleBook book;
-    private final Settings settings;
-    private final HttpLimiter http;
-    private final Meters meters;
-    private final Operations operations;
+    private final Assembly parts;
     private final ConcurrentHashMap<String, Limit> limits = new ConcurrentHashMap<>();
 
-    private Headgate(
-            Engine engine,
-            RuleBook book,
-            Settings settings,
-            Extensions extensions,
-            MeterRegistry registry,
-            Operations operations) {
-        this.operations = operations;
-        this.engine = engine;
-        this.book = book;
-        this.settings = settings;
-        this.http = new HttpLimiter(engine, book, settings, extensions);
-        // Compiled now, so that each rule's meters exist, and the fleet knows of it, before its first request.
-        book.current().all().forEach(engine::limiter);
-        this.meters = Meters.bind(engine, registry);
+    private Headgate(Assembly parts) {
+        this.parts = parts;
     }
 
     /** Starts a limiter that finds its headgate.yaml, unless it is told otherwise. */
@@ -82,12 +61,12 @@ public final class Headgate implements AutoCloseable {
     /** One rule, with all that can be done with it. */
     public Limit limit(String rule) {
         Limit limit = limits.get(rule);
-        return limit != null ? limit : limits.computeIfAbsent(rule, name -> new Limit(engine, book, name));
+        return limit != null ? limit : limits.computeIfAbsent(rule, name -> new Limit(parts.engine, parts.book, name));
     }
 
     /** Prepares several rules to charge each call together, all or none. Call it once, and keep the result. */
     public Limits limits(String... rules) {
-        return Limits.of(engine, book, List.of(rules));
+        return Limits.of(parts.engine, parts.book, List.of(rules));
     }
 
     /** Decides a call under a rule that has one counter. */
@@ -132,39 +111,37 @@ public final class Headgate implements AutoCloseable {
 
     /** How this node stands with its fleet. */
     public Health health() {
-        return engine.health();
+        return parts.engine.health();
     }
 
     /** The rules in force, and the means to change them. */
     public RuleBook rules() {
-        return book;
+        return parts.book;
     }
 
     /** Live rules with their history, and the state of the fleet. */
     public Operations operations() {
-        return operations;
+        return parts.operations;
     }
 
     public Settings settings() {
-        return settings;
+        return parts.settings;
     }
 
     /** The counters under this limiter, for tools that are built on it. */
     public Engine engine() {
-        return engine;
+        return parts.engine;
     }
 
     /** This limiter as HTTP adapters use it. */
     public HttpLimiter http() {
-        return http;
+        return parts.http;
     }
 
     /** Rejects the calls that wait, reports all usage, leaves the fleet, stops all threads and removes the meters. */
     @Override
     public void close() {
-        operations.close();
-        meters.close();
-        engine.close();
+        parts.stop();
     }
 
     /** Builds a {@link Headgate}. Settings given here replace the file's; the file's rules override those given here. */
@@ -289,28 +266,7 @@ public final class Headgate implements AutoCloseable {
             ConfigFile file = config.get();
             Settings.Builder changed = file.settings().toBuilder();
             changes.forEach(change -> change.accept(changed));
-            Settings settings = changed.build();
-            Extensions registered = extensions.build();
-            var book = new RuleBook(HttpLimiter.ruleCheck(settings, registered));
-            rules.forEach(book::declare);
-            book.replace(RuleBook.Layer.FILE, file.rules());
-
-            RedisSettings redis = settings.redis();
-            Master master = redis == null ? null : Master.open(redis);
-            TimedMaster timed = master == null ? null : new TimedMaster(master);
-            Clock time = clock.get();
-            var engine = new Engine(settings, time, timed);
-            var operations = new Operations(engine, book, settings, file, time, master);
-            try {
-                var headgate = new Headgate(engine, book, settings, registered, registry, operations);
-                engine.awaitJoined();
-                operations.start(headgate.meters, timed);
-                return headgate;
-            } catch (RuntimeException e) {
-                operations.close();
-                engine.close();
-                throw e;
-            }
+            return new Headgate(new Assembly(file, changed.build(), rules, extensions.build(), clock, registry));
         }
 
         private static ConfigFile discover(@Nullable String location) {

@@ -145,6 +145,21 @@ class HeadgateTest {
     }
 
     @Test
+    void aStartThatFailsLeavesNoMeterBehind() {
+        var strict = new SimpleMeterRegistry();
+        strict.config().onMeterAdded(meter -> {
+            if (meter.getId().getName().equals("headgate.rules.version")) {
+                strict.remove(meter);
+                throw new IllegalArgumentException("refused");
+            }
+        });
+
+        assertThatThrownBy(Headgate.builder().configText(CONFIG).metrics(strict)::build)
+                .hasMessage("refused");
+        assertThat(strict.getMeters()).isEmpty();
+    }
+
+    @Test
     void anUnknownRuleIsAnErrorThatSuggestsAKnownOne() {
         assertThatThrownBy(() -> headgate.tryAcquire("usr", "ann"))
                 .isInstanceOf(ConfigException.class)

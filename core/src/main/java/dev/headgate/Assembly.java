@@ -1,0 +1,70 @@
+package dev.headgate;
+
+import dev.headgate.config.ConfigFile;
+import dev.headgate.config.RedisSettings;
+import dev.headgate.config.Settings;
+import dev.headgate.engine.Engine;
+import dev.headgate.http.Extensions;
+import dev.headgate.http.HttpLimiter;
+import dev.headgate.metrics.Meters;
+import dev.headgate.metrics.TimedMaster;
+import dev.headgate.rule.Rule;
+import dev.headgate.rule.RuleBook;
+import dev.headgate.share.Master;
+import dev.headgate.time.Clock;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** The parts of a limiter, and the order in which they start and stop. */
+final class Assembly {
+    final Settings settings;
+    final RuleBook book;
+    final Engine engine;
+    final HttpLimiter http;
+    final Operations operations;
+
+    /** Latest first. */
+    private final Deque<Runnable> stops = new ArrayDeque<>();
+
+    /** Checks the rules, and only then starts anything. A failure stops what has started. */
+    Assembly(
+            ConfigFile file,
+            Settings settings,
+            List<Rule> rules,
+            Extensions extensions,
+            Supplier<Clock> clocks,
+            MeterRegistry registry) {
+        this.settings = settings;
+        book = new RuleBook(HttpLimiter.ruleCheck(settings, extensions));
+        rules.forEach(book::declare);
+        book.replace(RuleBook.Layer.FILE, file.rules());
+
+        RedisSettings redis = settings.redis();
+        Master master = redis == null ? null : Master.open(redis);
+        TimedMaster timed = master == null ? null : new TimedMaster(master);
+        Clock clock = clocks.get();
+        engine = new Engine(settings, clock, timed);
+        stops.push(engine::close);
+        try {
+            Meters meters = Meters.bind(engine, registry);
+            stops.push(meters::close);
+            operations = new Operations(engine, book, settings, file, clock, master);
+            stops.push(operations::close);
+            http = new HttpLimiter(engine, book, settings, extensions);
+            // Compiled now, so that each rule's meters exist, and the fleet knows of it, before its first request.
+            book.current().all().forEach(engine::limiter);
+            engine.awaitJoined();
+            operations.start(meters, timed);
+        } catch (RuntimeException e) {
+            stop();
+            throw e;
+        }
+    }
+
+    void stop() {
+        stops.forEach(Runnable::run);
+    }
+}

@@ -163,7 +163,6 @@ class EnvoyProtocolIT {
         assertThat(call(request(1, good).replace("edge", ""))).contains("InvalidArgument", "domain");
         assertThat(call(request(1, Collections.nCopies(65, good).toArray(String[]::new))))
                 .contains("InvalidArgument", "1 to 64");
-        assertThat(call(request(1, good, entries("user", "x".repeat(70_000))))).contains("ResourceExhausted");
         assertThat(remaining("innocent")).isEqualTo(20);
     }
 

@@ -26,6 +26,7 @@ import org.eclipse.jetty.util.Callback;
 /** The JSON API: /v1/acquire and /v1/release. It blocks only to read a body. */
 final class Acquire {
     private static final List<String> RELEASE = List.of("lease", "success");
+    private static final int MOST_BYTES = 64 * 1024;
     private static final long NANOS_PER_MILLI = 1_000_000;
 
     private final Supplier<Catalog> catalog;
@@ -101,13 +102,13 @@ final class Acquire {
     }
 
     private static JsonNode body(Request request) throws IOException {
-        if (request.getLength() <= Catalog.MOST_BYTES) {
-            byte[] body = Content.Source.asInputStream(request).readNBytes(Catalog.MOST_BYTES + 1);
-            if (body.length <= Catalog.MOST_BYTES) {
+        if (request.getLength() <= MOST_BYTES) {
+            byte[] body = Content.Source.asInputStream(request).readNBytes(MOST_BYTES + 1);
+            if (body.length <= MOST_BYTES) {
                 return Json.parse(body);
             }
         }
-        throw new Refused(HttpStatus.PAYLOAD_TOO_LARGE_413, "A body may have at most " + Catalog.MOST_BYTES + " bytes");
+        throw new Refused(HttpStatus.PAYLOAD_TOO_LARGE_413, "A body may have at most " + MOST_BYTES + " bytes");
     }
 
     /** Rounded up, so that a retry at this time succeeds. */

@@ -23,8 +23,6 @@ import java.util.function.Supplier;
 final class Catalog {
     /** The most items, or descriptors, in one call. */
     static final int MOST_ITEMS = 64;
-    /** The largest body of a call. */
-    static final int MOST_BYTES = 64 * 1024;
 
     private final Calls calls;
     private final Set<String> dimensions = new HashSet<>(List.of(By.IP, By.PLAN));

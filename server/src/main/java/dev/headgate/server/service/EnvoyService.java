@@ -11,8 +11,11 @@ import io.envoyproxy.envoy.service.ratelimit.v3.RateLimitResponse.Code;
 import io.envoyproxy.envoy.service.ratelimit.v3.RateLimitResponse.DescriptorStatus;
 import io.envoyproxy.envoy.service.ratelimit.v3.RateLimitResponse.RateLimit;
 import io.envoyproxy.envoy.service.ratelimit.v3.RateLimitServiceGrpc;
-import io.grpc.Status;
+import io.grpc.BindableService;
+import io.grpc.ServerServiceDefinition;
+import io.grpc.ServiceDescriptor;
 import io.grpc.stub.ServerCallStreamObserver;
+import io.grpc.stub.ServerCalls;
 import io.grpc.stub.StreamObserver;
 import java.time.Duration;
 import java.util.Map;
@@ -21,7 +24,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Envoy's RateLimitService v3. Never blocks. */
-final class EnvoyService extends RateLimitServiceGrpc.RateLimitServiceImplBase {
+final class EnvoyService implements BindableService {
     private static final Map<Duration, RateLimit.Unit> UNITS = Map.of(
             Duration.ofSeconds(1), RateLimit.Unit.SECOND,
             Duration.ofMinutes(1), RateLimit.Unit.MINUTE,
@@ -30,19 +33,34 @@ final class EnvoyService extends RateLimitServiceGrpc.RateLimitServiceImplBase {
             Duration.ofDays(7), RateLimit.Unit.WEEK);
 
     private final Supplier<Catalog> catalog;
+    private final GrpcRefusals refusals;
 
-    EnvoyService(Supplier<Catalog> catalog) {
+    EnvoyService(Supplier<Catalog> catalog, GrpcRefusals refusals) {
         this.catalog = catalog;
+        this.refusals = refusals;
     }
 
     @Override
-    public void shouldRateLimit(RateLimitRequest request, StreamObserver<RateLimitResponse> observer) {
+    public ServerServiceDefinition bindService() {
+        var method = RateLimitServiceGrpc.getShouldRateLimitMethod().toBuilder()
+                .setRequestMarshaller(new RawValues())
+                .build();
+        ServiceDescriptor service = ServiceDescriptor.newBuilder(RateLimitServiceGrpc.SERVICE_NAME)
+                .setSchemaDescriptor(RateLimitServiceGrpc.getServiceDescriptor().getSchemaDescriptor())
+                .addMethod(method)
+                .build();
+        return ServerServiceDefinition.builder(service)
+                .addMethod(method, ServerCalls.asyncUnaryCall(this::shouldRateLimit))
+                .build();
+    }
+
+    private void shouldRateLimit(RateLimitRequest request, StreamObserver<RateLimitResponse> observer) {
         Catalog rules = catalog.get();
         Descriptors descriptors;
         try {
             descriptors = new Descriptors(request, rules);
         } catch (Refused refused) {
-            observer.onError(statusOf(refused).asException());
+            observer.onError(refusals.report(refused).asException());
             return;
         }
         CompletableFuture<Decision> decision = descriptors.batch().decideAsync();
@@ -57,16 +75,6 @@ final class EnvoyService extends RateLimitServiceGrpc.RateLimitServiceImplBase {
                     observer.onError(failure);
                     return null;
                 });
-    }
-
-    static Status statusOf(Refused refused) {
-        Status status = switch (refused.status()) {
-            case 401 -> Status.UNAUTHENTICATED;
-            case 403 -> Status.PERMISSION_DENIED;
-            case 404 -> Status.NOT_FOUND;
-            default -> Status.INVALID_ARGUMENT;
-        };
-        return status.withDescription(refused.getMessage());
     }
 
     /** Every kind of rejection is OVER_LIMIT, since Envoy lets a request through after an error by default. */

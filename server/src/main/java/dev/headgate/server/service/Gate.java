@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Lets in the programs of this machine, and whoever has the token. */
 final class Gate {
+    static final String FORWARDED_FOR = "x-forwarded-for";
+
     private static final String BEARER = "Bearer ";
 
     private final byte @Nullable [] token;
@@ -44,7 +46,7 @@ final class Gate {
     private static boolean isLocal(@Nullable SocketAddress peer, Function<String, @Nullable String> header) {
         return peer instanceof InetSocketAddress inet
                 && inet.getAddress().isLoopbackAddress()
-                && Stream.of("x-forwarded-for", "forwarded", "x-real-ip", "origin")
+                && Stream.of(FORWARDED_FOR, "forwarded", "x-real-ip", "origin")
                         .allMatch(name -> header.apply(name) == null);
     }
 }

@@ -1,0 +1,55 @@
+package dev.headgate.server.service;
+
+import inet.ipaddr.IPAddressNetwork.IPAddressGenerator;
+import io.grpc.Grpc;
+import io.grpc.Metadata;
+import io.grpc.ServerCall;
+import io.grpc.ServerCallHandler;
+import io.grpc.ServerInterceptor;
+import java.net.NetworkInterface;
+import java.net.SocketException;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Puts the {@link Gate} in front of a gRPC service. */
+final class GrpcGuard implements ServerInterceptor {
+    private final Gate gate;
+    private final GrpcRefusals refusals;
+    private final Set<String> ownAddresses;
+
+    GrpcGuard(Gate gate, GrpcRefusals refusals) throws SocketException {
+        this.gate = gate;
+        this.refusals = refusals;
+        IPAddressGenerator addresses = new IPAddressGenerator();
+        ownAddresses = NetworkInterface.networkInterfaces()
+                .flatMap(NetworkInterface::inetAddresses)
+                .map(address -> addresses.from(address.getAddress()).toCanonicalString())
+                .collect(Collectors.toUnmodifiableSet());
+    }
+
+    @Override
+    public <I, O> ServerCall.Listener<I> interceptCall(
+            ServerCall<I, O> call, Metadata headers, ServerCallHandler<I, O> next) {
+        try {
+            gate.check(call.getAttributes().get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR), name -> header(headers, name));
+        } catch (Refused refused) {
+            call.close(refusals.report(refused), new Metadata());
+            return new ServerCall.Listener<>() {};
+        }
+        return next.startCall(call, headers);
+    }
+
+    /** Envoy names its own machine in X-Forwarded-For on the calls that it makes itself. That is no stranger. */
+    private @Nullable String header(Metadata headers, String name) {
+        Iterable<String> lines = headers.getAll(Metadata.Key.of(name, Metadata.ASCII_STRING_MARSHALLER));
+        if (lines != null) {
+            for (String line : lines) {
+                if (!name.equals(Gate.FORWARDED_FOR) || !ownAddresses.contains(line)) {
+                    return line;
+                }
+            }
+        }
+        return null;
+    }
+}

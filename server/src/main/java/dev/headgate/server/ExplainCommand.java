@@ -12,12 +12,11 @@ import dev.headgate.server.request.Target;
 import dev.headgate.server.text.Columns;
 import dev.headgate.server.text.RuleText;
 import dev.headgate.syntax.Words;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -35,13 +34,8 @@ final class ExplainCommand extends Subcommand {
     @Parameters(index = "1", paramLabel = "PATH", description = "As a client would send it, or a whole URL.")
     private String path;
 
-    @Option(
-            names = "--config",
-            paramLabel = "FILE",
-            required = true,
-            defaultValue = "${env:HEADGATE_CONFIG}",
-            description = "The headgate.yaml. Default: $HEADGATE_CONFIG.")
-    private Path config;
+    @Mixin
+    private ConfigOption config;
 
     @Override
     void run() {
@@ -51,7 +45,7 @@ final class ExplainCommand extends Subcommand {
                     Failure.INVALID,
                     Words.quote(method + " " + path) + " is not a method and a path, like GET /orders");
         }
-        Visit visit = Offline.read(config).http().begin(new Imagined(method, target, null));
+        Visit visit = Offline.read(config.file).http().begin(new Imagined(method, target, null));
         out().println(method.toUpperCase(Locale.ROOT) + " " + target.path());
         if (!visit.isOpen()) {
             out().println("No rule applies.");

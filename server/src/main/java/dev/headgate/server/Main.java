@@ -4,6 +4,7 @@ import dev.headgate.rule.ConfigException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
 import java.util.logging.LogManager;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -47,7 +48,9 @@ public final class Main {
                 LogManager.getLogManager().readConfiguration(logging);
             }
         }
-        System.exit(commandLine().execute(arguments));
+        // Files are read as UTF-8, so what rules get prints must be that too, whatever the locale.
+        PrintWriter out = new PrintWriter(System.out, true, StandardCharsets.UTF_8);
+        System.exit(commandLine().setOut(out).execute(arguments));
     }
 
     static CommandLine commandLine() {

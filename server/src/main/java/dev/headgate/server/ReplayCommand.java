@@ -18,6 +18,7 @@ import java.util.function.LongConsumer;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -37,13 +38,8 @@ final class ReplayCommand extends Subcommand {
             description = "In the common or combined format. It may be a .gz file, or - for standard input.")
     private Path log;
 
-    @Option(
-            names = "--config",
-            paramLabel = "FILE",
-            required = true,
-            defaultValue = "${env:HEADGATE_CONFIG}",
-            description = "The headgate.yaml. Default: $HEADGATE_CONFIG.")
-    private Path config;
+    @Mixin
+    private ConfigOption config;
 
     @Option(names = "--top", paramLabel = "N", description = "How many keys to list for each rule. Default: 10.")
     private int top = 10;
@@ -59,7 +55,7 @@ final class ReplayCommand extends Subcommand {
         if (top < 0 || top > MOST_TOP) {
             throw new Failure(Failure.INVALID, "--top must be from 0 to " + MOST_TOP);
         }
-        ConfigFile rules = ConfigFile.read(config);
+        ConfigFile rules = ConfigFile.read(config.file);
         // Bad rules are reported before a byte of the log is awaited.
         Offline.of(rules.settings(), rules.rules(), new FakeClock());
         startedAt = System.nanoTime();

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The packaged server, as a process. */
 record Jar(Child process, int port, int grpcPort) implements AutoCloseable {
@@ -18,12 +19,7 @@ record Jar(Child process, int port, int grpcPort) implements AutoCloseable {
         Path config = Files.writeString(directory.resolve("headgate.yaml"), yaml);
         Path token = Files.writeString(directory.resolve("token"), "\uFEFF" + Servers.TOKEN + "\r\n");
         Child process = new Child(
-                List.of(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-XX:TieredStopAtLevel=1",
-                        "-XX:+UseSerialGC",
-                        "-jar",
-                        "target/headgate-server.jar",
+                command(
                         "serve",
                         "--config=" + config,
                         "--port=" + port,
@@ -35,6 +31,20 @@ record Jar(Child process, int port, int grpcPort) implements AutoCloseable {
             return process.output().contains("is listening");
         });
         return new Jar(process, port, grpcPort);
+    }
+
+    /** The command that runs the jar as cron or a bare container would: with no locale. */
+    static List<String> command(String... arguments) {
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        Stream<String> start = Stream.of(
+                "env",
+                "LC_ALL=C",
+                java,
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-jar",
+                "target/headgate-server.jar");
+        return Stream.concat(start, Stream.of(arguments)).toList();
     }
 
     @Override

@@ -185,6 +185,26 @@ class ReplayTest {
     }
 
     @Test
+    void aVirtualHostInFrontOfTheClientChangesNothing() throws IOException {
+        gets("203.0.113.1", 0, 1, 2);
+        gets("2001:db8::1", 3);
+        String plain = replay(TWO_A_MINUTE).out();
+        Path hosted = Files.writeString(
+                directory.resolve("hosts.log"), log.toString().replaceAll("(?m)^", "shop.example:443 "));
+
+        assertThat(replay(hosted, TWO_A_MINUTE).out()).isEqualTo(plain).doesNotContain("IP address");
+    }
+
+    @Test
+    void clientsThatAreNoAddressesArePointedOut() throws IOException {
+        gets("203.0.113.1", 0);
+        gets("access.log:203.0.113.2", 1);
+        gets("client.example", 2);
+
+        assertThat(replay(TWO_A_MINUTE).out()).contains("do not start with an IP address: 2, from line 2 on");
+    }
+
+    @Test
     void aFileThatIsNoLogIsExitCode1() throws IOException {
         log.append("{\"remote\": \"203.0.113.1\"}\n");
 

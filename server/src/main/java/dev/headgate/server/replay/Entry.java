@@ -2,6 +2,7 @@ package dev.headgate.server.replay;
 
 import dev.headgate.server.request.Described;
 import dev.headgate.server.request.Target;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,17 @@ record Entry(
         implements Described {
     /** The combined format's two, and the one that nginx's own sample configuration adds. */
     static final List<String> HEADERS = List.of("referer", "user-agent", "x-forwarded-for");
+
+    /** Whether the client is written with nothing but the characters of an address. */
+    boolean hasAddress() {
+        for (int i = 0; i < peer.length(); i++) {
+            char c = peer.charAt(i);
+            if (c != '.' && c != ':' && !HexFormat.isHexDigit(c)) {
+                return false;
+            }
+        }
+        return true;
+    }
 
     @Override
     public @Nullable String header(String name) {

@@ -30,6 +30,7 @@ final class LogFormat {
             .toFormatter(Locale.ENGLISH)
             .withResolverStyle(ResolverStyle.STRICT);
     private static final Pattern ESCAPE = Pattern.compile("\\\\(?:x(\\p{XDigit}{2})|([\"\\\\]))");
+    private static final Pattern VIRTUAL_HOST = Pattern.compile("[^ :]++:\\d++ \\p{XDigit}*+[.:]");
     /** Within these years, the time between two lines fits a long of nanoseconds. */
     private static final int FIRST_YEAR = 1990;
 
@@ -42,7 +43,8 @@ final class LogFormat {
         if (line.length() > LineReader.LONGEST) {
             throw new Unreadable("longer than " + LineReader.LONGEST + " bytes");
         }
-        int hostEnd = line.indexOf(' ');
+        int hostStart = afterVirtualHost(line);
+        int hostEnd = line.indexOf(' ', hostStart);
         int identEnd = line.indexOf(' ', hostEnd + 1);
         // From the request backwards, since a user's name may hold spaces and brackets, but no bare quote.
         int timeEnd = line.indexOf("] \"");
@@ -66,13 +68,22 @@ final class LogFormat {
             throw new Unreadable("the target is no path");
         }
         return new Entry(
-                line.substring(0, hostEnd),
+                line.substring(hostStart, hostEnd),
                 user(line.substring(identEnd + 1, userEnd)),
                 second(line, userEnd + 2, timeEnd),
                 line.substring(request, methodEnd),
                 target,
                 status(line, requestEnd + 2),
                 line.substring(requestEnd + 5));
+    }
+
+    /** Apache's vhost_combined puts {@code name:port} before the client. */
+    private static int afterVirtualHost(String line) {
+        int second = line.indexOf(' ') + 1;
+        boolean shifted = second > 0
+                && !line.startsWith("-", second)
+                && VIRTUAL_HOST.matcher(line).lookingAt();
+        return shifted ? second : 0;
     }
 
     /** Returns the index of the next quote that is not escaped, or -1. */

@@ -29,6 +29,8 @@ public final class Replay {
     private long unreadable;
     private long late;
     private long firstLateLine;
+    private long addressless;
+    private long firstAddresslessLine;
 
     /**
      * @param top how many keys to list for each rule
@@ -77,6 +79,12 @@ public final class Replay {
                             + " that later time; sort a merged log first.",
                     late, firstLateLine);
         }
+        if (addressless > 0) {
+            report.note(
+                    "Lines that do not start with an IP address: %,d, from line %,d on. Rules by ip may have counted"
+                            + " them as one client.",
+                    addressless, firstAddresslessLine);
+        }
         report.unreadable(unreadable, firstUnreadable);
         return rerun != null;
     }
@@ -88,6 +96,9 @@ public final class Replay {
         }
         if (rerun.second() - entry.epochSecond() > LATE_SECONDS && late++ == 0) {
             firstLateLine = line;
+        }
+        if (!entry.hasAddress() && addressless++ == 0) {
+            firstAddresslessLine = line;
         }
         requests++;
         rerun.decide(entry);

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Target(String path, @Nullable String query) {
     private static final Pattern ORIGIN = Pattern.compile("https?://[^/?#]*|\\*$", Pattern.CASE_INSENSITIVE);
+    private static final Pattern CLIMB =
+            Pattern.compile("%2f(\\.|%2e){2}(%2f|[/;?#]|$)|/(\\.|%2e){2}%2f", Pattern.CASE_INSENSITIVE);
 
     /** Reads a target whose characters are the bytes that were sent. Returns null if it is not one. */
     public static @Nullable Target parse(String sent) {
@@ -32,6 +34,17 @@ public record Target(String path, @Nullable String query) {
         target = fragment < 0 ? target : target.substring(0, fragment);
         int query = target.indexOf('?');
         return new Target(RequestPaths.normalise(target), query < 0 ? null : target.substring(query + 1));
+    }
+
+    /**
+     * Whether the path is like {@code /api/search/a%2F..%2F..%2F..}: a search to a backend that splits it before it
+     * decodes, and outside {@code /api} once it is resolved.
+     */
+    public static boolean climbsWithinASegment(String sent) {
+        int query = sent.indexOf('?');
+        int end = query < 0 ? sent.length() : query;
+        return sent.lastIndexOf('%', end) >= 0
+                && CLIMB.matcher(sent).region(0, end).find();
     }
 
     private static boolean isAscii(String text) {

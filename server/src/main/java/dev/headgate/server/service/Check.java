@@ -105,6 +105,9 @@ final class Check {
         if (target == null) {
             throw Refused.malformed(URI + " must start with a slash, but is " + Words.quote(uri));
         }
+        if (Target.climbsWithinASegment(uri)) {
+            throw Refused.malformed("The path has .. beside an encoded slash, which servers read in different ways");
+        }
         return new Forwarded(required(fields, METHOD), target, peer, fields);
     }
 

@@ -85,6 +85,14 @@ class CheckTest {
     }
 
     @Test
+    void aPathThatLeavesItsRuleOnlyThroughEncodedSlashesIsRefused() {
+        assertThat(new String[] {CAFE + "%2F..%2F..%2F..", CAFE + "%2f%2E%2e/..?a", CAFE + "/..%2F../x"})
+                .allSatisfy(uri -> assertThat(check(uri).status()).isEqualTo(400));
+        assertThat(new String[] {"/files/a%2Fb", "/files/a..%2F..b", "/files?from=%2F..%2F"})
+                .allSatisfy(uri -> assertThat(check(uri).status()).isEqualTo(200));
+    }
+
+    @Test
     void theClientIsTheFirstStrangerFromTheRight() {
         check(CAFE);
 

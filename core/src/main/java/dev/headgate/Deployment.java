@@ -1,10 +1,10 @@
 package dev.headgate;
 
 import dev.headgate.config.ConfigFile;
-import dev.headgate.config.ConfigSource;
 import dev.headgate.rule.ConfigException;
-import java.io.InputStream;
 import java.lang.System.Logger.Level;
+import java.net.MalformedURLException;
+import java.net.URL;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
@@ -21,6 +21,12 @@ public final class Deployment {
 
     private static final String STATE = "dev.headgate.Deployment";
 
+    /** Finds a file of the application, as {@code ServletContext.getResource} does. */
+    public interface Resources {
+        @Nullable
+        URL find(String path) throws MalformedURLException;
+    }
+
     private final Headgate headgate;
     private final @Nullable String config;
     private final AtomicBoolean mustClose;
@@ -34,14 +40,14 @@ public final class Deployment {
     /**
      * For adapters: finds the application's limiter, or makes it.
      *
-     * @param resources opens the application's files, such as those under /WEB-INF
+     * @param resources finds the application's files, such as those under /WEB-INF
      * @param supplied a limiter that was handed to the adapter, and that its giver closes
      * @param config the location of the file to build one from
      */
     public static synchronized Deployment join(
             Function<String, @Nullable Object> attribute,
             BiConsumer<String, Object> setAttribute,
-            Function<String, @Nullable InputStream> resources,
+            Resources resources,
             @Nullable Headgate supplied,
             @Nullable String config) {
         Headgate existing = (Headgate) attribute.apply(ATTRIBUTE);
@@ -102,13 +108,19 @@ public final class Deployment {
         }
     }
 
-    private static Headgate build(@Nullable String config, Function<String, @Nullable InputStream> resources) {
+    private static Headgate build(@Nullable String config, Resources resources) {
         String location = config == null ? null : config.strip().replaceFirst("^WEB-INF/", "/WEB-INF/");
         if (location == null || !location.startsWith("/WEB-INF/")) {
             return Headgate.builder().config(location).build();
         }
-        ConfigSource.Opener opener = () -> Optional.ofNullable(resources.apply(location))
-                .orElseThrow(() -> new ConfigException(location + ": is not in the application"));
-        return Headgate.builder().config(ConfigFile.follow(opener, location)).build();
+        try {
+            URL resource = Optional.ofNullable(resources.find(location))
+                    .orElseThrow(() -> new ConfigException(location + ": is not in the application"));
+            return Headgate.builder()
+                    .config(ConfigFile.follow(resource, location))
+                    .build();
+        } catch (MalformedURLException e) {
+            throw new ConfigException(location + ": is not a path in the application", e);
+        }
     }
 }

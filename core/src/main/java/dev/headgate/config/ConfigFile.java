@@ -3,9 +3,11 @@ package dev.headgate.config;
 import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.RuleSpec;
 import dev.headgate.syntax.Words;
+import java.io.IOException;
 import java.io.InputStream;
 import java.lang.System.Logger.Level;
 import java.net.URL;
+import java.net.URLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -76,9 +78,21 @@ public record ConfigFile(
                 : parseFile(ConfigSource.read(opener, file.toString()), file.toString());
     }
 
-    /** Reads a file of the application, which a limiter then opens again and again to follow edits. */
-    public static ConfigFile follow(ConfigSource.Opener opener, String name) {
-        return read(new ConfigSource(opener, name, null));
+    /** Reads a resource of the application. If it is a plain file, a limiter follows its edits. */
+    public static ConfigFile follow(URL resource, String name) {
+        if (!resource.getProtocol().equals("file")) {
+            return parseFile(ConfigSource.read(() -> openUncached(resource), name), name);
+        }
+        // Not through the container's own URL, behind which Tomcat keeps a copy for five seconds.
+        String plain = resource.toExternalForm();
+        return read(new ConfigSource(() -> new URL(plain).openStream(), name, null));
+    }
+
+    /** A cached connection would hold a jar open after an undeploy. */
+    private static InputStream openUncached(URL resource) throws IOException {
+        URLConnection connection = resource.openConnection();
+        connection.setUseCaches(false);
+        return connection.getInputStream();
     }
 
     /** Reads and closes the stream. The name stands for it in messages. */
@@ -90,14 +104,10 @@ public record ConfigFile(
     public static ConfigFile resource(String name, ClassLoader loader) {
         String relative = name.startsWith("/") ? name.substring(1) : name;
         URL location = loader.getResource(relative);
-        if (location != null && location.getProtocol().equals("file")) {
-            return follow(location::openStream, name);
-        }
-        InputStream stream = loader.getResourceAsStream(relative);
-        if (stream == null) {
+        if (location == null) {
             throw new ConfigException(name + ": is not on the class path");
         }
-        return read(stream, name);
+        return follow(location, name);
     }
 
     /** Reads text, with the process's environment for its variables. */

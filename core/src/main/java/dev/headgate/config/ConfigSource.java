@@ -14,7 +14,7 @@ import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 /** Where a headgate.yaml came from, so that it can be read again. Not a record: its text may hold a password. */
 public final class ConfigSource {
     /** Opens a file, each time from its start. */
-    public interface Opener {
+    interface Opener {
         InputStream open() throws IOException;
     }
 

@@ -2,8 +2,10 @@ package dev.headgate.containers;
 
 import static dev.headgate.containers.rig.Call.get;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.headgate.containers.app.Locator;
 import dev.headgate.containers.app.Reports;
 import dev.headgate.containers.app.Samples;
 import dev.headgate.containers.app.Work;
@@ -13,6 +15,8 @@ import dev.headgate.containers.rig.Logs;
 import dev.headgate.containers.rig.War;
 import dev.headgate.testbed.Poll;
 import dev.headgate.testbed.RedisServer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.assertj.core.util.Throwables;
 import org.jboss.arquillian.container.test.api.Deployment;
 import org.jboss.arquillian.junit5.container.annotation.ArquillianTest;
@@ -140,6 +144,31 @@ class StartUpIT {
                 war,
                 () -> assertThat(get("/named/api/hello").send().header("RateLimit-Policy"))
                         .contains("\"site\";q=9", "Greeting.greet"));
+    }
+
+    /** Tomcat's cache, which by default would hold an edit back for 5 s, is set to hold it for an hour. */
+    @ParameterizedTest
+    @CsvSource({"limits.yaml, /WEB-INF/limits.yaml", "classes/headgate.yaml, classpath:headgate.yaml"})
+    void anEditUnderWebInfDoesNotWaitForTheContainersCache(String file, String config) {
+        String yaml = "rules: [{ name: site, paths: [/*], limit: %d, per: 1s }]";
+        WebArchive war = new War("edited" + file.length())
+                .limitFilter("/*", "config=" + config)
+                .servlet(Locator.class, "/where")
+                .build()
+                .addAsWebInfResource(new StringAsset(yaml.formatted(1000)), file)
+                .addAsManifestResource(
+                        new StringAsset("<Context><Resources cacheTtl=\"3600000\"/></Context>"), "context.xml");
+        String where = "/" + war.getName().replace(".war", "") + "/where?file=/WEB-INF/" + file;
+
+        deployed(war, () -> {
+            Path unpacked = Path.of(get(where).send().body());
+            assertThatNoException().isThrownBy(() -> Files.writeString(unpacked, yaml.formatted(2000)));
+            long start = System.nanoTime();
+            Poll.until(
+                    "the edit is in force",
+                    () -> get(where).send().header("RateLimit-Policy").contains("q=2000"));
+            System.out.printf("The edit of %s took %d ms%n", config, (System.nanoTime() - start) / 1_000_000);
+        });
     }
 
     private static String failure(War war) {

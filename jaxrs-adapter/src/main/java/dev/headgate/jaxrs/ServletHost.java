@@ -22,8 +22,7 @@ record ServletHost(ServletContext context, @Nullable String servletName, HttpSer
             context.setAttribute(Deployment.frameworkMark(servletName), true);
         }
         String config = context.getInitParameter(Deployment.CONFIG_PARAMETER);
-        return Deployment.join(
-                context::getAttribute, context::setAttribute, context::getResourceAsStream, supplied, config);
+        return Deployment.join(context::getAttribute, context::setAttribute, context::getResource, supplied, config);
     }
 
     @Override

@@ -56,7 +56,7 @@ public final class RateLimitFilter implements Filter {
         ServletContext context = config.getServletContext();
         Options options = Options.read(config);
         Deployment deployment = Deployment.join(
-                context::getAttribute, context::setAttribute, context::getResourceAsStream, supplied, options.config());
+                context::getAttribute, context::setAttribute, context::getResource, supplied, options.config());
         try {
             HttpLimiter limiter = deployment.headgate().http();
             running = new Running(deployment, limiter, new Servlets(context, limiter), options);

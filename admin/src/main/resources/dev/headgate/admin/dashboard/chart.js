@@ -6,19 +6,22 @@ import { rate, sum } from './format.js';
 export const BARS = 60;
 const HEIGHT = 100;
 
-/** Series are {name, tone, values}, oldest value first. The scale reaches at least to `least`. */
-export function chart(series, { unit = '', least = 1, tall = false } = {}) {
+/** Series are {name, tone, values}, oldest value first. The scale reaches at least to `least`, and `limit` is drawn as a line. */
+export function chart(series, { unit = '', least = 1, limit = 0, tall = false } = {}) {
   const at = (one, bar) => one.values.at(bar - BARS) ?? 0;
   const bars = Array.from({ length: BARS }, (_, bar) => series.map(one => at(one, bar)));
-  const top = roundUp(Math.max(least, ...bars.map(sum)));
+  const top = roundUp(Math.max(least, limit, ...bars.map(sum)));
   const label = `${series.map(one => one.name).join(', ')} over the last two minutes`;
   return el(tall ? 'div.chart.tall' : 'div.chart',
     el('div.scale', [top, top / 2, 0].map(value => el('span', rate(value)))),
     svg('svg', { viewBox: `0 0 ${BARS} ${HEIGHT}`, preserveAspectRatio: 'none', role: 'img', 'aria-label': label },
-      [0, HEIGHT / 2, HEIGHT].map(y => svg('line', { x1: 0, x2: BARS, y1: y, y2: y })),
-      bars.map((values, bar) => stack(series, values, bar, top, unit))),
+      [0, 0.5, 1].map(level => rule(level, 'grid-line')),
+      bars.map((values, bar) => stack(series, values, bar, top, unit)),
+      limit > 0 && rule(limit / top, 'limit')),
     el('div.times', el('span', '2 min ago'), el('span', '1 min'), el('span', 'now')));
 }
+
+const rule = (level, kind) => svg('line', { class: kind, x1: 0, x2: BARS, y1: HEIGHT * (1 - level), y2: HEIGHT * (1 - level) });
 
 function stack(series, values, bar, top, unit) {
   let y = HEIGHT;

@@ -4,23 +4,23 @@ import { api } from './api.js';
 import { confirmChange } from './confirm.js';
 import { diffReport } from './diff.js';
 import { el, fill } from './dom.js';
-import { moment } from './format.js';
+import { localTime, moment } from './format.js';
 import { button, card, note } from './widgets.js';
 
 /** Outlives the view, so that a look at another page loses no work. */
-const draft = { text: '', base: null };
+const draft = { text: '', percent: 100, start: '', base: null };
 
 export function ruleEditor(mayEdit, changed) {
   const text = el('textarea', { id: 'rules', ariaLabel: 'Live rules, as YAML', spellcheck: false, value: draft.text });
-  const share = el('input', { id: 'percent', type: 'number', min: 1, max: 100, value: draft.base?.canaryPercent ?? 100, required: true });
-  const start = el('input', { id: 'starts-at', type: 'datetime-local' });
+  const share = el('input', { id: 'percent', type: 'number', min: 1, max: 100, value: draft.percent, required: true });
+  const start = el('input', { id: 'starts-at', type: 'datetime-local', value: draft.start });
   const conflict = el('div.stack');
   const review = el('div.stack', { id: 'review' });
   let latest, edits = 0;
 
   function oninput() {
     edits++;
-    draft.text = text.value;
+    Object.assign(draft, { text: text.value, percent: share.value, start: start.value });
     fill(review);
   }
 
@@ -29,11 +29,12 @@ export function ruleEditor(mayEdit, changed) {
     oninput();
   }
 
-  function rebase(rules) {
+  function rebase() {
     draft.base = latest;
-    // An edit of a canary's rules stays a canary, unless the editor says otherwise.
+    // An edit of a canary stays a canary, and one of a waiting release waits too, unless the editor says otherwise.
     share.value = latest.canaryPercent;
-    write(rules);
+    start.value = latest.startsAt !== latest.at && new Date(latest.startsAt) > Date.now() ? localTime(latest.startsAt) : '';
+    write(latest.rules);
     fill(conflict);
   }
 
@@ -42,17 +43,22 @@ export function ruleEditor(mayEdit, changed) {
     if (draft.base?.at === release.at) {
       return;
     }
-    if (!draft.base || [draft.base.rules, release.rules].includes(draft.text)) {
-      rebase(release.rules);
+    if (!draft.base || [draft.base.rules, release.rules].some(rules => rules.replace(/\r\n?/g, '\n') === draft.text)) {
+      rebase();
     } else {
       fill(review);
       fill(conflict, note('warn', el('div.stack',
         `${release.author} published version ${release.version} while you were editing:`,
         el('pre', release.rules),
         el('div.row',
-          button('.small', 'take-theirs', 'Drop my edits', () => rebase(release.rules)),
-          button('.small', 'keep-mine', 'Keep mine, to replace it', () => rebase(draft.text))))));
+          button('.small', 'take-theirs', 'Drop my edits', rebase),
+          button('.small', 'keep-mine', 'Keep mine, to replace it', keepMine)))));
     }
+  }
+
+  function keepMine() {
+    draft.base = latest;
+    fill(conflict);
   }
 
   function override(name, limit) {
@@ -94,7 +100,6 @@ export function ruleEditor(mayEdit, changed) {
         about: `It applies to ${keys} on every node, ${startsAt ? `from ${moment(startsAt)}` : 'at once'}.` },
       async reason => {
         follow(await api('rules', { ...change, baseVersion, startsAt, reason }));
-        start.value = '';
         await changed();
       });
   }

@@ -21,6 +21,12 @@ export function moment(iso) {
   return date.toLocaleString(undefined, today ? { timeStyle: 'medium' } : { dateStyle: 'medium', timeStyle: 'short' });
 }
 
+/** As a datetime-local input takes it. */
+export function localTime(iso) {
+  const date = new Date(iso);
+  return new Date(date - 60_000 * date.getTimezoneOffset()).toISOString().slice(0, 16);
+}
+
 export function terms({ limit, per, by, algorithm }) {
   const amount = count(Number(limit)) + (algorithm === 'concurrency' ? ' at once' : ` per ${per}`);
   return by && by !== '[]' ? `${amount} by ${by.slice(1, -1)}` : amount;

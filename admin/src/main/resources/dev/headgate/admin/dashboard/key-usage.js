@@ -5,23 +5,27 @@ import { BARS, chart } from './chart.js';
 import { confirmChange } from './confirm.js';
 import { el } from './dom.js';
 import { count, duration } from './format.js';
-import { live } from './live.js';
-import { badge, button, card, keyText, legend, meter, note } from './widgets.js';
+import { live, POLL_MILLIS } from './live.js';
+import { badge, button, card, keyText, legend, meter, note, ruleName } from './widgets.js';
 
 const TONES = 7;
 
 export function keyUsage(rule, key, editor) {
-  const past = [];
+  let past = [], lastAt;
+  // The axis is time, so polls that were missed, in a hidden tab or an outage, leave a gap.
   const load = async () => {
-    past.push(await api('keys/lookup', { rule, key }));
-    return past.slice(-BARS);
+    const usage = await api('keys/lookup', { rule, key });
+    const missed = Math.min(BARS, Math.round((Date.now() - (lastAt ?? Date.now())) / POLL_MILLIS) - 1);
+    lastAt = Date.now();
+    past = [...past, ...Array.from({ length: missed }, () => ({ used: 0, regions: [] })), usage].slice(-BARS);
+    return past;
   };
   const reset = () => confirmChange(
     { title: 'Reset this key', about: ['Every node forgets the usage and any ban of ', keyText(key), ` under ${rule}.`], verb: 'Reset' },
     reason => api('keys/reset', { rule, key, reason }).then(region.refresh));
   const region = live(load, render);
   return el('section.card', { id: 'usage' },
-    el('div.row', el('h2', keyText(key)), el('span.soft.grow', `under ${rule}`), editor && button('.danger', 'reset', 'Reset key', reset)),
+    el('div.row', el('h2', keyText(key)), el('span.soft.grow', 'under ', ruleName(rule)), editor && button('.danger', 'reset', 'Reset key', reset)),
     region);
 }
 
@@ -37,14 +41,14 @@ function render(past) {
     }));
     return el('div.stack',
       el('h2', title),
-      chart(series, { least: Math.max(1, ...past.flatMap(usage => [usage.limit, usage.used])), tall: true }),
+      chart(series, { least: Math.max(1, ...past.map(usage => usage.used)), limit: now.limit, tall: true }),
       el('div.row', series.map(one => legend(one.tone, `${one.name} ${count(one.values.at(-1))}`))));
   };
   return [
     note(tone, verdict, ' ', now.canary && badge('canary', 'in the canary')),
     el('div.row', el('strong', `${count(now.used)} of ${count(now.limit)} used`), el('div.grow', meter(tone, now.used / now.limit))),
     el('div.halves', byRegion('Usage by region', 'used'), byRegion('Shares by region', 'share')),
-    el('p.soft', 'In a fleet, usage is as of each node’s last report, and the cold share that every node has of every key is not drawn.'),
+    el('p.soft', 'The dashed line is the limit. In a fleet, usage is as of each node’s last report, and the cold share that every node has of every key is not drawn.'),
   ];
 }
 

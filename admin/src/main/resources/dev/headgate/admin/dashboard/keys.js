@@ -5,7 +5,7 @@ import { el, fill } from './dom.js';
 import { rate } from './format.js';
 import { keyUsage } from './key-usage.js';
 import { live } from './live.js';
-import { card, empty, heading, keyLink, meter, note, table } from './widgets.js';
+import { card, empty, heading, keyLink, meter, note, ruleName, table } from './widgets.js';
 
 export function keysView({ editor, query }) {
   const rule = el('select', { id: 'rule', required: true }, query.has('rule') && new Option(query.get('rule')));
@@ -42,5 +42,5 @@ export function keysView({ editor, query }) {
 
 const hotKeys = keys => card('Hot keys', el('span.soft', 'estimated from samples, across the fleet'), keys.length
   ? table(['Key', 'Rule', '', '>Requests'], keys.map(hot =>
-    [keyLink(hot.rule, hot.key), hot.rule, meter('allowed', hot.perSecond / keys[0].perSecond), `${rate(hot.perSecond)}/s`]))
+    [keyLink(hot.rule, hot.key), ruleName(hot.rule), meter('allowed', hot.perSecond / keys[0].perSecond), `${rate(hot.perSecond)}/s`]))
   : empty('No key stands out', 'Keys appear here within seconds of sending requests.'));

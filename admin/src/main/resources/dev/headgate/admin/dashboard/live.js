@@ -3,7 +3,7 @@
 import { el, fill } from './dom.js';
 import { note } from './widgets.js';
 
-const POLL_MILLIS = 2000;
+export const POLL_MILLIS = 2000;
 
 /**
  * Shows render(await load()) until it leaves the page. It is drawn again only if the data has changed, so that

@@ -4,7 +4,7 @@ import { api } from './api.js';
 import { el } from './dom.js';
 import { count, duration, words } from './format.js';
 import { live } from './live.js';
-import { aloneNote, badge, card, empty, heading, keyLink, table, time } from './widgets.js';
+import { aloneNote, badge, card, empty, heading, keyLink, ruleName, table, time } from './widgets.js';
 
 const SHOWN = 50;
 const CAUSES = {
@@ -30,7 +30,7 @@ function render(rejections, wanted) {
   const found = rejections.filter(({ key, rule, region }) => [key, rule, region].some(text => text.toLowerCase().includes(wanted)));
   const rows = found.slice(0, SHOWN).map(({ at, key, rule, region, cause, limit, retryAfterMillis }) => {
     const [tone, explain] = CAUSES[cause];
-    return [time(at), cause === 'missing-key' ? '–' : keyLink(rule, key), rule, region, badge(tone, words(cause)), explain(limit),
+    return [time(at), cause === 'missing-key' ? '–' : keyLink(rule, key), ruleName(rule), region, badge(tone, words(cause)), explain(limit),
       retryAfterMillis ? duration(retryAfterMillis) : '–'];
   });
   const nothing = wanted

@@ -7,7 +7,7 @@ import { terms } from './format.js';
 import { historyCard } from './history.js';
 import { live } from './live.js';
 import { rolloutCard } from './rollout.js';
-import { badge, button, card, empty, heading, note, table } from './widgets.js';
+import { button, card, empty, heading, isCanary, note, ruleName, table } from './widgets.js';
 
 export function rulesView({ editor: mayEdit }) {
   const changed = () => Promise.all([rollout, inForce].map(region => region.refresh()));
@@ -34,11 +34,10 @@ export function rulesView({ editor: mayEdit }) {
 function inForceCard(effective, editor) {
   const rows = effective.map(({ name, fields }) => {
     const { limit, per, by, ...rest } = fields;
-    const plain = name.replace(/:canary$/, '');
     return [
-      [el('strong', plain), ' ', plain !== name && badge('canary', 'canary')],
+      el('strong', ruleName(name)),
       [el('div', terms(fields)), el('code.soft', Object.entries(rest).map(([field, value]) => `${field}: ${value}`).join('  '))],
-      plain === name && button('.small', '', 'Override', () => editor.override(name, limit)),
+      !isCanary(name) && button('.small', '', 'Override', () => editor.override(name, limit)),
     ];
   });
   return card('In force on this node', null, rows.length

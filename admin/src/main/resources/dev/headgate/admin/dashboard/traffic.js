@@ -5,7 +5,7 @@ import { chart } from './chart.js';
 import { el } from './dom.js';
 import { count, percent, plural, rate, sum, terms } from './format.js';
 import { live } from './live.js';
-import { aloneNote, badge, card, empty, heading, legend, note, tile } from './widgets.js';
+import { aloneNote, badge, card, empty, heading, legend, note, ruleName, tile } from './widgets.js';
 
 const RECENT_PERIODS = 5;
 const WELL = ['connected', 'alone'];
@@ -56,9 +56,8 @@ function ruleCard(series, fields, seconds, recent) {
     name: shadow && tone === 'rejected' ? 'would reject' : tone,
     values: series[tone].map(number => number / seconds),
   }));
-  const name = series.rule.replace(/:canary$/, '');
   return card(
-    [name, ' ', name !== series.rule && badge('canary', 'canary'), ' ', shadow && badge('plain', 'shadow')],
+    [ruleName(series.rule), ' ', shadow && badge('plain', 'shadow')],
     fields && el('span.soft', terms(fields)),
     el('div.row', lines.map(line => legend(line.tone, `${rate(recent(series[line.tone]))}/s ${line.name}`))),
     chart(lines, { unit: '/s' }));

@@ -17,6 +17,10 @@ export const card = (title, extra, ...body) =>
 export const tile = (label, value, detail, tone = 'tile') =>
   el(`div.card.tile.${tone}`, el('span.soft', label), el('strong', value), el('span.soft', detail));
 
+/** A canary's decisions are counted under NAME:canary. */
+export const isCanary = label => label.endsWith(':canary');
+export const ruleName = label => (isCanary(label) ? [label.replace(/:canary$/, ' '), badge('canary', 'canary')] : label);
+
 export const keyText = key => el('code', key === '' ? '(one counter)' : key);
 export const keyLink = (rule, key) => el('a', { href: `#keys?${new URLSearchParams({ rule, key })}` }, keyText(key));
 
@@ -36,5 +40,5 @@ export function meter(tone, fraction) {
 
 export const aloneNote = fleet => fleet.problem && note('warn', `Only this node is shown. ${fleet.problem}`);
 
-const ACTION_TONES = { publish: 'good', promote: 'canary', rollback: 'bad', restore: 'warn', reset: 'plain' };
+const ACTION_TONES = { publish: 'good', promote: 'canary', rollback: 'bad', edit: 'good', restore: 'warn', reset: 'plain' };
 export const actionBadge = action => badge(ACTION_TONES[action], action);

@@ -95,7 +95,7 @@ final class Api {
 
     private Object lookup(HttpServletRequest request) {
         var body = new Body(request, RULE, KEY);
-        return operations.inspector().usage(body.text(RULE), body.text(KEY));
+        return operations.usage(body.text(RULE), body.text(KEY));
     }
 
     private Object publish(HttpServletRequest request, Caller caller) {
@@ -120,9 +120,7 @@ final class Api {
 
     private Object reset(HttpServletRequest request, Caller caller) {
         var body = new Body(request, RULE, KEY, REASON);
-        String rule = body.text(RULE);
-        return governance.reset(
-                signed(caller, body), rule, operations.inspector().key(rule, body.text(KEY)));
+        return governance.reset(signed(caller, body), body.text(RULE), body.text(KEY));
     }
 
     private static Signature signed(Caller caller, Body body) {

@@ -230,7 +230,7 @@ components:
         canaryPercent: {type: integer}
         rules: {$ref: "#/components/schemas/RulesText"}
         baseRules: {type: string, description: "What holds before the start, outside the canary, and after a rollback."}
-    Action: {type: string, enum: [publish, promote, rollback, restore, reset]}
+    Action: {type: string, enum: [publish, promote, rollback, edit, restore, reset]}
     Rules:
       type: object
       required: [release, stage, effective, problems]

@@ -88,20 +88,36 @@ class DashboardTest {
         signIn(Site.EDITOR, "rules");
         browser.awaitText("Nothing has been published");
         browser.type("#rules", "rules: [{name: api, limit: 7}]");
+        browser.type("#percent", "10");
+        browser.click("nav a[href='#audit']");
+        browser.awaitText("Nothing has been changed");
+        browser.click("nav a[href='#rules']");
         site.post("rules", Map.of("rules", "rules: [{name: api, limit: 8}]", "baseVersion", 0, "reason", "faster"));
         browser.awaitText("published version 1 while you were editing");
         browser.screenshot("conflict");
         browser.click("#keep-mine");
         browser.click("#diff");
-        browser.awaitText("limit 8 7");
+        browser.awaitText("limit 8 7", "Start canary");
+    }
+
+    @Test
+    void anEditOfAWaitingReleaseKeepsItsStartTime() {
+        String start = "2999-01-31T09:30:00Z";
+        site.post("rules", Map.of("rules", "rules: []", "baseVersion", 0, "reason", "r", "startsAt", start));
+        signIn(Site.EDITOR, "rules");
+        browser.awaitText("Version 1");
+        review("rules: [{name: api, limit: 7}]");
+        browser.click("#publish");
+        browser.confirm("lower still");
+        browser.awaitText("Version 2");
+        assertThat(site.headgate.operations().governance().latest().startsAt()).isEqualTo(start);
     }
 
     @Test
     void keysShowAsTextAndSecretsAsHashes() {
         String secret = "sk_live_4242";
         String shown = HTML + "\\000d\\000asecond line";
-        String hash =
-                site.headgate.operations().inspector().key("partner", secret).text();
+        String hash = site.headgate.operations().usage("partner", secret).key();
         Poll.until("both keys are hot and rejected", () -> {
             site.headgate.tryAcquire("login", HTML + "\r\nsecond line");
             site.headgate.tryAcquire("partner", secret);

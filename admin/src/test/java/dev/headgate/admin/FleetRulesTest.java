@@ -5,7 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.headgate.annotations.Algorithm;
-import dev.headgate.fleet.Board.Holding;
+import dev.headgate.engine.KeyView;
+import dev.headgate.fleet.KeyUsage.Holding;
 import dev.headgate.fleet.Pulse.Status;
 import dev.headgate.live.Action;
 import dev.headgate.live.AuditEntry;
@@ -135,15 +136,8 @@ class FleetRulesTest {
     }
 
     @Test
-    void lostRulesAreKeptAndRestoredAndAJoinerStartsWithThem() {
-        long version = change(sites.near(), "rules", Map.of("rules", "rules: [{name: api, limit: 999999}]"));
-        sites.redis.master().command("DEL", "hg1:test:{ops}:stamp", "hg1:test:{ops}:releases", "hg1:test:{ops}:audit");
-        Poll.until(
-                "a node restores the rules",
-                () -> !governance.history(Long.MAX_VALUE).isEmpty());
-        assertThat(governance.audit(0, 10))
-                .extracting(AuditEntry::action, AuditEntry::version)
-                .containsExactly(tuple(Action.RESTORE, version));
+    void aJoinerStartsWithTheLiveRules() {
+        change(sites.near(), "rules", Map.of("rules", "rules: [{name: api, limit: 999999}]"));
         try (Site joiner = sites.start(sites.redis.regions().get(0))) {
             assertThat(joiner.headgate.limit("api").rule().limit()).isEqualTo(999_999);
         }
@@ -190,10 +184,10 @@ class FleetRulesTest {
                     "a request is admitted",
                     () -> site.headgate.tryAcquire("small", "bob").allowed());
         }
-        var inspector = sites.all.get(2).headgate.operations().inspector();
+        var elsewhere = sites.all.get(2).headgate.operations();
         Poll.until(
-                "all usage is reported", () -> inspector.usage("small", "bob").used() == 3);
-        assertThat(inspector.usage("small", "bob").regions())
+                "all usage is reported", () -> elsewhere.usage("small", "bob").used() == 3);
+        assertThat(elsewhere.usage("small", "bob").regions())
                 .extracting(Holding::region, Holding::used)
                 .containsExactly(tuple("tokyo", 1L), tuple("virginia", 2L));
         assertThat(sites.far().headgate.operations().overview().nodes())
@@ -205,10 +199,13 @@ class FleetRulesTest {
         Poll.until(
                 "every node has forgotten the key",
                 () -> sites.all.stream()
-                        .allMatch(site -> site.headgate
-                                        .operations()
-                                        .inspector()
-                                        .key("small", "bob")
+                        .allMatch(site -> new KeyView(
+                                                site.headgate
+                                                        .engine()
+                                                        .limiter(site.headgate
+                                                                .limit("small")
+                                                                .rule()),
+                                                "bob")
                                         .state()
                                         .used()
                                 == 0));

@@ -1,6 +1,7 @@
 package dev.headgate.config;
 
 import dev.headgate.rule.ConfigException;
+import dev.headgate.rule.Field;
 import dev.headgate.syntax.Words;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -52,10 +53,13 @@ final class Values {
                             field, () -> keyReader.apply(entry.key().text())));
             Node.Entry earlier = entries.putIfAbsent(key, entry);
             if (earlier != null && !entry.merged()) {
+                String what = field.equals(Field.KEY_LIMITS.word())
+                        ? "this key"
+                        : Words.quote(entry.key().text());
                 throw entry.key()
                         .problem(
                                 field,
-                                Words.quote(entry.key().text()) + " is given twice, first at "
+                                what + " is given twice, first at "
                                         + earlier.key().place());
             }
         }

@@ -1,5 +1,6 @@
 package dev.headgate.fleet;
 
+import dev.headgate.fleet.KeyUsage.Holding;
 import dev.headgate.live.Store;
 import dev.headgate.share.Shares;
 import java.util.List;
@@ -18,16 +19,14 @@ public interface Board {
      * The answer to a pulse.
      *
      * @param releaseStamp the stamp of the latest stored release, or 0
+     * @param auditMark a fingerprint of the newest audit entry, or empty
      * @param scriptCalls how many scripts the server has run, for all of its clients
      * @param scriptMicros how long they took
      */
-    record Echo(long releaseStamp, long scriptCalls, long scriptMicros) {}
+    record Echo(long releaseStamp, String auditMark, long scriptCalls, long scriptMicros) {}
 
     /** A node's latest pulse, as JSON. */
     record Posting(long ageMillis, String pulse) {}
-
-    /** What one node or region uses of a key, and its stored share. The region of a node that has left is empty. */
-    record Holding(String region, long used, long share) {}
 
     /** Replaces a node's pulse. It is dropped after a minute. */
     CompletableFuture<Echo> post(String node, String pulse);

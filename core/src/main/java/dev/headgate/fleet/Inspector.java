@@ -2,8 +2,7 @@ package dev.headgate.fleet;
 
 import dev.headgate.engine.Engine;
 import dev.headgate.engine.KeyView;
-import dev.headgate.fleet.Board.Holding;
-import dev.headgate.live.StoreException;
+import dev.headgate.fleet.KeyUsage.Holding;
 import dev.headgate.rule.Cohort;
 import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.Rule;
@@ -19,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Looks up single keys, by a rule's name or label and the key's text form. */
-public final class Inspector {
+final class Inspector {
     private static final int LONGEST_KEY = 8_192;
 
     private final Engine engine;
@@ -27,7 +26,7 @@ public final class Inspector {
     private final String region;
     private final @Nullable Board board;
 
-    public Inspector(Engine engine, RuleBook book, String region, @Nullable Board board) {
+    Inspector(Engine engine, RuleBook book, String region, @Nullable Board board) {
         this.engine = engine;
         this.book = book;
         this.region = region;
@@ -35,7 +34,7 @@ public final class Inspector {
     }
 
     /** Throws {@link ConfigException} if there is no such rule, or the text is not a key's. */
-    public KeyView key(String rule, String text) {
+    KeyView key(String rule, String text) {
         if (text.length() > LONGEST_KEY) {
             throw new ConfigException("key: is longer than the limit of " + LONGEST_KEY + " characters");
         }
@@ -50,12 +49,7 @@ public final class Inspector {
         }
     }
 
-    /** Waits for the master, if the rule is shared. */
-    public KeyUsage usage(String rule, String text) {
-        return StoreException.await(usageAsync(rule, text));
-    }
-
-    CompletableFuture<KeyUsage> usageAsync(String rule, String text) {
+    CompletableFuture<KeyUsage> usage(String rule, String text) {
         KeyView key = key(rule, text);
         KeyView.State here = key.state();
         Shares.Place place = key.place();

@@ -17,4 +17,7 @@ public record KeyUsage(
         long blockedMillis,
         boolean exempt,
         boolean canary,
-        List<Board.Holding> regions) {}
+        List<Holding> regions) {
+    /** What one node or region uses of a key, and its stored share. The region of a node that has left is empty. */
+    public record Holding(String region, long used, long share) {}
+}

@@ -1,35 +1,109 @@
 package dev.headgate.fleet;
 
+import dev.headgate.engine.Engine;
+import dev.headgate.engine.KeyView;
 import dev.headgate.fleet.Board.Echo;
 import dev.headgate.fleet.Overview.Heard;
 import dev.headgate.live.Json;
 import dev.headgate.live.StoreException;
+import dev.headgate.live.Upkeep;
+import dev.headgate.rule.RuleBook;
+import dev.headgate.time.Clock;
 import java.util.List;
 import java.util.function.LongConsumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Posts this node's pulse, and reads those of the others. */
+/** Watches this node, posts its pulse, and reads those of the others. Applications use {@code Operations}. */
 public final class Monitor {
-    private final Supplier<Pulse> own;
-    private final @Nullable Board board;
-    private volatile Echo echo = new Echo(0, 0, 0);
+    /** The time between two pulses. */
+    public static final int PERIOD_MILLIS = 2_000;
 
-    public Monitor(Supplier<Pulse> own, @Nullable Board board) {
-        this.own = own;
+    private static final int PERIODS_PER_OVERSHOOT = 5;
+
+    private final Recorder recorder;
+    private final Inspector inspector;
+    private final Overshoot overshoot;
+    private final @Nullable Board board;
+    private volatile Echo echo = new Echo(0, "", 0, 0);
+    private long periods;
+
+    /** Without a board, the node is alone. */
+    public Monitor(Engine engine, RuleBook book, String region, Clock clock, @Nullable Board board) {
+        this.recorder = new Recorder(engine, book, region, clock);
+        this.inspector = new Inspector(engine, book, region, board);
+        this.overshoot = new Overshoot(recorder, inspector);
         this.board = board;
     }
 
-    /** Posts a pulse if there is a fleet, and later hands over the stamp of the latest stored release. */
-    public void post(LongConsumer releaseStamp) {
+    /** This node's name among the others, new at each start. */
+    public String id() {
+        return recorder.id();
+    }
+
+    /** Asks each rule for its next few requests. */
+    public void sample() {
+        recorder.sample();
+    }
+
+    /** Starts counting a canary and the rest afresh. */
+    public void rulesChanged() {
+        recorder.rulesChanged();
+    }
+
+    /** To be called once in each period, by one thread. */
+    public void endPeriod() {
+        recorder.endPeriod();
+        if (board != null && ++periods % PERIODS_PER_OVERSHOOT == 0) {
+            overshoot.measure();
+        }
+    }
+
+    /** Posts a pulse if there is a fleet, and later has the rules compared with the answer. */
+    public void post(Upkeep rules) {
         if (board != null) {
-            Pulse pulse = own.get();
             // A failure needs no handling: the next period repeats it, and the breaker reports an outage.
-            var unused = board.post(pulse.node().id(), Json.write(pulse)).thenAccept(answer -> {
+            var unused = board.post(id(), Json.write(pulse(rules))).thenAccept(answer -> {
                 echo = answer;
-                releaseStamp.accept(answer.releaseStamp());
+                rules.compare(answer.releaseStamp(), answer.auditMark());
             });
         }
+    }
+
+    /** Takes this node's pulse off the board. */
+    public void withdraw() {
+        if (board != null) {
+            board.withdraw(id());
+        }
+    }
+
+    /** Waits for the master. If that fails, the result shows this node alone and says why. */
+    public Overview overview(Upkeep rules) {
+        Pulse mine = pulse(rules);
+        try {
+            return Overview.of(mine, board == null ? List.of() : others(board), null);
+        } catch (StoreException e) {
+            return Overview.of(mine, List.of(), e.getMessage());
+        }
+    }
+
+    /** Finds a key by a rule's name and the key's text form. */
+    public KeyView key(String rule, String text) {
+        return inspector.key(rule, text);
+    }
+
+    /** Waits for the master, if the rule is shared. */
+    public KeyUsage usage(String rule, String text) {
+        return StoreException.await(inspector.usage(rule, text));
+    }
+
+    /** Hands over the time of each sampled decision, in nanoseconds. */
+    public void onDecisionTime(LongConsumer listener) {
+        recorder.onDecisionTime(listener);
+    }
+
+    /** By what fraction of a rule's limit the fleet was last seen to pass it. */
+    public double overshoot(String rule) {
+        return overshoot.of(rule);
     }
 
     /** The last answer to a pulse. */
@@ -37,22 +111,15 @@ public final class Monitor {
         return echo;
     }
 
-    /** Waits for the master. If that fails, the result shows this node alone and says why. */
-    public Overview overview() {
-        Pulse mine = own.get();
-        try {
-            return Overview.of(
-                    mine, board == null ? List.of() : others(board, mine.node().id()), null);
-        } catch (StoreException e) {
-            return Overview.of(mine, List.of(), e.getMessage());
-        }
+    private Pulse pulse(Upkeep rules) {
+        return recorder.pulse(rules.version(), rules.problems());
     }
 
-    private static List<Heard> others(Board board, String id) {
-        return StoreException.await(board.postings()).stream()
+    private List<Heard> others(Board fleet) {
+        return StoreException.await(fleet.postings()).stream()
                 .flatMap(posting -> Json.readAll(List.of(posting.pulse()), Pulse.class).stream()
                         .map(pulse -> new Heard(pulse, posting.ageMillis())))
-                .filter(heard -> !heard.pulse().node().id().equals(id))
+                .filter(heard -> !heard.pulse().node().id().equals(id()))
                 .toList();
     }
 }

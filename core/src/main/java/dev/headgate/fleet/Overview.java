@@ -33,7 +33,7 @@ public record Overview(
     record Heard(Pulse pulse, long ageMillis) {
         /** Ages come from the master's clock, so the nodes' clocks need not agree. A pulse may be half a period late. */
         int periodsMissed() {
-            return (int) Math.max(0, (ageMillis - Recorder.PERIOD_MILLIS / 2) / Recorder.PERIOD_MILLIS);
+            return (int) Math.max(0, (ageMillis - Monitor.PERIOD_MILLIS / 2) / Monitor.PERIOD_MILLIS);
         }
     }
 
@@ -61,7 +61,7 @@ public record Overview(
         }
         nodes.sort(Comparator.comparing(Status::region).thenComparing(Status::id));
         return new Overview(
-                Recorder.PERIOD_MILLIS,
+                Monitor.PERIOD_MILLIS,
                 problem,
                 nodes,
                 List.copyOf(traffic.values()),

@@ -1,6 +1,5 @@
 package dev.headgate.fleet;
 
-import dev.headgate.engine.Observer.Cause;
 import java.time.Instant;
 import java.util.List;
 
@@ -53,7 +52,11 @@ public record Pulse(
     /** A key's recent rate of requests, allowed or not, estimated from samples. */
     public record HotKey(String rule, String key, double perSecond) {}
 
-    /** The latest sampled rejection of a key for one cause. */
+    /**
+     * The latest sampled rejection of a key for one cause.
+     *
+     * @param cause {@code window-full}, {@code share-empty}, {@code banned}, {@code unavailable} or {@code missing-key}
+     */
     public record Rejection(
-            String rule, String key, Cause cause, long limit, long retryAfterMillis, Instant at, String region) {}
+            String rule, String key, String cause, long limit, long retryAfterMillis, Instant at, String region) {}
 }

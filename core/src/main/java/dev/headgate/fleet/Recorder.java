@@ -15,6 +15,7 @@ import dev.headgate.time.Clock;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadLocalRandom;
@@ -22,14 +23,15 @@ import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 
 /** Gathers this node's {@link Pulse} from the tallies and from a fixed number of samples, whatever the load. */
-public final class Recorder implements Observer {
-    /** The time between two pulses. */
-    public static final int PERIOD_MILLIS = 2_000;
-
+final class Recorder implements Observer {
     private static final int SAMPLES_PER_TURN = 16;
 
-    private final String id =
-            HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
+    /** A container's name is in HOSTNAME. The random part tells apart the nodes of one host, and each start. */
+    private final String id = Optional.ofNullable(System.getenv("HOSTNAME"))
+                    .map(host -> host + "-")
+                    .orElse("")
+            + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
+
     private final Engine engine;
     private final RuleBook book;
     private final String region;
@@ -40,7 +42,7 @@ public final class Recorder implements Observer {
     private final Rejections rejections = new Rejections();
     private volatile LongConsumer decisionTimes = nanos -> {};
 
-    public Recorder(Engine engine, RuleBook book, String region, Clock clock) {
+    Recorder(Engine engine, RuleBook book, String region, Clock clock) {
         this.engine = engine;
         this.book = book;
         this.region = region;
@@ -49,33 +51,32 @@ public final class Recorder implements Observer {
         engine.onTally(traffic::add);
     }
 
-    /** This node's name among the others, new at each start. */
-    public String id() {
+    String id() {
         return id;
     }
 
     /** Hands over the time of each sampled decision, in nanoseconds. */
-    public void onDecisionTime(LongConsumer listener) {
+    void onDecisionTime(LongConsumer listener) {
         decisionTimes = listener;
     }
 
     /** Asks each rule for its next few requests. */
-    public void sample() {
+    void sample() {
         tallies.forEach(tally -> tally.sample(this, SAMPLES_PER_TURN));
     }
 
     /** To be called once in each period, by one thread. */
-    public void endPeriod() {
+    void endPeriod() {
         traffic.endPeriod();
-        hotKeys.endPeriod(PERIOD_MILLIS / 1000.0, traffic::inLastPeriod);
+        hotKeys.endPeriod(Monitor.PERIOD_MILLIS / 1000.0, traffic::inLastPeriod);
     }
 
     /** Starts counting a canary and the rest afresh. */
-    public void rulesChanged() {
+    void rulesChanged() {
         traffic.rulesChanged();
     }
 
-    public Pulse pulse(long version, List<String> problems) {
+    Pulse pulse(long version, List<String> problems) {
         Health health = engine.health();
         var status = new Status(
                 id,

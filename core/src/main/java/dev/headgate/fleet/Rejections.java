@@ -2,6 +2,7 @@ package dev.headgate.fleet;
 
 import dev.headgate.engine.Observer.Cause;
 import dev.headgate.fleet.Pulse.Rejection;
+import dev.headgate.syntax.Words;
 import dev.headgate.window.Keys;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -39,7 +40,7 @@ final class Rejections {
                 .map(it -> new Rejection(
                         it.id().rule(),
                         Keys.text(it.id().key()),
-                        it.id().cause(),
+                        Words.of(it.id().cause()),
                         it.limit(),
                         it.retryNanos() / 1_000_000,
                         Instant.ofEpochMilli(it.atMillis()),

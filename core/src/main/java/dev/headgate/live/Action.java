@@ -5,7 +5,9 @@ public enum Action {
     PUBLISH,
     PROMOTE,
     ROLLBACK,
-    /** A node put back a release that Redis had lost. */
+    /** A node put an edit of its headgate.yaml in force. */
+    EDIT,
+    /** A node put back what Redis had lost. */
     RESTORE,
     /** A key's usage and ban were forgotten. */
     RESET

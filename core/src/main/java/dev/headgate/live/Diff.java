@@ -25,13 +25,13 @@ public record Diff(long baseVersion, List<Change> changes, List<String> warnings
     public record FieldChange(
             String field, @Nullable String before, @Nullable String after) {}
 
-    String summary() {
+    static String summary(List<Change> changes) {
         return changes.isEmpty()
                 ? "no rule changes"
-                : changes.stream().map(Diff::summary).collect(Collectors.joining("; "));
+                : changes.stream().map(Diff::line).collect(Collectors.joining("; "));
     }
 
-    private static String summary(Change change) {
+    private static String line(Change change) {
         return switch (change.kind()) {
             case REMOVED -> "removed " + change.rule();
             case ADDED ->

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The store of a node without Redis: a directory, made at the first change, with a file for each release. */
-public final class DiskStore implements Store {
+final class DiskStore implements Store {
     private static final Pattern RELEASE = Pattern.compile("release-(\\d{1,18})\\.json");
     private static final String AUDIT = "audit.jsonl";
 
@@ -35,7 +35,7 @@ public final class DiskStore implements Store {
     private final @Nullable Path directory;
 
     /** With no directory, the store is empty and refuses every change. */
-    public DiskStore(@Nullable Path directory) {
+    DiskStore(@Nullable Path directory) {
         this.directory = directory;
     }
 
@@ -95,7 +95,13 @@ public final class DiskStore implements Store {
             String text = Files.exists(log) ? new String(Files.readAllBytes(log), UTF_8) : "";
             List<String> lines = new ArrayList<>(text.lines().toList());
             Collections.reverse(lines);
-            return lines.stream().skip(skip).limit(limit).toList();
+            // A torn line is not counted, or the page that holds it would seem to be the last.
+            return lines.stream()
+                    .filter(line ->
+                            !Json.readAll(List.of(line), AuditEntry.class).isEmpty())
+                    .skip(skip)
+                    .limit(limit)
+                    .toList();
         });
     }
 

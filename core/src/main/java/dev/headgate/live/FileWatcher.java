@@ -4,15 +4,17 @@ import dev.headgate.config.ConfigFile;
 import dev.headgate.config.ConfigSource;
 import dev.headgate.config.Settings;
 import dev.headgate.rule.ConfigException;
-import dev.headgate.rule.RuleBook;
+import dev.headgate.rule.RuleSpec;
 import java.lang.System.Logger.Level;
+import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Follows edits of headgate.yaml. It compares the text itself, since no event or time stamp covers every way to replace
  * a file: in place, by rename, by swapping a link above it, or on a network mount.
  */
-public final class FileWatcher {
+final class FileWatcher {
     private static final System.Logger LOG = System.getLogger(FileWatcher.class.getName());
 
     /** The file's text, or why there is none. */
@@ -20,28 +22,30 @@ public final class FileWatcher {
 
     private final ConfigSource source;
     private final Settings settings;
-    private final RuleBook book;
+    private final Consumer<List<RuleSpec>> apply;
     private boolean hasRules;
     private Reading seen;
-    private Reading handled;
+    private @Nullable Reading handled;
+    private boolean refused;
     private volatile @Nullable String problem;
 
-    public FileWatcher(ConfigFile file, ConfigSource source, RuleBook book) {
+    FileWatcher(ConfigFile file, ConfigSource source, Consumer<List<RuleSpec>> apply) {
         this.source = source;
         this.settings = file.settings();
-        this.book = book;
+        this.apply = apply;
         this.hasRules = !file.rules().isEmpty();
         this.seen = new Reading(source.firstText(), false);
         this.handled = seen;
     }
 
     /** Why the file is not wholly in force, if so. */
-    public @Nullable String problem() {
+    @Nullable
+    String problem() {
         return problem;
     }
 
     /** Reads the file, and returns whether its rules were replaced. Text must stand for two looks: a writer may be at work. */
-    public boolean look() {
+    boolean look() {
         Reading before = seen;
         seen = read();
         if (!seen.equals(before) || seen.equals(handled)) {
@@ -50,10 +54,19 @@ public final class FileWatcher {
         handled = seen;
         try {
             load(seen);
+            refused = false;
             return true;
         } catch (ConfigException e) {
+            refused = true;
             complain(e.getMessage() + ". The last good rules stay in force.");
             return false;
+        }
+    }
+
+    /** Has the next look try refused text again, since the rules over it have changed. */
+    void retry() {
+        if (refused) {
+            handled = null;
         }
     }
 
@@ -73,7 +86,7 @@ public final class FileWatcher {
         if (hasRules) {
             RuleText.requireWhole(file, reading.text(), source.name());
         }
-        book.replace(RuleBook.Layer.FILE, file.rules());
+        apply.accept(file.rules());
         hasRules = !file.rules().isEmpty();
         problem = null;
         LOG.log(Level.INFO, "The edited rules of {0} are in force", source.name());

@@ -7,7 +7,6 @@ import dev.headgate.engine.KeyView;
 import dev.headgate.live.Release.Stage;
 import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.Rule;
-import dev.headgate.rule.RuleBook;
 import dev.headgate.syntax.Words;
 import java.time.Duration;
 import java.time.Instant;
@@ -15,6 +14,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,11 +39,13 @@ public final class Governance {
     private final LiveRules live;
     private final Store store;
     private final Reviewer reviewer;
+    private final BiFunction<String, String, KeyView> keys;
 
-    public Governance(LiveRules live, Store store, RuleBook book, Map<String, String> dimensions) {
+    Governance(LiveRules live, Store store, Reviewer reviewer, BiFunction<String, String, KeyView> keys) {
         this.live = live;
         this.store = store;
-        this.reviewer = new Reviewer(book, dimensions);
+        this.reviewer = reviewer;
+        this.keys = keys;
     }
 
     /** The latest release that this node has heard of. Its version is 0 if nothing has been published. */
@@ -118,7 +120,8 @@ public final class Governance {
     }
 
     /** Forgets a key's usage and ban in the whole fleet. The entry is written first, so no reset goes unrecorded. */
-    public AuditEntry reset(Signature by, String rule, KeyView key) {
+    public AuditEntry reset(Signature by, String rule, String keyText) {
+        KeyView key = keys.apply(rule, keyText);
         var entry = AuditEntry.of(live.now(), by, Action.RESET, null, "key \"" + key.text() + "\" of " + rule);
         await(store.append(entry));
         await(key.reset());
@@ -176,7 +179,7 @@ public final class Governance {
                 draft.baseRules());
         String summary = (startsAt.equals(at) ? "" : "from " + startsAt + ", ")
                 + (draft.percent() == ALL_KEYS ? "" : "for " + draft.percent() + "% of keys, ")
-                + diff.summary();
+                + Diff.summary(diff.changes());
         if (!await(store.commit(head.stamp(), release, AuditEntry.of(at, by, draft.action(), version, summary)))) {
             throw new ConflictException("Someone else has just changed the rules. Look at them, and try again.");
         }

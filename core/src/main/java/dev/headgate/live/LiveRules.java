@@ -3,77 +3,70 @@ package dev.headgate.live;
 import dev.headgate.live.Release.Stage;
 import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.RuleBook;
-import dev.headgate.time.Clock;
 import java.lang.System.Logger.Level;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the latest release in force on this node, and the store in step with it. */
-public final class LiveRules {
+final class LiveRules {
     private static final System.Logger LOG = System.getLogger(LiveRules.class.getName());
 
     private final RuleBook book;
     private final Store store;
-    private final Clock clock;
-    private final Executor executor;
-    private final Signature restorer;
-    private final Runnable onChange;
+    private final Upkeep.Node node;
     private Stage stage = Stage.FULL;
+    private boolean refused;
     private volatile Release latest = Release.NONE;
     private volatile long version;
+    private long enactments;
     private volatile @Nullable String problem;
 
-    /**
-     * Starts listening to the store.
-     *
-     * @param executor where releases are compiled, which is too slow for the threads that deliver them
-     * @param node this node's name in the audit log
-     */
-    public LiveRules(RuleBook book, Store store, Clock clock, Executor executor, String node, Runnable onChange) {
+    /** Starts listening to the store. Compiling is too slow for the threads that deliver releases. */
+    LiveRules(RuleBook book, Store store, Upkeep.Node node) {
         this.book = book;
         this.store = store;
-        this.clock = clock;
-        this.executor = executor;
-        this.restorer = new Signature(node, "The store had lost this release");
-        this.onChange = onChange;
-        store.listen(json -> executor.execute(() -> hear(List.of(json))));
+        this.node = node;
+        store.listen(json -> node.thread().execute(() -> hear(List.of(json))));
+    }
+
+    /** Changes whenever other live rules come into force. */
+    synchronized long enactments() {
+        return enactments;
     }
 
     /** The version in force; 0 if there is none. */
-    public long version() {
+    long version() {
         return version;
     }
 
     /** Why the latest release is not in force, if so. */
-    public @Nullable String problem() {
+    @Nullable
+    String problem() {
         return problem;
     }
 
     /** Takes the store's release if it is newer, and puts this node's back if the store has lost it. */
-    public CompletableFuture<Void> catchUp() {
-        return store.releases(Long.MAX_VALUE, 1).thenComposeAsync(this::reconcile, executor);
+    CompletableFuture<Void> catchUp() {
+        return store.releases(Long.MAX_VALUE, 1).thenComposeAsync(this::reconcile, node.thread());
     }
 
     /** Catches up unless the store's latest release, which has this stamp, is the one that this node knows. */
-    public void compare(long storedStamp) {
-        if (storedStamp != latest.stamp()) {
-            var unused = catchUp();
-        }
+    CompletableFuture<Void> compare(long storedStamp) {
+        return storedStamp == latest.stamp() ? CompletableFuture.completedFuture(null) : catchUp();
     }
 
     /** Starts a scheduled release whose time has come. */
-    public synchronized void tick() {
+    synchronized void tick() {
         if (stage == Stage.SCHEDULED && latest.stage(now()) != stage) {
             enact();
         }
     }
 
     /** Tries a refused release again, since the rules under it have changed. */
-    public synchronized void retry() {
-        if (problem != null && latest.version() != version) {
+    synchronized void retry() {
+        if (refused) {
             enact();
         }
     }
@@ -83,7 +76,7 @@ public final class LiveRules {
     }
 
     Instant now() {
-        return Instant.ofEpochMilli(clock.epochMillis());
+        return Instant.ofEpochMilli(node.clock().epochMillis());
     }
 
     synchronized void adopt(Release release) {
@@ -99,6 +92,7 @@ public final class LiveRules {
         if (storedStamp >= mine.stamp()) {
             return CompletableFuture.completedFuture(null);
         }
+        var restorer = new Signature(node.name(), "The store had lost this release");
         var entry =
                 AuditEntry.of(now(), restorer, Action.RESTORE, mine.version(), "Put back version " + mine.version());
         return store.commit(storedStamp, mine, entry).thenAccept(restored -> {
@@ -127,19 +121,26 @@ public final class LiveRules {
             if (stage == Stage.CANARY) {
                 book.replaceWithCanary(
                         RuleText.live(release.baseRules()), RuleText.live(release.rules()), release.canaryPercent());
+            } else if (stage == Stage.FULL) {
+                replace(release.rules());
             } else {
-                replace(stage == Stage.FULL ? release.rules() : release.baseRules());
+                replace(release.baseRules());
+                // A misfit is reported now, and not first in the night for which it is scheduled.
+                book.preview(RuleBook.Layer.LIVE, RuleText.live(release.rules()));
             }
+            refused = false;
             problem = null;
             version = release.version();
             LOG.log(Level.INFO, "Following version " + version + " of the live rules");
         } catch (ConfigException e) {
+            refused = true;
             complain("Version " + release.version() + " does not fit this node: " + e.getMessage());
             if (version == 0) {
                 fallBack(release);
             }
         }
-        onChange.run();
+        enactments++;
+        node.onChange().run();
     }
 
     /** A node that has just started has no last good rules of its own, so it takes those that the others kept. */

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,23 +47,24 @@ final class Reviewer {
         if (percent < Release.ALL_KEYS) {
             book.checkCanary(RuleText.live(oldRules), specs, percent);
         }
-        RuleSet before = rulesUnder(oldRules);
-        List<Change> changes = new ArrayList<>();
+        List<Change> changes = changes(rulesUnder(oldRules), after);
         List<String> warnings = new ArrayList<>(book.unused(Layer.LIVE, specs));
-        for (String name : Stream.concat(after.all().stream(), before.all().stream())
+        changes.forEach(change -> warn(change, after.named(change.rule()), percent, warnings));
+        return new Diff(baseVersion, changes, warnings);
+    }
+
+    List<Change> changes(RuleSet before, RuleSet after) {
+        return Stream.concat(after.all().stream(), before.all().stream())
                 .map(Rule::name)
                 .distinct()
-                .toList()) {
-            Rule old = before.named(name);
-            Rule fresh = after.named(name);
-            if (!Objects.equals(old, fresh)) {
-                Kind kind = old == null ? Kind.ADDED : fresh == null ? Kind.REMOVED : Kind.CHANGED;
-                var change = new Change(name, kind, differences(old, fresh));
-                changes.add(change);
-                warn(change, fresh, percent, warnings);
-            }
-        }
-        return new Diff(baseVersion, changes, warnings);
+                .filter(name -> !Objects.equals(before.named(name), after.named(name)))
+                .map(name -> change(name, before.named(name), after.named(name)))
+                .toList();
+    }
+
+    private Change change(String name, @Nullable Rule old, @Nullable Rule fresh) {
+        Kind kind = old == null ? Kind.ADDED : fresh == null ? Kind.REMOVED : Kind.CHANGED;
+        return new Change(name, kind, differences(old, fresh));
     }
 
     /** The fields that were written, and their values. */
@@ -73,7 +75,7 @@ final class Reviewer {
     }
 
     /** A release that does not fit this node must not stand in the way of the one that mends it. */
-    private RuleSet rulesUnder(String liveRules) {
+    RuleSet rulesUnder(String liveRules) {
         try {
             return book.preview(Layer.LIVE, RuleText.live(liveRules));
         } catch (ConfigException e) {
@@ -82,29 +84,42 @@ final class Reviewer {
     }
 
     private List<FieldChange> differences(@Nullable Rule before, @Nullable Rule after) {
+        List<Rule> sides = Stream.of(before, after).filter(Objects::nonNull).toList();
+        UnaryOperator<String> conceal = concealer(sides);
         return Arrays.stream(Field.values())
-                .filter(field -> field != Field.NAME)
-                .filter(field -> (before != null && before.gives(field)) || (after != null && after.gives(field)))
-                .map(field -> new FieldChange(field.word(), show(before, field), show(after, field)))
+                .filter(field -> field != Field.NAME && sides.stream().anyMatch(side -> side.gives(field)))
+                .map(field -> new FieldChange(field.word(), show(before, field, conceal), show(after, field, conceal)))
                 .filter(field -> !Objects.equals(field.before(), field.after()))
                 .toList();
     }
 
-    private @Nullable String show(@Nullable Rule rule, Field field) {
+    /** A key that is secret in any version of its rule stays so, or an override of {@code by} would reveal the file's. */
+    private UnaryOperator<String> concealer(List<Rule> sides) {
+        List<Rule> versions = new ArrayList<>(sides);
+        if (sides.stream().anyMatch(side -> side.gives(Field.KEY_LIMITS) || side.gives(Field.EXEMPT_KEYS))) {
+            Stream.ofNullable(rulesUnder(RuleText.NONE).named(sides.get(0).name()))
+                    .forEach(versions::add);
+        }
+        return key -> {
+            String shown = key;
+            for (Rule version : versions) {
+                shown = concealed(version, shown);
+            }
+            return shown;
+        };
+    }
+
+    private static @Nullable String show(@Nullable Rule rule, Field field, UnaryOperator<String> conceal) {
         if (rule == null) {
             return null;
         }
         return switch (field) {
             case KEY_LIMITS ->
                 rule.keyLimits().entrySet().stream()
-                        .map(entry -> concealed(rule, entry.getKey()) + ": " + entry.getValue())
+                        .map(entry -> conceal.apply(entry.getKey()) + ": " + entry.getValue())
                         .toList()
                         .toString();
-            case EXEMPT_KEYS ->
-                rule.exemptKeys().stream()
-                        .map(key -> concealed(rule, key))
-                        .toList()
-                        .toString();
+            case EXEMPT_KEYS -> rule.exemptKeys().stream().map(conceal).toList().toString();
             default -> rule.show(field);
         };
     }

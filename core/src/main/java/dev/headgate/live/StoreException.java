@@ -30,8 +30,13 @@ public final class StoreException extends RuntimeException {
         } catch (TimeoutException e) {
             throw new StoreException("Redis did not answer in " + LONGEST_WAIT_SECONDS + " s");
         } catch (ExecutionException e) {
-            throw e.getCause() instanceof StoreException own ? own : new StoreException("Redis failed", e);
+            throw of(e);
         }
+    }
+
+    /** Takes the exception with which a stage wraps a store's failure. */
+    static StoreException of(Throwable wrapper) {
+        return wrapper.getCause() instanceof StoreException own ? own : new StoreException("Redis failed", wrapper);
     }
 
     private static String rootOf(Throwable failure) {

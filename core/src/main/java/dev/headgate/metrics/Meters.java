@@ -6,8 +6,6 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import dev.headgate.engine.Engine;
 import dev.headgate.engine.Tally;
 import dev.headgate.fleet.Monitor;
-import dev.headgate.fleet.Overshoot;
-import dev.headgate.fleet.Recorder;
 import dev.headgate.health.Health.State;
 import dev.headgate.syntax.Words;
 import io.micrometer.core.instrument.FunctionCounter;
@@ -62,15 +60,15 @@ public final class Meters implements AutoCloseable {
     }
 
     /** Adds the time of sampled decisions, and the state of the live rules. */
-    public void addOperations(Recorder recorder, Supplier<Number> version, Supplier<Number> problems) {
-        recorder.onDecisionTime(timer(
+    public void addOperations(Monitor monitor, Supplier<Number> version, Supplier<Number> problems) {
+        monitor.onDecisionTime(timer(
                 "headgate.decision.duration", "Sampled decisions, without queues", 1, 10, 100, 1_000, 5_000, 50_000));
         gauge("headgate.rules.version", "The version of the live rules that this node follows", version);
         gauge("headgate.rules.problems", "Edits and releases that this node could not put in force", problems);
     }
 
     /** Adds what only a node in a fleet has. */
-    public void addSharing(TimedMaster master, Monitor monitor, Overshoot overshoot) {
+    public void addSharing(TimedMaster master, Monitor monitor) {
         master.onTime(timer(
                 "headgate.sync.duration",
                 "Answered calls to the master",
@@ -114,7 +112,7 @@ public final class Meters implements AutoCloseable {
         engine.onTally(tally -> gauge(
                 "headgate.overshoot.ratio",
                 "By what fraction of the limit the fleet has passed it, for recently rejected keys",
-                () -> overshoot.of(tally.rule()),
+                () -> monitor.overshoot(tally.rule()),
                 "rule",
                 tally.rule()));
     }

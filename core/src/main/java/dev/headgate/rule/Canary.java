@@ -32,6 +32,11 @@ record Canary(List<RuleSpec> specs, int percent) {
         return rest.forCohort(new Cohort(percent, false), tried == null ? null : forCanary(tried));
     }
 
+    Canary without(String name) {
+        return new Canary(
+                specs.stream().filter(spec -> !spec.name().equals(name)).toList(), percent);
+    }
+
     private Rule forCanary(Rule rule) {
         return rule.forCohort(new Cohort(percent, true), null);
     }

@@ -33,6 +33,14 @@ final class Layers {
         return new Layers(changed);
     }
 
+    Layers without(RuleBook.Layer layer, String name) {
+        return with(
+                layer,
+                layers.getOrDefault(layer, Map.of()).values().stream()
+                        .filter(spec -> !spec.name().equals(name))
+                        .toList());
+    }
+
     /** What all layers together say of one name. */
     @Nullable
     RuleSpec named(String name) {

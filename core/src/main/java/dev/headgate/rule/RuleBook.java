@@ -38,6 +38,7 @@ public final class RuleBook {
     private boolean open;
     private Layers layers = Layers.NONE;
     private @Nullable Canary canary;
+    private volatile @Nullable String misfit;
     private Map<String, Rule> effective = new LinkedHashMap<>();
 
     /** Null after a change, so that declaring thousands of rules makes one snapshot and not thousands. */
@@ -107,11 +108,7 @@ public final class RuleBook {
         all.removeIf(earlier ->
                 earlier.annotated() == declaration.annotated() && earlier.spec().saysTheSameAs(declaration.spec()));
         all.add(declaration);
-        Rule rule = resolve(all, layers.named(name));
-        if (canary != null) {
-            rule = canary.split(
-                    rule, resolve(all, layers.with(Layer.LIVE, canary.specs()).named(name)));
-        }
+        Rule rule = resolveDeclared(name, all);
         declared.put(name, all);
         Rule before = effective.putIfAbsent(name, rule);
         if (rule.equals(before)) {
@@ -122,18 +119,43 @@ public final class RuleBook {
         return rule;
     }
 
+    /** Live rules may have been published to other code. They must not stop this code from starting. */
+    private Rule resolveDeclared(String name, List<Declaration> all) {
+        try {
+            Rule rule = resolve(all, layers.named(name));
+            return canary == null
+                    ? rule
+                    : canary.split(
+                            rule,
+                            resolve(all, layers.with(Layer.LIVE, canary.specs()).named(name)));
+        } catch (ConfigException e) {
+            Layers fitting = layers.without(Layer.LIVE, name);
+            Rule rule = resolve(all, fitting.named(name));
+            layers = fitting;
+            canary = canary == null ? null : canary.without(name);
+            misfit = "A live rule does not fit this node's code, and is left out: " + e.getMessage();
+            LOG.log(Level.WARNING, misfit);
+            return rule;
+        }
+    }
+
+    /** Why a rule was declared without its live override, if one was since the live rules last changed. */
+    public @Nullable String misfit() {
+        return misfit;
+    }
+
     /**
      * Replaces one layer at a stroke.
      *
      * @throws ConfigException if any resulting rule is invalid; the rules in force then stay as they are
      */
     public synchronized RuleSet replace(Layer layer, List<RuleSpec> specs) {
-        return enact(layers.with(layer, specs), layer == Layer.LIVE ? null : canary);
+        return enact(layer, specs, layer == Layer.LIVE ? null : canary);
     }
 
     /** Like {@link #replace} of the live layer, with other live rules on trial for 1 to 99 percent of the keys. */
     public synchronized RuleSet replaceWithCanary(List<RuleSpec> rest, List<RuleSpec> tried, int percent) {
-        return enact(layers.with(Layer.LIVE, rest), new Canary(tried, percent));
+        return enact(Layer.LIVE, rest, new Canary(tried, percent));
     }
 
     /** Throws what {@link #replaceWithCanary} would throw. Nothing changes. */
@@ -141,10 +163,14 @@ public final class RuleBook {
         resolveAll(layers.with(Layer.LIVE, rest), new Canary(tried, percent));
     }
 
-    private RuleSet enact(Layers changed, @Nullable Canary trial) {
+    private RuleSet enact(Layer layer, List<RuleSpec> specs, @Nullable Canary trial) {
+        Layers changed = layers.with(layer, specs);
         Map<String, Rule> rules = resolveAll(changed, trial);
         layers = changed;
         canary = trial;
+        if (layer == Layer.LIVE) {
+            misfit = null;
+        }
         if (!rules.equals(effective)) {
             snapshot = null;
         }

@@ -34,8 +34,7 @@ class CanaryTest extends OneNode {
         assertThat(hit)
                 .hasSizeBetween(70, 130)
                 .isEqualTo(users(user -> !plan.tryAcquire(user).allowed()));
-        assertThat(users(user ->
-                        headgate.operations().inspector().usage("api", user).canary()))
+        assertThat(users(user -> headgate.operations().usage("api", user).canary()))
                 .isEqualTo(hit);
         assertThat(headgate.operations().overview().canary())
                 .containsExactly(new Trial("api", 0, 2L * hit.size(), 2L * (1_000 - hit.size()), 0));

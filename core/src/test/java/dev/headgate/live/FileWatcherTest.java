@@ -34,7 +34,7 @@ class FileWatcherTest {
         book = new RuleBook(
                 HttpLimiter.ruleCheck(config.settings(), Extensions.builder().build()));
         book.replace(RuleBook.Layer.FILE, config.rules());
-        watcher = new FileWatcher(config, config.source(), book);
+        watcher = new FileWatcher(config, config.source(), rules -> book.replace(RuleBook.Layer.FILE, rules));
     }
 
     @Test

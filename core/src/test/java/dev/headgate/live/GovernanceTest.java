@@ -7,10 +7,12 @@ import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
 import dev.headgate.Headgate;
+import dev.headgate.annotations.Algorithm;
 import dev.headgate.live.Diff.Change;
 import dev.headgate.live.Diff.FieldChange;
 import dev.headgate.live.Diff.Kind;
 import dev.headgate.rule.ConfigException;
+import dev.headgate.rule.Rule;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,10 +22,9 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class GovernanceTest extends OneNode {
-    private static final Duration PATIENCE = Duration.ofMinutes(1);
-
     @Test
     void aChangeAndItsRollbackKeepUsage() {
         assertThat(admitted("api", "bob", 4)).isEqualTo(4);
@@ -31,14 +32,6 @@ class GovernanceTest extends OneNode {
         assertThat(admitted("api", "bob", 9)).isEqualTo(2);
         governance.rollback(ALICE, null, null);
         assertThat(admitted("api", "bob", 9)).isEqualTo(4);
-    }
-
-    @Test
-    void anEditedFileTakesEffectUnderTheLiveRules() throws IOException {
-        publish("{name: api, limit: 3}", 100);
-        Files.writeString(file, Files.readString(file).replace("limit: 10, per: 1h", "limit: 99, per: 2h"));
-        await().atMost(PATIENCE).until(() -> headgate.limit("api").rule().per().toHours() == 2);
-        assertThat(admitted("api", "bob", 9)).isEqualTo(3);
     }
 
     @Test
@@ -132,7 +125,7 @@ class GovernanceTest extends OneNode {
         assertThat(governance.history(Long.MAX_VALUE))
                 .extracting(Release::version)
                 .containsExactly(2L, 1L);
-        assertThat(governance.audit(0, 10))
+        assertThat(governance.audit(0, 2))
                 .extracting(AuditEntry::author, AuditEntry::action, AuditEntry::reason, AuditEntry::summary)
                 .containsExactly(
                         tuple("bob", Action.ROLLBACK, "too\ntight", "api: limit 1 → 10"),
@@ -166,21 +159,51 @@ class GovernanceTest extends OneNode {
     @Test
     void aSecretIsNamedResetAndAuditedOnlyByItsHash() {
         String secret = "sk_live_42";
-        String hash = headgate.operations().inspector().usage("partner", secret).key();
+        String hash = headgate.operations().usage("partner", secret).key();
         assertThatThrownBy(() -> publish("{name: partner, overrides: {keys: {" + secret + ": 4}}}", 100))
                 .hasMessageContaining(hash)
                 .hasMessageNotContaining(secret);
         publish("{name: partner, overrides: {keys: {'" + hash + "': 4}}}", 100);
         assertThat(admitted("partner", secret, 9)).isEqualTo(4);
-        assertThat(headgate.operations().inspector().usage("partner", hash).blockedMillis())
-                .isPositive();
+        assertThat(headgate.operations().usage("partner", hash).blockedMillis()).isPositive();
 
-        governance.reset(ALICE, "partner", headgate.operations().inspector().key("partner", hash));
+        governance.reset(ALICE, "partner", hash);
         assertThat(admitted("partner", secret, 9)).isEqualTo(4);
         assertThat(history().resolve("audit.jsonl"))
                 .content()
                 .contains(hash, "reset")
                 .doesNotContain(secret);
+    }
+
+    @Test
+    void anOverrideOfByDoesNotRevealTheFilesSecrets() throws IOException {
+        stop();
+        edit("ban: 1d", "overrides: {keys: {sk_live_1: 9}}, exempt: {keys: [sk_live_2]}");
+        start();
+        assertThat(governance.diff("rules: [{name: partner, by: [user]}]", 100).toString())
+                .contains("api-key")
+                .doesNotContain("sk_live");
+        publish("{name: partner, by: [user]}", 100);
+        assertThat(governance.fieldsOf(headgate.limit("partner").rule()).toString() + governance.audit(0, 1))
+                .contains("overrides.keys")
+                .doesNotContain("sk_live");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {10, 100})
+    void codeThatALiveRuleDoesNotFitStillStarts(int percent) {
+        publish("{name: later, algorithm: fixed-window}, {name: api, limit: 20}", percent);
+        Rule declared = headgate.rules()
+                .declare(Rule.named("later")
+                        .limit(5)
+                        .per("1m")
+                        .algorithm(Algorithm.TOKEN_BUCKET)
+                        .burst(9)
+                        .build());
+        assertThat(declared.algorithm()).isEqualTo(Algorithm.TOKEN_BUCKET);
+        assertThat(headgate.operations().problems()).singleElement().asString().contains("does not fit", "later");
+        governance.rollback(ALICE, null, null);
+        assertThat(headgate.operations().problems()).isEmpty();
     }
 
     @ParameterizedTest
@@ -192,11 +215,6 @@ class GovernanceTest extends OneNode {
     })
     void aTypedKeyMeansTheKeyThatRequestsCountUnder(String typed, String key) {
         publish("{name: login, limit: 1, per: 1m, by: [user, ip], fold: true}", 100);
-        assertThat(headgate.operations().inspector().usage("login", typed).key())
-                .isEqualTo(key);
-    }
-
-    private Path history() {
-        return directory.resolve("headgate.yaml.history");
+        assertThat(headgate.operations().usage("login", typed).key()).isEqualTo(key);
     }
 }

@@ -6,6 +6,7 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -15,6 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** A limiter without Redis, on a fake clock, with its history beside its file. */
 abstract class OneNode {
     static final Signature ALICE = new Signature("alice", "a test");
+    static final Duration PATIENCE = Duration.ofMinutes(1);
     static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
 
     @TempDir
@@ -47,6 +49,14 @@ abstract class OneNode {
     @AfterEach
     void stop() {
         headgate.close();
+    }
+
+    void edit(String from, String to) throws IOException {
+        Files.writeString(file, Files.readString(file).replace(from, to));
+    }
+
+    Path history() {
+        return directory.resolve("headgate.yaml.history");
     }
 
     Release publish(String rule, int percent) {

@@ -4,6 +4,7 @@ import static dev.headgate.redis.OperationScript.text;
 
 import dev.headgate.config.RedisSettings;
 import dev.headgate.fleet.Board;
+import dev.headgate.fleet.KeyUsage.Holding;
 import dev.headgate.share.Sender;
 import dev.headgate.share.Shares;
 import java.util.ArrayList;
@@ -23,14 +24,15 @@ final class RedisBoard implements Board {
     RedisBoard(RedisSettings settings, Transport transport, KeyNames names) {
         this.settings = settings;
         this.names = names;
-        this.pulses =
-                new OperationScript(transport, PULSES, names.ofOperations("stamp", "releases", "pulses", "heard"));
+        this.pulses = new OperationScript(
+                transport, PULSES, names.ofOperations("stamp", "releases", "audit", "pulses", "heard"));
     }
 
     @Override
     public CompletableFuture<Echo> post(String node, String pulse) {
         return pulses.run("post", node, pulse)
-                .thenApply(reply -> new Echo((Long) reply.get(0), (Long) reply.get(1), (Long) reply.get(2)));
+                .thenApply(reply ->
+                        new Echo((Long) reply.get(0), text(reply.get(1)), (Long) reply.get(2), (Long) reply.get(3)));
     }
 
     @Override

@@ -4,6 +4,8 @@ import dev.headgate.live.AuditEntry;
 import dev.headgate.live.Json;
 import dev.headgate.live.Release;
 import dev.headgate.live.Store;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -42,6 +44,14 @@ final class RedisStore implements Store {
     @Override
     public CompletableFuture<Void> append(AuditEntry entry) {
         return script.run("append", Json.write(entry)).thenRun(() -> {});
+    }
+
+    @Override
+    public CompletableFuture<Void> restore(Collection<Release> releases, List<String> entries, AuditEntry note) {
+        List<Object> args = new ArrayList<>(List.of("restore", Json.write(note), KEPT_RELEASES, entries.size()));
+        args.addAll(entries);
+        releases.forEach(release -> args.addAll(List.of(release.version(), Json.write(release))));
+        return script.run(args.toArray()).thenRun(() -> {});
     }
 
     /** It waits for the subscription, so that no release falls between this read and the first message. */

@@ -21,8 +21,37 @@ function operations.commit(latest_stamp, stamp, version, release, entry, kept, c
   return { 1 }
 end
 
+-- A node repeats an entry whose answer it did not get.
 function operations.append(entry)
-  return { call('LPUSH', AUDIT, entry) }
+  return { call('LPOS', AUDIT, entry, 'MAXLEN', 1000) or call('LPUSH', AUDIT, entry) }
+end
+
+-- After the count come that many entries, newest first, and then pairs of version and release.
+function operations.restore(note, kept, count, ...)
+  local given, older, missed = { ... }, nil, false
+  for i = tonumber(count), 1, -1 do
+    -- Each goes next to the one before it, and so below whatever was written since the loss.
+    if not call('LPOS', AUDIT, given[i]) then
+      missed = true
+      if older then
+        call('LINSERT', AUDIT, 'BEFORE', older, given[i])
+      else
+        call('RPUSH', AUDIT, given[i])
+      end
+    end
+    older = given[i]
+  end
+  if missed then
+    call('LPUSH', AUDIT, note)
+  end
+  for i = count + 1, #given, 2 do
+    local version = given[i]
+    if call('ZCOUNT', RELEASES, version, version) == 0 and call('ZCOUNT', RELEASES, version, '+inf') > 0 then
+      call('ZADD', RELEASES, version, given[i + 1])
+    end
+  end
+  call('ZREMRANGEBYRANK', RELEASES, 0, -1 - kept)
+  return {}
 end
 
 function operations.releases(before, limit)

@@ -197,6 +197,15 @@
             <groupId>javax.cache</groupId>
             <artifactId>cache-api</artifactId>
           </exclusion>
+          <!-- Nothing uses these codecs, and their modules require libraries that they do not bring. -->
+          <exclusion>
+            <groupId>io.netty</groupId>
+            <artifactId>netty-codec-marshalling</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>io.netty</groupId>
+            <artifactId>netty-codec-protobuf</artifactId>
+          </exclusion>
         </exclusions>
       </dependency>
       <dependency>

@@ -113,7 +113,7 @@ final class Servlets {
 
     private static void noteMissingAdapter(ServletRegistration servlet) {
         if (String.valueOf(servlet.getClassName()).matches(".*\\.(jersey|resteasy|jaxrs)\\..*")
-                && Servlets.class.getResource("/dev/headgate/jaxrs/RateLimitFeature.class") == null) {
+                && Servlets.class.getClassLoader().getResource("dev/headgate/jaxrs/RateLimitFeature.class") == null) {
             LOG.log(
                     Level.INFO,
                     "Only path rules apply to servlet " + servlet.getName()

@@ -92,7 +92,7 @@ class ShopTest {
     void aUserRunsOneExportAtATime() {
         HttpRequest.Builder export = as("alice", "/api/exports/orders.csv");
 
-        assertThat(inParallel(export, 4)).contains(200, 429);
+        Poll.until("two exports overlap", () -> inParallel(export, 4).containsAll(List.of(200, 429)));
         Poll.until("the permit is back", () -> send(export).body().contains("20000,hose"));
     }
 

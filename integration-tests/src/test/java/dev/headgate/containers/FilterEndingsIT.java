@@ -113,12 +113,17 @@ class FilterEndingsIT {
         Rig.open("holder");
 
         assertThat(holder.answer().status()).isEqualTo(200);
+        assertThat(statusOnceWoken(lucky)).isEqualTo(200);
+        // A permit may come back after its response was read, so this request may have to wait too.
+        assertThat(statusOnceWoken(call.open())).isEqualTo(200);
+    }
+
+    private static int statusOnceWoken(Call.Open waiter) {
         Poll.until("the waiter is woken", () -> {
             Rig.CLOCK.advance(Duration.ofMillis(1));
-            return lucky.isAnswered();
+            return waiter.isAnswered();
         });
-        assertThat(lucky.answer().status()).isEqualTo(200);
-        assertThat(call.status()).isEqualTo(200);
+        return waiter.answer().status();
     }
 
     @Test

@@ -50,8 +50,7 @@ class ArchitectureTest {
                 "jakarta.validation..",
                 "org.hibernate.validator..",
                 "org.snakeyaml.engine..",
-                "inet.ipaddr..",
-                "dev.failsafe.."));
+                "inet.ipaddr.."));
         mayUse(CORE_CLASSES, allowed);
     }
 

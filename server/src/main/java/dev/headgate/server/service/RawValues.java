@@ -31,11 +31,11 @@ final class RawValues implements MethodDescriptor.Marshaller<RateLimitRequest> {
     @Override
     public RateLimitRequest parse(InputStream stream) {
         try {
-            byte[] message = stream.readAllBytes();
+            ByteString message = ByteString.readFrom(stream);
             try {
                 return RateLimitRequest.parseFrom(message);
             } catch (InvalidProtocolBufferException notUtf8) {
-                return RateLimitRequest.parseFrom(recode(ByteString.copyFrom(message), 0));
+                return RateLimitRequest.parseFrom(recode(message, 0));
             }
         } catch (IOException e) {
             throw Status.INVALID_ARGUMENT.withCause(e).asRuntimeException();

@@ -12,6 +12,7 @@ import dev.headgate.rule.Field;
 import dev.headgate.rule.Rule;
 import dev.headgate.rule.RuleBook;
 import dev.headgate.syntax.Dimensions;
+import dev.headgate.syntax.SyntaxException;
 import dev.headgate.syntax.Words;
 import java.util.Arrays;
 import java.util.List;
@@ -66,11 +67,15 @@ public final class Limits {
      * @throws ConfigException if a rule needs a dimension that is not among them
      */
     public Limits by(String... dimensions) {
-        return new Limits(
-                engine,
-                book,
-                names,
-                Arrays.stream(dimensions).map(Dimensions::normalise).toList());
+        try {
+            return new Limits(
+                    engine,
+                    book,
+                    names,
+                    Arrays.stream(dimensions).map(Dimensions::normalise).toList());
+        } catch (SyntaxException e) {
+            throw new ConfigException(String.valueOf(e.getMessage()));
+        }
     }
 
     /** What {@link #tryAcquire} takes. Unless {@link #by} says otherwise, the order in which the rules name them. */

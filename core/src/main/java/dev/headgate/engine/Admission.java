@@ -18,28 +18,46 @@ final class Admission {
 
     private Admission() {}
 
-    /** Charges the whole chain and returns null, or charges nothing and returns the charge that stands in the way. */
+    /**
+     * Charges the whole chain and returns null, or charges nothing and returns the charge that stands in the way. Never
+     * waits while it holds a lock, so plans that order their rules differently cannot deadlock.
+     */
     static @Nullable Charge attempt(Charge head, long now) {
-        lockAll(head);
+        // The counters from firstHeld up to, but not including, pending are locked.
+        Charge firstHeld = head;
+        Charge pending = head;
+        Charge waiting = null;
         try {
-            Charge obstacle = null;
-            for (Charge charge = head; charge != null; charge = charge.next) {
+            for (int setbacks = 0; pending != null; ) {
+                Charge charge = pending;
+                if (stillSpent(charge, now)) {
+                    return charge;
+                }
+                if (!charge.counter.tryLockLive()) {
+                    unlock(head, charge);
+                    pending = head;
+                    waiting = null;
+                    recover(charge, setbacks++);
+                    continue;
+                }
+                pending = charge.next;
                 if (!check(charge, now) && !charge.limiter.shadow) {
                     // Waiting is pointless if a later rule says no.
                     if (charge.verdict != Verdict.WAIT) {
                         return turnAway(charge, now);
                     }
-                    obstacle = obstacle == null ? charge : obstacle;
+                    waiting = waiting == null ? charge : waiting;
                 }
             }
-            if (obstacle != null) {
-                return obstacle;
+            if (waiting != null) {
+                return waiting;
             }
-            for (Charge charge = head; charge != null; charge = charge.next) {
-                commit(charge, now);
+            for (; firstHeld != null; firstHeld = firstHeld.next) {
+                commit(firstHeld, now);
+                firstHeld.counter.unlock();
             }
         } finally {
-            unlock(head, null);
+            unlock(firstHeld, pending);
         }
         count(head);
         return null;
@@ -56,6 +74,24 @@ final class Admission {
         }
     }
 
+    /** Returns whether the last refusal of the charge's key still stands, so that a flood needs no lock. */
+    private static boolean stillSpent(Charge charge, long now) {
+        Counter counter = charge.counter;
+        long wait = counter.spentUntil() - now;
+        if (wait <= 0
+                || !charge.limiter.refusalsStand
+                || wait <= charge.limiter.shares.heedNanos()
+                || charge.cost != 1
+                || charge.allowance.capacity() != counter.limit()
+                || counter.is(Counter.BLOCKED | Counter.RETIRED)) {
+            return false;
+        }
+        charge.verdict = Verdict.FULL;
+        charge.banned = false;
+        charge.nanos = wait;
+        return true;
+    }
+
     /** Returns whether one charge, not yet in a chain, is sure to be refused. Mostly answers without the lock. */
     static boolean refusedEarly(Charge charge) {
         Counter counter = charge.counter;
@@ -67,7 +103,12 @@ final class Admission {
             return false;
         }
         long now = charge.limiter.now();
-        lockAll(charge);
+        if (stillSpent(charge, now)) {
+            return true;
+        }
+        for (int setbacks = 0; !charge.counter.tryLockLive(); setbacks++) {
+            recover(charge, setbacks);
+        }
         try {
             if (check(charge, now) || charge.verdict == Verdict.WAIT) {
                 return false;
@@ -89,7 +130,10 @@ final class Admission {
                 verdict = Verdict.FULL;
             }
         }
-        charge.verdict = verdict;
+        // Storing a reference costs the collector's barrier, and mostly this one is there already.
+        if (charge.verdict != verdict) {
+            charge.verdict = verdict;
+        }
         return verdict.admits();
     }
 
@@ -102,17 +146,23 @@ final class Admission {
     }
 
     private static void commit(Charge charge, long now) {
-        Limiter limiter = charge.limiter;
+        Counter counter = charge.counter;
         Verdict verdict = charge.verdict;
-        if (verdict.admits() || verdict == Verdict.WAIT) {
+        if (verdict == Verdict.ADMIT) {
+            counter.add(charge.cost, now);
+            charge.remaining = counter.limit() - counter.used();
+        } else if (verdict.admits() || verdict == Verdict.WAIT) {
+            // Only `onFailure: allow` can admit so much that the count would overflow.
+            counter.add(Math.min(charge.cost, Integer.MAX_VALUE - counter.used()), now);
             // Only a shadow rule gets here with WAIT. It holds no request up, so it owes instead.
-            verdict = verdict == Verdict.WAIT ? Verdict.OWE : verdict;
-            charge.remaining = limiter.shares.charge(charge.counter, charge.cost, now, verdict);
-            charge.nanos = now;
-            charge.open = true;
+            charge.limiter.shares.charged(counter, charge.cost, now, verdict == Verdict.WAIT ? Verdict.OWE : verdict);
+            charge.remaining = charge.limiter.shares.remaining(counter, now);
         } else {
             turnAway(charge, now);
+            return;
         }
+        charge.nanos = now;
+        charge.open = true;
     }
 
     /** Makes the refusal of a request final: counts it, and bans the key if the rule says so. */
@@ -159,35 +209,17 @@ final class Admission {
         }
     }
 
-    /** Never waits while it holds a lock, so plans that order their rules differently cannot deadlock. */
-    private static void lockAll(Charge head) {
-        for (int attempt = 0; ; attempt++) {
-            Charge failed = head;
-            while (failed != null && failed.counter.tryLock()) {
-                if (failed.counter.is(Counter.RETIRED)) {
-                    failed.counter.unlock();
-                    break;
-                }
-                failed = failed.next;
-            }
-            if (failed == null) {
-                return;
-            }
-            recover(head, failed, attempt);
-        }
-    }
-
-    private static void recover(Charge head, Charge failed, int attempt) {
-        unlock(head, failed);
+    /** Prepares another attempt at a counter that was locked or has left its table. */
+    private static void recover(Charge failed, int setbacks) {
         if (failed.counter.is(Counter.RETIRED)) {
-            failed.counter = failed.limiter.table.counter(failed.counter.key());
+            failed.counter = failed.limiter.table.successor(failed.counter);
         } else {
-            Counter.backOff(attempt);
+            Counter.backOff(setbacks);
         }
     }
 
     @SuppressWarnings("ReferenceEquality")
-    private static void unlock(Charge head, @Nullable Charge end) {
+    private static void unlock(@Nullable Charge head, @Nullable Charge end) {
         for (Charge charge = head; charge != null && charge != end; charge = charge.next) {
             charge.counter.unlock();
         }

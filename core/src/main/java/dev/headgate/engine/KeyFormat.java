@@ -1,14 +1,11 @@
 package dev.headgate.engine;
 
 import dev.headgate.annotations.By;
+import dev.headgate.annotations.WhenMissing;
 import dev.headgate.rule.Rule;
+import dev.headgate.window.Digests;
 import dev.headgate.window.Keys;
-import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.text.Normalizer;
-import java.util.Arrays;
-import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -24,16 +21,18 @@ final class KeyFormat {
     static final int LONGEST_PART = 64;
     private static final int HASH_BYTES = 15;
     private static final Pattern SECRET = Pattern.compile(
-            "api-key|cookie:.*|(header|query):.*(auth|key|token|secret|session|password|cookie).*",
+            "cookie:.*|(header|query):.*(auth|key|cookie).*|.*(api.?key|token|secret|session|password).*",
             Pattern.CASE_INSENSITIVE);
     private static final Pattern HASH = Pattern.compile("#[\\w-]{" + HASH_BYTES / 3 * 4 + "}");
     private static final Pattern SPACE = Pattern.compile("[\\s\\p{Z}]+");
 
     private final boolean fold;
+    private final boolean hasStandIn;
     private final boolean[] secret;
 
     KeyFormat(Rule rule, Map<String, String> dimensions) {
         fold = rule.fold();
+        hasStandIn = rule.by().isEmpty() || rule.whenMissing() == WhenMissing.IP;
         secret = new boolean[rule.by().size()];
         for (int i = 0; i < secret.length; i++) {
             String name = rule.by().get(i);
@@ -49,7 +48,35 @@ final class KeyFormat {
         if (part == null || part.isEmpty()) {
             return null;
         }
-        return part.length() > LONGEST_PART || (index < secret.length && secret[index]) ? hashed(part) : part;
+        return part.length() > LONGEST_PART || (index < secret.length && secret[index])
+                ? '#' + Digests.of(part, HASH_BYTES)
+                : part;
+    }
+
+    /** Returns whether a first part of usual length is its value, unchanged. */
+    boolean isVerbatim() {
+        return !fold && (secret.length == 0 || !secret[0]);
+    }
+
+    /** Returns the key of a direct call, or null if it is missing. */
+    @Nullable
+    Object key(@Nullable String value) {
+        return append(null, 0, value);
+    }
+
+    @Nullable
+    Object key(@Nullable String[] values) {
+        Object key = key(values.length == 0 ? null : values[0]);
+        for (int i = 1; key != null && i < values.length; i++) {
+            key = append(key, i, values[i]);
+        }
+        return key;
+    }
+
+    /** Outside HTTP there is no address to fall back on, so all calls that lack a part share one stand-in. */
+    private @Nullable Object append(@Nullable Object head, int index, @Nullable String value) {
+        String part = part(index, value);
+        return part != null || hasStandIn ? Keys.append(head, part == null ? Keys.NONE : part) : null;
     }
 
     /** Returns the key that configuration names, with the parts of a composite key joined by {@code |}. */
@@ -113,14 +140,5 @@ final class KeyFormat {
         String spaced =
                 SPACE.matcher(Normalizer.normalize(value, Normalizer.Form.NFKC)).replaceAll(" ");
         return spaced.strip().toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
-    }
-
-    private static String hashed(String value) {
-        try {
-            byte[] hash = MessageDigest.getInstance("SHA-256").digest(value.getBytes(StandardCharsets.UTF_8));
-            return '#' + Base64.getUrlEncoder().encodeToString(Arrays.copyOf(hash, HASH_BYTES));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every Java runtime has SHA-256", e);
-        }
     }
 }

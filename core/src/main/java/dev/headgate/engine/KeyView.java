@@ -45,7 +45,7 @@ public final class KeyView {
 
     /** Returns whether the rule leaves the key alone. */
     public boolean exempt() {
-        return side.exempts(key);
+        return side.allowances.exempts(key);
     }
 
     /** Returns whether a canary decides for the key. */

@@ -1,5 +1,6 @@
 package dev.headgate.engine;
 
+import dev.headgate.annotations.Algorithm;
 import dev.headgate.annotations.Count;
 import dev.headgate.annotations.Mode;
 import dev.headgate.annotations.WhenMissing;
@@ -14,13 +15,9 @@ import dev.headgate.window.Counter;
 import dev.headgate.window.KeyTable;
 import dev.headgate.window.Keys;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One version of one rule, ready to decide. Its counters outlive it. */
@@ -37,10 +34,14 @@ public final class Limiter {
     final Lines lines;
     final Clock clock;
     final KeyFormat format;
+    final Allowances allowances;
     final boolean shadow;
     final boolean holdsPermits;
     /** Whether room can come back before its time. */
     final boolean refunds;
+
+    /** Whether a key's time to retry holds for as long as its counter and limit are unchanged. */
+    final boolean refusalsStand;
 
     final long banNanos;
     final long queueNanos;
@@ -52,12 +53,8 @@ public final class Limiter {
     final @Nullable Limiter canary;
 
     private final Rule rule;
-    private final Allowance allowance;
     private final boolean recentTime;
-    private final boolean special;
-    private final Map<Object, Allowance> keyLimits = new HashMap<>();
-    private final Map<String, Allowance> planLimits = new HashMap<>();
-    private final Set<Object> exempt;
+    private final @Nullable Shortcut shortcut;
 
     Limiter(
             Rule rule,
@@ -81,14 +78,11 @@ public final class Limiter {
         this.holdsPermits = table.window().holdsPermits();
         this.refunds = holdsPermits || rule.count() != Count.ALL;
         this.recentTime = table.window().toleratesRecentTime() && (canary == null || canary.recentTime);
+        this.refusalsStand = !shadow && !holdsPermits && rule.algorithm() != Algorithm.TOKEN_BUCKET;
         this.banNanos = rule.ban().toNanos();
         this.queueNanos = rule.queue().toNanos();
-        this.allowance = Allowance.of(rule, rule.limit());
-        rule.keyLimits().forEach((key, limit) -> keyLimits.put(format.written(key), Allowance.of(rule, limit)));
-        rule.planLimits().forEach((plan, limit) -> planLimits.put(plan, Allowance.of(rule, limit)));
-        this.exempt = rule.exemptKeys().stream().map(format::written).collect(Collectors.toSet());
-        this.special =
-                !keyLimits.isEmpty() || !exempt.isEmpty() || rule.cohort().percent() > 0;
+        this.allowances = new Allowances(rule, format);
+        this.shortcut = paced == null ? Shortcut.of(this) : null;
     }
 
     /** Returns the rule. */
@@ -98,17 +92,20 @@ public final class Limiter {
 
     /** Decides a request for a key of one part. Blocks only as the rule says. */
     public Decision acquire(@Nullable String key, long cost) {
-        return acquire(keyPart(null, 0, key), cost, Waiter.AS_RULED);
+        Charge usual = shortcut != null && cost == RULE_COST && !tally.timing.isOpen() ? shortcut.charge(key) : null;
+        return usual != null
+                ? Waiter.decide(usual, now(), Waiter.AS_RULED)
+                : acquire(format.key(key), cost, Waiter.AS_RULED);
     }
 
     /** Decides a request for a key of any number of parts. Blocks only as the rule says. */
     public Decision acquire(@Nullable String[] parts, long cost) {
-        return acquire(key(parts), cost, Waiter.AS_RULED);
+        return acquire(format.key(parts), cost, Waiter.AS_RULED);
     }
 
     /** Decides a request, and blocks for up to {@code wait} for its turn. An interrupt ends the wait. */
     public Decision acquire(@Nullable String[] parts, long cost, Duration wait) {
-        return acquire(key(parts), cost, nanos(wait));
+        return acquire(format.key(parts), cost, nanos(wait));
     }
 
     private Decision acquire(@Nullable Object key, long cost, long waitNanos) {
@@ -124,7 +121,7 @@ public final class Limiter {
 
     /** Decides a request without blocking. It waits for up to {@code wait}; if that is null, as the rule says. */
     public CompletableFuture<Decision> acquireAsync(@Nullable String[] parts, long cost, @Nullable Duration wait) {
-        Decision prepared = prepare(key(parts), cost);
+        Decision prepared = prepare(format.key(parts), cost);
         return prepared instanceof Charge head
                 ? Waiter.decideAsync(head, now(), wait == null ? Waiter.AS_RULED : nanos(wait))
                 : CompletableFuture.completedFuture(prepared);
@@ -132,7 +129,7 @@ public final class Limiter {
 
     /** Returns the charges for a key of one part, not yet committed; or the decision, if that needs no counter. */
     Decision prepareText(String key, long cost) {
-        return prepare(keyPart(null, 0, key), cost);
+        return prepare(format.key(key), cost);
     }
 
     private Decision prepare(@Nullable Object key, long cost) {
@@ -156,13 +153,13 @@ public final class Limiter {
 
     /** Returns the key's {@link Charge}, not yet committed; or the decision, if that needs no counter. */
     Decision prepare(Object key, @Nullable String plan, long cost) {
-        if (exempts(key)) {
+        if (allowances.exempts(key)) {
             return Unlimited.ALLOWED;
         }
         if (tally.keys.isOpen()) {
             tally.keys.requested(tally.rule(), key);
         }
-        Allowance allowed = special || plan != null ? allowanceOf(key, plan) : allowance;
+        Allowance allowed = allowances.of(key, plan);
         Counter counter = table.find(key);
         if (counter == null) {
             if (!shares.hasRoomForKeys()) {
@@ -173,10 +170,6 @@ public final class Limiter {
         // A limit of 0 blocks even what costs nothing.
         long amount = cost == 0 && allowed.capacity() == 0 ? 1 : cost;
         return new Charge(this, counter, allowed, (int) Math.min(Integer.MAX_VALUE, amount));
-    }
-
-    boolean exempts(Object key) {
-        return special && (exempt.contains(key) || !rule.cohort().includes(key.hashCode()));
     }
 
     /** Returns the version that decides for the key. */
@@ -193,7 +186,7 @@ public final class Limiter {
             tally.shadowed.increment();
             return Unlimited.ALLOWED;
         }
-        return refusal(Cause.MISSING_KEY, Keys.NONE, allowance, 0);
+        return refusal(Cause.MISSING_KEY, Keys.NONE, allowances.usual, 0);
     }
 
     Decision refusal(Cause cause, Object key, Allowance allowed, long retryNanos) {
@@ -220,7 +213,7 @@ public final class Limiter {
         Counter counter = table.counter(key);
         // A key that has had a request keeps the limit of its plan, which is not known here.
         boolean onPlan = !rule.planLimits().isEmpty() && counter.limit() > 0;
-        return quota(counter, onPlan ? null : allowanceOf(key, null));
+        return quota(counter, onPlan ? null : allowances.of(key, null));
     }
 
     Quota quota(Counter counter, @Nullable Allowance allowed) {
@@ -270,33 +263,11 @@ public final class Limiter {
     }
 
     private Object requiredKey(String[] parts) {
-        Object key = key(parts);
+        Object key = format.key(parts);
         if (key == null) {
             throw new IllegalArgumentException("The rule " + rule.name() + " needs a key: " + rule.by());
         }
         return key;
-    }
-
-    private @Nullable Object key(@Nullable String[] parts) {
-        Object key = keyPart(null, 0, parts.length == 0 ? null : parts[0]);
-        for (int i = 1; key != null && i < parts.length; i++) {
-            key = keyPart(key, i, parts[i]);
-        }
-        return key;
-    }
-
-    /** Outside HTTP there is no address to fall back on, so all requests that lack a part share one stand-in. */
-    private @Nullable Object keyPart(@Nullable Object head, int index, @Nullable String value) {
-        String part = format.part(index, value);
-        if (part != null) {
-            return Keys.append(head, part);
-        }
-        return rule.by().isEmpty() || rule.whenMissing() == WhenMissing.IP ? Keys.append(head, Keys.NONE) : null;
-    }
-
-    private Allowance allowanceOf(Object key, @Nullable String plan) {
-        Allowance own = keyLimits.get(key);
-        return own != null ? own : planLimits.getOrDefault(plan, allowance);
     }
 
     private static long nanos(Duration wait) {

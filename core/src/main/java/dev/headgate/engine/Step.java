@@ -10,6 +10,7 @@ import dev.headgate.window.Counter;
 import dev.headgate.window.Keys;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,8 @@ final class Step<R> {
     private final @Nullable ToLongFunction<R> costFunction;
     private final @Nullable Predicate<R> exempt;
     private final Effort effort;
+    private final @Nullable Function<R, @Nullable String> first;
+    private final @Nullable Shortcut shortcut;
     private @Nullable Formatted constant;
 
     @SuppressWarnings("unchecked")
@@ -50,21 +53,29 @@ final class Step<R> {
         String function = rule.costFunction();
         this.costFunction = function == null ? null : vocabulary.cost(function);
         this.exempt = rule.exemptRanges().isEmpty() ? null : vocabulary.within(rule.exemptRanges());
+        this.first = sources.length == 0 ? null : sources[0].reader();
+        this.shortcut = exempt == null && plan == null && function == null ? Shortcut.of(limiter) : null;
         Effort least = function != null ? Effort.APPLICATION : plan != null ? plan.effort() : Effort.CONSTANT;
         this.effort = Arrays.stream(sources).map(Source::effort).reduce(least, (a, b) -> a.compareTo(b) > 0 ? a : b);
     }
 
     /** Returns the request's {@link Charge}, not yet committed; or the decision, if that needs no counter. */
     Decision prepare(R request) {
-        return prepare(request, Limiter.RULE_COST);
+        if (shortcut == null) {
+            return prepare(request, Limiter.RULE_COST);
+        }
+        String value = readFirst(request);
+        Charge usual = first == null ? shortcut.charge() : shortcut.charge(value);
+        return usual != null ? usual : prepare(request, value, Limiter.RULE_COST);
     }
 
     /** The same, at a cost that the caller names. */
     Decision prepare(R request, long cost) {
-        if (exempt != null && exempt.test(request)) {
-            return Unlimited.ALLOWED;
-        }
-        Object key = key(request);
+        return exempts(request) ? Unlimited.ALLOWED : prepare(request, readFirst(request), cost);
+    }
+
+    private Decision prepare(R request, @Nullable String firstValue, long cost) {
+        Object key = key(request, firstValue);
         if (key == null) {
             return limiter.keyMissing();
         }
@@ -75,8 +86,8 @@ final class Step<R> {
     /** Returns the key that the request counts under, or null if the rule leaves it alone or it lacks one. */
     @Nullable
     Object countedKey(R request) {
-        Object key = exempt != null && exempt.test(request) ? null : key(request);
-        return key == null || limiter.exempts(key) ? null : key;
+        Object key = exempts(request) ? null : key(request, readFirst(request));
+        return key == null || limiter.allowances.exempts(key) ? null : key;
     }
 
     /**
@@ -101,6 +112,14 @@ final class Step<R> {
                 : null;
     }
 
+    private boolean exempts(R request) {
+        return exempt != null && exempt.test(request);
+    }
+
+    private @Nullable String readFirst(R request) {
+        return first == null ? null : first.apply(request);
+    }
+
     private long cost(R request) {
         return costFunction == null ? rule.cost() : Math.max(0, costFunction.applyAsLong(request));
     }
@@ -118,10 +137,10 @@ final class Step<R> {
         return last.part;
     }
 
-    private @Nullable Object key(R request) {
+    private @Nullable Object key(R request, @Nullable String firstValue) {
         Object key = null;
         for (int i = 0; i < sources.length; i++) {
-            String part = part(i, sources[i].reader().apply(request));
+            String part = part(i, i == 0 ? firstValue : sources[i].reader().apply(request));
             if (part != null) {
                 key = Keys.append(key, part);
             } else if (address != null) {

@@ -24,13 +24,28 @@ class Demand {
     private float amount;
     private float spanNanos;
     private float perNano;
+    private boolean paused;
 
     Demand(long now) {
         sampledAt = now;
         offeredAt = now;
     }
 
+    /** Keeps the estimate as it is until the next offer, since the requests until then are not counted. */
+    final void pause() {
+        paused = true;
+    }
+
+    final boolean paused() {
+        return paused;
+    }
+
     final void offer(int requestCost, long now) {
+        if (paused) {
+            paused = false;
+            offered = 0;
+            sampledAt = now;
+        }
         cost = Math.max(1, requestCost);
         offered = (int) Math.min(Integer.MAX_VALUE, (long) offered + requestCost);
         offeredAt = now;
@@ -45,6 +60,9 @@ class Demand {
 
     /** Folds the requests since the last sample into the estimate. */
     final void sample(long now, long windowNanos) {
+        if (paused) {
+            return;
+        }
         double elapsed = Math.max(0, now - sampledAt);
         double requests = Math.max(offered, perNano * elapsed) / cost;
         double kept = Math.exp(-requests / REMEMBERED_REQUESTS - elapsed / Math.max((double) windowNanos, 5e9));
@@ -66,7 +84,7 @@ class Demand {
 
     /** Returns the cost expected to arrive within {@code nanos}. */
     final double expected(long nanos) {
-        return (double) perNano * nanos;
+        return paused ? 0 : (double) perNano * nanos;
     }
 
     /** Returns the share that would serve the next {@code nanos}, with {@code deviations} of margin for chance. */

@@ -20,10 +20,14 @@ final class SharedRule extends Shares {
     /** Ends the rule's part of a key's name. A rule's identity is printable, so it holds none. */
     static final char NAME_SEPARATOR = '\n';
 
+    /** Demand for a key is measured once it has used more than this part of its cold share. */
+    private static final int UNWATCHED_PART = 8;
+
     final String id;
     final Marks.OfRule marks;
     private final Node node;
     private final Standing standing;
+    private final long heedNanos;
     private volatile Rule rule;
     private volatile boolean exact;
 
@@ -32,6 +36,7 @@ final class SharedRule extends Shares {
         this.id = id;
         this.node = node;
         this.standing = node.standing;
+        this.heedNanos = 2 * node.settings.reportInterval().toNanos();
         this.marks = node.marks.of(id);
         this.rule = rule;
         this.exact = rule.consistency() == Consistency.EXACT;
@@ -58,6 +63,18 @@ final class SharedRule extends Shares {
 
     @Override
     public Verdict check(Counter counter, int cost, long now, boolean mayWait) {
+        // Most keys are queued for a report already, and far from needing more than their cold share.
+        if (counter.attachment() == null && counter.isAll(Counter.KNOWN | Counter.DIRTY) && !standing.degraded()) {
+            int cold = coldShare(counter);
+            counter.advance(now, cold);
+            if (fits(counter, cost, cold / UNWATCHED_PART)) {
+                return Verdict.ADMIT;
+            }
+        }
+        return checkClosely(counter, cost, now, mayWait);
+    }
+
+    private Verdict checkClosely(Counter counter, int cost, long now, boolean mayWait) {
         if (!counter.is(Counter.KNOWN)) {
             counter.set(Counter.KNOWN);
             marks.applyTo(counter, now);
@@ -67,7 +84,7 @@ final class SharedRule extends Shares {
         }
         int share = share(counter, now);
         counter.advance(now, share);
-        return fits(counter, cost, share) ? Verdict.ADMIT : checkBeyondShare(counter, cost, now, mayWait);
+        return fits(counter, cost, share) ? Verdict.SPEND : checkBeyondShare(counter, cost, now, mayWait);
     }
 
     private Verdict checkBeyondShare(Counter counter, int cost, long now, boolean mayWait) {
@@ -110,10 +127,10 @@ final class SharedRule extends Shares {
         counter.advance(now, share);
         OnFailure policy = rule.onFailure();
         if (policy != OnFailure.LOCAL && (exact || !shard(counter.key()).coolingDown())) {
-            return policy == OnFailure.DENY ? Verdict.UNAVAILABLE : Verdict.ADMIT;
+            return policy == OnFailure.DENY ? Verdict.UNAVAILABLE : Verdict.SPEND;
         }
         if (fits(counter, cost, share)) {
-            return Verdict.ADMIT;
+            return Verdict.SPEND;
         }
         return fits(counter, cost, counter.limit()) ? Verdict.EMPTY : Verdict.FULL;
     }
@@ -128,9 +145,7 @@ final class SharedRule extends Shares {
     }
 
     @Override
-    public int charge(Counter counter, int cost, long now, Verdict verdict) {
-        // Only `onFailure: allow` can admit so much that the count would overflow.
-        counter.add(Math.min(cost, Integer.MAX_VALUE - counter.used()), now);
+    public void charged(Counter counter, int cost, long now, Verdict verdict) {
         touch(counter);
         Claim claim = Claim.of(counter);
         if (claim != null) {
@@ -143,12 +158,11 @@ final class SharedRule extends Shares {
             if (verdict == Verdict.OWE || counter.used() >= claim.lookAt) {
                 consider(counter, claim, now);
             }
-        } else if (counter.used() > cost && counter.used() > coldShare(counter) / 8) {
+        } else if (counter.used() > cost && counter.used() > coldShare(counter) / UNWATCHED_PART) {
             // Start measuring demand early enough to ask before the cold share runs out.
             int spare = coldShare(counter) - counter.used();
             Claim.on(counter, now).lookAt = counter.used() + Math.max(spare / 8, Math.min(spare / 2, 4 * cost));
         }
-        return remaining(counter, now);
     }
 
     /** Asks for a top-up if the share would not last until one could arrive. */
@@ -172,11 +186,18 @@ final class SharedRule extends Shares {
 
     @Override
     public long refuse(Counter counter, int cost, long now, Verdict verdict) {
-        long ownWait = nanosUntilFits(counter, cost, counter.limit(), now);
+        long ownWait = super.refuse(counter, cost, now, verdict);
         if (cost > counter.limit()) {
             return ownWait;
         }
         Claim claim = Claim.on(counter, now);
+        if (cost == 1 && ownWait > heedNanos() && !counter.window().holdsPermits()) {
+            claim.pause();
+            return ownWait;
+        }
+        if (claim.paused()) {
+            touch(counter);
+        }
         claim.offer(cost, now);
         if (standing.degraded() && !shard(counter.key()).sharing()) {
             return verdict == Verdict.UNAVAILABLE
@@ -200,6 +221,12 @@ final class SharedRule extends Shares {
                         now < claim.fullUntil && cost == 1
                                 ? claim.fullUntil - now
                                 : Math.max(claim.fullUntil - now, topUp)));
+    }
+
+    /** A key that this node has spent by itself needs no share, and so no report, until there is just time to get one. */
+    @Override
+    public long heedNanos() {
+        return standing.degraded() ? Long.MAX_VALUE : heedNanos;
     }
 
     @Override

@@ -42,15 +42,21 @@ public class Shares {
         return fits(counter, cost, counter.limit()) ? Verdict.ADMIT : Verdict.FULL;
     }
 
-    /** Charges a request that {@link #check} admitted, and returns how much of the limit is left. */
-    public int charge(Counter counter, int cost, long now, Verdict verdict) {
-        counter.add(cost, now);
-        return remaining(counter, now);
-    }
+    /** Notes a request that was counted after {@link Verdict#SPEND} or {@link Verdict#OWE}. */
+    public void charged(Counter counter, int cost, long now, Verdict verdict) {}
 
     /** Notes a request that was not admitted, and returns how long it should stay away. */
     public long refuse(Counter counter, int cost, long now, Verdict verdict) {
-        return nanosUntilFits(counter, cost, counter.limit(), now);
+        long wait = nanosUntilFits(counter, cost, counter.limit(), now);
+        if (cost == 1 && counter.limit() > 0) {
+            counter.markSpent(now + wait);
+        }
+        return wait;
+    }
+
+    /** Returns for how long before a spent key has room again its requests must be checked. Takes no lock. */
+    public long heedNanos() {
+        return 0;
     }
 
     /** Takes back a charge. */

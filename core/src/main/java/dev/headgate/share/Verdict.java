@@ -2,8 +2,10 @@ package dev.headgate.share;
 
 /** What one rule says of one request. */
 public enum Verdict {
-    /** It fits in the node's share. */
+    /** It fits, and counting it is all that there is to do. */
     ADMIT,
+    /** It fits in the node's share, and {@link Shares#charged} must hear of it. */
+    SPEND,
     /** It is admitted beyond the share, on the node's overdraft. */
     OWE,
     /** The master can say soon whether it fits. */
@@ -17,6 +19,6 @@ public enum Verdict {
 
     /** Returns whether the request may go ahead. */
     public boolean admits() {
-        return this == ADMIT || this == OWE;
+        return this == ADMIT || this == SPEND || this == OWE;
     }
 }

@@ -6,8 +6,8 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
 
 /**
- * Caches the time while it is read more than 100,000 times a second, because a clock read costs more than the rest
- * of a decision.
+ * Caches the time while it is read more than 500,000 times a second, because a clock read costs as much as the rest
+ * of a decision. Below that rate, waking a thread for each tick would cost more than it saves.
  *
  * <p>A stale time is harmless for expiring old admissions, but not for stamping new ones: after a ten-second pause,
  * requests that run before the ticker would be stamped ten seconds early and leave their window too soon. So the
@@ -17,7 +17,7 @@ final class Ticker {
     static final long TICK_NANOS = 1_000_000;
     static final long SLACK_NANOS = 2 * TICK_NANOS;
     static final int BUSY_READS = 1024;
-    private static final long BUSY_NANOS = 10_000_000;
+    private static final long BUSY_NANOS = 2_000_000;
     private static final int TICKS_PER_RUN = 2_000;
     private static final long OFF = -1;
 

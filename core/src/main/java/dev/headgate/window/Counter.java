@@ -32,14 +32,19 @@ public abstract class Counter {
     /** It was reset while {@link SpentKeys} blocks its key, and so must not be forgotten. */
     static final int PARDONED = 1 << 16;
 
+    /** It holds too much to be evicted. */
+    static final int SHELTERED = 1 << 17;
+
+    private static final long LOCKED = ~0L;
+
     private static final int SPINS = 4;
-    private static final VarHandle LOCKED;
+    private static final VarHandle STATE;
 
     static {
         try {
-            LOCKED = MethodHandles.lookup().findVarHandle(Counter.class, "locked", int.class);
+            STATE = MethodHandles.lookup().findVarHandle(Counter.class, "state", long.class);
         } catch (ReflectiveOperationException e) {
-            throw new LinkageError("Counter.locked", e);
+            throw new LinkageError("Counter.state", e);
         }
     }
 
@@ -50,14 +55,13 @@ public abstract class Counter {
     }
 
     final Window window;
-    final int hash;
     int used;
 
     private final Object key;
     private final int serial;
 
-    @SuppressWarnings("UnusedVariable") // through LOCKED
-    private int locked;
+    /** The time of {@link #spentUntil}; while the lock is held, the complement of what that time will be. */
+    private long state;
 
     private int limit;
     private int flags;
@@ -67,7 +71,6 @@ public abstract class Counter {
     Counter(Window window, Object key, int serial) {
         this.window = window;
         this.key = key;
-        this.hash = key.hashCode();
         this.serial = serial;
     }
 
@@ -97,7 +100,20 @@ public abstract class Counter {
 
     /** Takes the lock if it is free. */
     public final boolean tryLock() {
-        return LOCKED.compareAndSet(this, 0, 1);
+        long seen = (long) STATE.getOpaque(this);
+        return seen >= 0 && STATE.compareAndSet(this, seen, LOCKED);
+    }
+
+    /** Takes the lock if it is free and the counter is not {@link #RETIRED}. */
+    public final boolean tryLockLive() {
+        if (!tryLock()) {
+            return false;
+        }
+        if (is(RETIRED)) {
+            unlock();
+            return false;
+        }
+        return true;
     }
 
     /** Takes the lock. */
@@ -127,7 +143,17 @@ public abstract class Counter {
 
     /** Releases the lock. */
     public final void unlock() {
-        LOCKED.setRelease(this, 0);
+        STATE.setRelease(this, ~state);
+    }
+
+    /** Leaves word that nothing fits before {@code until}. Whoever takes the lock next may change that, and so erases it. */
+    public final void markSpent(long until) {
+        STATE.setOpaque(this, ~until);
+    }
+
+    /** Returns until when nothing fits, or at most 0 if that is not known. Needs no lock. */
+    public final long spentUntil() {
+        return (long) STATE.getAcquire(this);
     }
 
     public final Window window() {
@@ -169,6 +195,10 @@ public abstract class Counter {
     /** Returns whether any of the given flags is set. */
     public final boolean is(int anyOf) {
         return (flags & anyOf) != 0;
+    }
+
+    public final boolean isAll(int allOf) {
+        return (flags & allOf) == allOf;
     }
 
     public final void set(int flag) {

@@ -1,38 +1,37 @@
 package dev.headgate.window;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.RemovalCause;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The counters of one rule. Caffeine bounds them; they do not expire there, since that costs a clock read.
+ * The counters of one rule.
  *
- * <p>Caffeine picks its victims by how often they are read, not by what they hold. So a victim that would gain much
- * from a fresh start moves to a shelter, and once that is full, a spent or banned one to {@link SpentKeys}.
+ * <p>A cache library would pick its victims by how often they are read, and make every request pay for knowing that.
+ * Here the victims are those of a sample that have the least usage to lose. One that would still gain much from a
+ * fresh start is sheltered instead, and once the shelter is full, a spent or banned one goes to {@link SpentKeys}.
  */
 public final class KeyTable {
+    private static final int CANDIDATES_PER_VICTIM = 8;
+
     private final KeyTables tables;
     private final Window window;
-    private final Cache<Object, Counter> cache;
-    private final ConcurrentMap<Object, Counter> counters;
-    private final Map<Object, Counter> sheltered = new ConcurrentHashMap<>();
-    private final Shortcuts shortcuts = new Shortcuts();
+    private final ConcurrentHashMap<Object, Counter> counters = new ConcurrentHashMap<>();
+    private final AtomicLong sheltered = new AtomicLong();
     private final SpentKeys spentKeys = new SpentKeys();
 
-    KeyTable(KeyTables tables, Window window, long maxKeys) {
+    /** Goes round the table in search of victims. Guarded by the eviction lock of {@link KeyTables}. */
+    private Iterator<Counter> hand = Collections.emptyIterator();
+
+    KeyTable(KeyTables tables, Window window) {
         this.tables = tables;
         this.window = window;
-        this.cache = Caffeine.newBuilder()
-                .maximumSize(maxKeys)
-                .executor(Runnable::run)
-                .<Object, Counter>evictionListener(this::evicted)
-                .build();
-        this.counters = cache.asMap();
     }
 
     public Window window() {
@@ -47,38 +46,29 @@ public final class KeyTable {
 
     /** Returns the key's counter, if it has one. */
     public @Nullable Counter find(Object key) {
-        Counter counter = shortcuts.find(key);
-        return counter != null ? counter : lookUp(key);
-    }
-
-    /** There are shortcuts only while there is room: near an eviction, Caffeine must see which keys are read. */
-    private @Nullable Counter lookUp(Object key) {
-        Counter cached = counters.get(key);
-        if (!tables.roomy()) {
-            shortcuts.clear();
-        } else if (cached != null) {
-            shortcuts.offer(cached, cached());
-        }
-        return cached != null ? cached : sheltered.get(key);
+        return counters.get(key);
     }
 
     /** Returns the counters, as they are while the stream is read. */
     public Stream<Counter> counters() {
-        return Stream.concat(counters.values().stream(), sheltered.values().stream());
+        return counters.values().stream();
     }
 
     /** Like {@link #counter}, for a key that was just found to have none. */
     public Counter create(Object key) {
-        Counter counter = counters.computeIfAbsent(key, this::newCounter);
+        // Room first, or the new counter would be the likeliest victim.
         tables.makeRoom();
-        return counter != null ? counter : counter(key);
+        return counters.computeIfAbsent(key, this::newCounter);
     }
 
-    /** Runs under the cache's lock on the key, as an eviction does, so a key is never in both places. */
-    private @Nullable Counter newCounter(Object key) {
-        if (sheltered.containsKey(key)) {
-            return null;
-        }
+    /** Returns the counter that takes the place of a retired one. Hold no counter's lock. */
+    public Counter successor(Counter retired) {
+        remove(retired);
+        return counter(retired.key());
+    }
+
+    /** Runs under the map's lock on the key, and so after the key's last counter has left its mark in the filter. */
+    private Counter newCounter(Object key) {
         Counter fresh = window.newCounter(key, tables.added());
         long blockedUntil = spentKeys.blockedUntil(key);
         if (blockedUntil > 0) {
@@ -94,7 +84,7 @@ public final class KeyTable {
             counter.lock();
             counter.clear();
             counter.unset(Counter.BLOCKED);
-            counter.set(Counter.RETIRED); // so that a late refund cannot reach the key's next counter
+            retire(counter); // so that a late refund cannot reach the key's next counter
             counter.unlock();
             remove(counter);
         }
@@ -108,6 +98,12 @@ public final class KeyTable {
         return counter;
     }
 
+    /** Lets go of what has lapsed, and returns the counters to sweep. */
+    Iterator<Counter> beginSweep(long now) {
+        spentKeys.forgetIfLapsed(now);
+        return counters.values().iterator();
+    }
+
     void removeIfIdle(Counter counter, long now) {
         counter.lock();
         if (counter.is(Counter.PARDONED) && spentKeys.blockedUntil(counter.key()) <= now) {
@@ -115,7 +111,7 @@ public final class KeyTable {
         }
         boolean idle = counter.idle(now);
         if (idle) {
-            counter.set(Counter.RETIRED);
+            retire(counter);
         }
         counter.unlock();
         if (idle) {
@@ -123,31 +119,53 @@ public final class KeyTable {
         }
     }
 
-    private void remove(Counter counter) {
-        shortcuts.remove(counter);
-        if (counters.remove(counter.key(), counter)) {
-            tables.removed(false);
-        } else if (sheltered.remove(counter.key(), counter)) {
-            tables.leaveShelter();
-            tables.removed(false);
+    /** Returns how many counters an eviction could take. */
+    long exposed() {
+        return counters.mappingCount() - sheltered.get();
+    }
+
+    /** Removes or shelters up to {@code count} counters: those with the least usage, among eight times as many. */
+    void evict(int count, long now) {
+        List<Counter> candidates = nextExposed((int) Math.min(exposed(), (long) count * CANDIDATES_PER_VICTIM));
+        // Usage is read once, and without the lock: a stale figure only makes for a worse choice.
+        long[] ranking = new long[candidates.size()];
+        Arrays.setAll(ranking, i -> (long) candidates.get(i).used() << Integer.SIZE | i);
+        Arrays.sort(ranking);
+        for (int i = 0; i < Math.min(count, ranking.length); i++) {
+            evict(candidates.get((int) ranking[i]), now);
         }
     }
 
-    private void evicted(@Nullable Object key, @Nullable Counter counter, RemovalCause cause) {
-        if (counter == null) {
-            return;
-        }
-        long now = tables.now();
-        counter.lock();
+    private void evict(Counter victim, long now) {
+        victim.lock();
         try {
-            boolean idle = counter.is(Counter.RETIRED) || counter.idle(now);
-            if (idle || !shelter(counter, now)) {
-                counter.set(Counter.RETIRED);
-                tables.removed(!idle);
+            if (!victim.is(Counter.RETIRED) && !victim.idle(now)) {
+                if (victim.is(Counter.SHELTERED) || shelter(victim, now)) {
+                    return;
+                }
+                tables.evicted();
             }
+            retire(victim);
         } finally {
-            counter.unlock();
+            victim.unlock();
         }
+        remove(victim);
+    }
+
+    private List<Counter> nextExposed(int count) {
+        List<Counter> found = new ArrayList<>();
+        for (int laps = 0; found.size() < count && laps < 2; ) {
+            if (hand.hasNext()) {
+                Counter counter = hand.next();
+                if (!counter.is(Counter.SHELTERED)) {
+                    found.add(counter);
+                }
+            } else {
+                hand = counters.values().iterator();
+                laps++;
+            }
+        }
+        return found;
     }
 
     /** Returns whether the counter lives on. If not, its key stays blocked if it is spent or banned. */
@@ -159,27 +177,29 @@ public final class KeyTable {
         boolean vital = counter.is(Counter.QUEUED | Counter.PARDONED) || (window.holdsPermits() && counter.used() > 0);
         boolean valuable = blocked > 0 || counter.used() > counter.limit() / 2;
         if ((vital || valuable) && tables.enterShelter(vital)) {
-            sheltered.put(counter.key(), counter);
+            counter.set(Counter.SHELTERED);
+            sheltered.incrementAndGet();
             return true;
         }
         if (blocked > 0) {
-            spentKeys.block(counter.key(), now + blocked, cached());
+            spentKeys.block(counter.key(), now + blocked, exposed());
         }
         return false;
     }
 
-    /** Lets go of what has lapsed, and returns whether there are counters to sweep. */
-    boolean beginSweep(long now) {
-        spentKeys.forgetIfLapsed(now);
-        return cached() > 0 || !sheltered.isEmpty();
+    /** Needs the counter's lock. */
+    private void retire(Counter counter) {
+        counter.set(Counter.RETIRED);
+        if (counter.is(Counter.SHELTERED)) {
+            counter.unset(Counter.SHELTERED);
+            sheltered.decrementAndGet();
+            tables.leaveShelter();
+        }
     }
 
-    long cached() {
-        return cache.estimatedSize();
-    }
-
-    void bound(long maxKeys) {
-        shortcuts.clear();
-        cache.policy().eviction().orElseThrow().setMaximum(maxKeys);
+    private void remove(Counter retired) {
+        if (counters.remove(retired.key(), retired)) {
+            tables.removed();
+        }
     }
 }

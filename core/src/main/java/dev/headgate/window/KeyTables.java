@@ -7,10 +7,10 @@ import java.util.Iterator;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.ReentrantLock;
 
 /**
  * Keeps the keys of all rules within one bound. A sweep drops idle keys; if that is not enough the largest table
@@ -24,7 +24,7 @@ public final class KeyTables {
 
     private static final long STEP_PAUSE_NANOS = 1_000_000;
 
-    /** Finding the largest table is not free, so it gives up room for this many keys at a time. */
+    /** Finding the largest table is not free, and victims are better chosen together, so this many go at a time. */
     private static final int SPARE_KEYS = 64;
 
     private final Clock clock;
@@ -33,9 +33,9 @@ public final class KeyTables {
     private final AtomicLong size = new AtomicLong();
     private final AtomicLong sheltered = new AtomicLong();
     private final AtomicInteger serials = new AtomicInteger();
-    private final AtomicBoolean shrinking = new AtomicBoolean();
+    private final ReentrantLock evicting = new ReentrantLock();
     private final LongAdder evictions = new LongAdder();
-    private volatile boolean squeezed;
+
     private volatile boolean closed;
 
     /** Starts sweeping. */
@@ -47,7 +47,7 @@ public final class KeyTables {
 
     /** Adds a table. */
     public KeyTable create(Window window) {
-        KeyTable table = new KeyTable(this, window, maxKeys);
+        KeyTable table = new KeyTable(this, window);
         tables.add(table);
         return table;
     }
@@ -77,25 +77,28 @@ public final class KeyTables {
         return serials.incrementAndGet();
     }
 
-    boolean roomy() {
-        return size.get() < maxKeys / 2;
-    }
-
+    /** Callers wait for an eviction under way, which takes microseconds; otherwise they could outrun it. */
     void makeRoom() {
-        if (size.get() > maxKeys && shrinking.compareAndSet(false, true)) {
-            try {
+        if (size.get() < maxKeys) {
+            return;
+        }
+        evicting.lock();
+        try {
+            if (size.get() >= maxKeys) {
                 shrinkLargest();
-            } finally {
-                shrinking.set(false);
             }
+        } finally {
+            evicting.unlock();
         }
     }
 
     private void shrinkLargest() {
-        KeyTable largest = Collections.max(tables, Comparator.comparingLong(KeyTable::cached));
-        long spare = Math.min(SPARE_KEYS, maxKeys / SPARE_KEYS);
-        largest.bound(Math.max(1, largest.cached() - Math.max(0, size.get() - maxKeys) - spare));
-        squeezed = true;
+        KeyTable largest = Collections.max(tables, Comparator.comparingLong(KeyTable::exposed));
+        long now = now();
+        int batch = (int) Math.min(SPARE_KEYS, 1 + maxKeys / SPARE_KEYS);
+        while (size.get() >= maxKeys && largest.exposed() > 0) {
+            largest.evict(batch, now);
+        }
     }
 
     /** A quarter of all keys may be sheltered from eviction, and another quarter that requests in flight or a reset rely on. */
@@ -111,11 +114,12 @@ public final class KeyTables {
         sheltered.decrementAndGet();
     }
 
-    void removed(boolean inUse) {
+    void removed() {
         size.decrementAndGet();
-        if (inUse) {
-            evictions.increment();
-        }
+    }
+
+    void evicted() {
+        evictions.increment();
     }
 
     private void sweep() {
@@ -125,15 +129,13 @@ public final class KeyTables {
     private void sweepNext(Iterator<KeyTable> rest) {
         while (rest.hasNext()) {
             KeyTable table = rest.next();
-            if (table.beginSweep(clock.nanos())) {
-                clock.schedule(0, () -> sweepStep(rest, table, table.counters().iterator()));
+            Iterator<Counter> counters = table.beginSweep(clock.nanos());
+            if (counters.hasNext()) {
+                clock.schedule(0, () -> sweepStep(rest, table, counters));
                 return;
             }
         }
-        if (squeezed) {
-            squeezed = false;
-            tables.forEach(table -> table.bound(maxKeys));
-        }
+
         if (!closed) {
             clock.schedule(size.get() > maxKeys / 4 * 3 ? CROWDED_SWEEP_NANOS : SWEEP_NANOS, this::sweep);
         }

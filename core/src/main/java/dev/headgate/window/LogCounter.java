@@ -40,7 +40,11 @@ final class LogCounter extends Counter {
         if (open > 0) {
             long expiry = window.expiry(lastStamp);
             if (expiry > now) {
-                log = Log.append(log, units(expiry), open);
+                int[] longer = Log.append(log, units(expiry), open);
+                // Storing even the same reference would give the collector a card to scan.
+                if (longer != log) {
+                    log = longer;
+                }
             } else {
                 used -= open;
             }

@@ -9,6 +9,7 @@ import dev.headgate.annotations.Algorithm;
 import dev.headgate.decision.Decision;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,6 +53,31 @@ class EvictionTest {
             flood(limiter, i + "key", 20);
         }
         assertThat(limiter.quota("busy").remaining()).isEqualTo(99_000);
+    }
+
+    @Test
+    void floodsOnSeveralThreadsKeepTheBoundAndFreeNoSpentKey() {
+        Limiter limiter = node.limiter(perUser("r", 5));
+        IntStream.range(0, 100).forEach(i -> limiter.acquire("spent" + i, 5));
+        List<CompletableFuture<Long>> floods = IntStream.range(0, 4)
+                .mapToObj(i -> CompletableFuture.supplyAsync(
+                        () -> flood(limiter, i + "key", 20 * MAX_KEYS), task -> new Thread(task).start()))
+                .toList();
+
+        assertThat(floods).map(CompletableFuture::join).containsOnly(20L * MAX_KEYS);
+        assertThat(node.engine.trackedKeys())
+                .isLessThan(MAX_KEYS + floods.size())
+                .isEqualTo(limiter.table.counters().count());
+        assertThat(flood(limiter, "spent", 100)).isZero();
+    }
+
+    @Test
+    void aKeyThatHasUsedALittleMoreThanTheFloodsKeysOutlastsThem() {
+        Limiter limiter = node.limiter(perUser("r", 100));
+        IntStream.range(0, 100).forEach(i -> admitted(2, limiter, "regular" + i));
+        flood(limiter, "key", 20 * MAX_KEYS);
+        assertThat(IntStream.range(0, 100))
+                .allMatch(i -> limiter.quota("regular" + i).remaining() == 98);
     }
 
     @Test

@@ -43,7 +43,16 @@ class KeysTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"api-key", "cookie:id", "header:Authorization", "query:access_token", "customer"})
+    @ValueSource(
+            strings = {
+                "api-key",
+                "cookie:id",
+                "header:Authorization",
+                "query:access_token",
+                "path:token",
+                "session",
+                "customer"
+            })
     void secretsAreKeptOnlyAsHashes(String dimension) {
         var format = new KeyFormat(perUser("r", 1).by(dimension).build(), Map.of("customer", "cookie:sid"));
         assertThat(format.part(0, "hunter2")).doesNotContain("hunter2").isNotEqualTo(format.part(0, "hunter3"));

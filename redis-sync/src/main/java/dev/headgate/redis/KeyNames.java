@@ -1,11 +1,7 @@
 package dev.headgate.redis;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
+import dev.headgate.window.Digests;
 import java.util.Arrays;
-import java.util.Base64;
 import java.util.List;
 
 /** The names of what one namespace keeps in Redis. Users' text reaches them only as a hash. */
@@ -44,12 +40,7 @@ final class KeyNames {
     }
 
     String record(int shard, String name) {
-        try {
-            byte[] hash = MessageDigest.getInstance("SHA-256").digest(name.getBytes(UTF_8));
-            return prefix(shard) + Base64.getUrlEncoder().encodeToString(Arrays.copyOf(hash, HASH_BYTES));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every Java runtime has SHA-256", e);
-        }
+        return prefix(shard) + Digests.of(name, HASH_BYTES);
     }
 
     private String prefix(int shard) {

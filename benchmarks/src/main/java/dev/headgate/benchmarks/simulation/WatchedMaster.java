@@ -11,6 +11,7 @@ import java.util.function.Consumer;
 final class WatchedMaster implements Master {
     private final Master master;
     int share;
+    long entries;
 
     WatchedMaster(Master master) {
         this.master = master;
@@ -18,6 +19,7 @@ final class WatchedMaster implements Master {
 
     @Override
     public CompletableFuture<Report.Reply> report(Report report) {
+        entries += report.entries().size();
         report.entries().forEach(entry -> share = entry.ask().keep());
         return master.report(report).thenApply(reply -> {
             reply.grants().forEach(grant -> share = grant.share());

@@ -118,6 +118,22 @@ class HealingTest extends SimulationFixture {
     }
 
     @Test
+    void aFloodOnAKeyThatAFarNodeHasSpentIsNotReportedUntilRoomIsNear() {
+        fleet(World.STANDARD, 5);
+        Rule rule = perMinute(100).per("5m").build();
+        long start = world.now();
+        assertThat(send(rule, "u", 200, 100 * MILLI, 4)).isEqualTo(100);
+        WatchedMaster master = world.nodes.get(4).master;
+        long before = master.entries;
+
+        assertThat(send(rule, "u", 2_600, 100 * MILLI, 4)).isZero();
+        assertThat(master.entries).isEqualTo(before);
+
+        assertThat(world.now() - start).isLessThan(290 * SECOND);
+        assertThat(send(rule, "u", 320, 100 * MILLI, 4)).isEqualTo(100);
+    }
+
+    @Test
     void aFloodOfKeysOnAFarNodeKeepsNoJoinerWaiting() {
         smallFleet(List.of(100 * MILLI), 1);
         Rule rule = perMinute(1000).build();

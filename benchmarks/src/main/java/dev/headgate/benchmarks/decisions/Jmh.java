@@ -11,17 +11,20 @@ import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
-import org.openjdk.jmh.util.Statistics;
 
 /** Runs one benchmark with one set of parameters. The system property {@code forks} buys more certainty. */
 final class Jmh {
-    /** Longer than the period of reports, so that their cost is in the figure. */
-    static final int ACROSS_REPORTS = 34;
+    /** For one key: what it costs does not change with time. */
+    static final Length BRIEF = new Length(6, 4);
 
-    static final int BRIEFLY = 5;
+    /** For many: their counters must grow old, and the time must span a period of reports. */
+    static final Length SETTLED = new Length(10, 10);
 
-    private static final int FORKS = Integer.getInteger("forks", 2);
-    private static final TimeValue ITERATION = TimeValue.milliseconds(150);
+    private static final int FORKS = Integer.getInteger("forks", 3);
+    private static final TimeValue ITERATION = TimeValue.milliseconds(500);
+
+    /** How many iterations a fork runs. */
+    record Length(int warmUp, int measured) {}
 
     /**
      * Means over all forks.
@@ -33,13 +36,13 @@ final class Jmh {
 
     private Jmh() {}
 
-    static Score average(Class<?> benchmark, int threads, int iterations, Map<String, ?> parameters) {
+    static Score average(Class<?> benchmark, int threads, Length length, Map<String, ?> parameters) {
         return run(options(benchmark, parameters)
                 .mode(Mode.AverageTime)
                 .threads(threads)
-                .warmupIterations(6)
+                .warmupIterations(length.warmUp)
                 .warmupTime(ITERATION)
-                .measurementIterations(iterations)
+                .measurementIterations(length.measured)
                 .measurementTime(ITERATION));
     }
 
@@ -54,9 +57,8 @@ final class Jmh {
         ChainedOptionsBuilder options = new OptionsBuilder()
                 .include(benchmark.getName() + "\\.")
                 .forks(FORKS)
-                // A young generation of fixed size is all in use by the end of the warm-up, and so causes no page
-                // faults.
-                .jvmArgsAppend("-Xms1g", "-Xmn256m")
+                // Touched beforehand, so that no contender pays for page faults.
+                .jvmArgsAppend("-Xms1g", "-Xmn256m", "-XX:+AlwaysPreTouch")
                 .timeUnit(TimeUnit.NANOSECONDS)
                 .addProfiler(GCProfiler.class)
                 .shouldFailOnError(true)
@@ -65,16 +67,11 @@ final class Jmh {
         return options;
     }
 
-    /** In a brief run one compilation would swamp the mean. A longer one is there to take in the slow spells. */
-    private static double typical(Statistics iterations) {
-        return iterations.getN() == BRIEFLY ? iterations.getPercentile(50) : iterations.getMean();
-    }
-
     private static Score run(ChainedOptionsBuilder options) {
         try {
             RunResult result = new Runner(options.build()).runSingle();
             var forks = result.getBenchmarkResults().stream()
-                    .mapToDouble(fork -> typical(fork.getPrimaryResult().getStatistics()))
+                    .mapToDouble(fork -> fork.getPrimaryResult().getScore())
                     .summaryStatistics();
             Result<?> bytes = result.getSecondaryResults().get("gc.alloc.rate.norm");
             return new Score(

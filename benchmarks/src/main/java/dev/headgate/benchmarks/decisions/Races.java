@@ -38,7 +38,7 @@ final class Races {
                     contender -> Jmh.average(
                             OneRule.class,
                             threads,
-                            admitting ? iterations(contender, keys) : Jmh.BRIEFLY,
+                            length(keys),
                             Map.of("contender", contender, "keys", keys, "rate", rate)));
         }
         races.table.print();
@@ -56,10 +56,7 @@ final class Races {
             races.row(
                     keys(keys),
                     contender -> Jmh.average(
-                            FiveRules.class,
-                            1,
-                            iterations(contender, keys),
-                            Map.of("contender", contender, "keys", keys)));
+                            FiveRules.class, 1, length(keys), Map.of("contender", contender, "keys", keys)));
         }
         races.table.print();
     }
@@ -67,7 +64,7 @@ final class Races {
     static void variants() {
         var table = new Table("Headgate alone, admitting, 1,000 keys", "case", "ns a decision", "bytes allocated");
         for (Variant variant : Variant.values()) {
-            Score score = Jmh.average(Variants.class, 1, Jmh.BRIEFLY, Map.of("variant", variant));
+            Score score = Jmh.average(Variants.class, 1, Jmh.BRIEF, Map.of("variant", variant));
             table.row(variant.label, time(score), Math.round(score.bytes()));
         }
         table.print();
@@ -86,8 +83,8 @@ final class Races {
         table.row(cells.toArray());
     }
 
-    private static int iterations(Contender contender, int keys) {
-        return contender == Contender.JOINED && keys > 1 ? Jmh.ACROSS_REPORTS : Jmh.BRIEFLY;
+    private static Jmh.Length length(int keys) {
+        return keys == 1 ? Jmh.BRIEF : Jmh.SETTLED;
     }
 
     private static String keys(int keys) {

@@ -6,6 +6,8 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.ToLongFunction;
 
 /**
@@ -35,7 +37,8 @@ final class HotKeys {
         }
     }
 
-    private Map<Id, Integer> samples = new HashMap<>();
+    /** Requests only add to it. Counting is cold code, which would cost each sampled one many microseconds. */
+    private final Queue<Id> samples = new ConcurrentLinkedQueue<>();
 
     // Only the thread that ends periods uses these.
     private final Map<Id, Estimate> estimates = new HashMap<>();
@@ -43,8 +46,8 @@ final class HotKeys {
 
     private volatile List<HotKey> top = List.of();
 
-    synchronized void add(String rule, Object key) {
-        samples.merge(new Id(rule, key), 1, Integer::sum);
+    void add(String rule, Object key) {
+        samples.add(new Id(rule, key));
     }
 
     List<HotKey> top() {
@@ -80,9 +83,11 @@ final class HotKeys {
                 .toList();
     }
 
-    private synchronized Map<Id, Integer> takeSamples() {
-        Map<Id, Integer> taken = samples;
-        samples = new HashMap<>();
+    private Map<Id, Integer> takeSamples() {
+        Map<Id, Integer> taken = new HashMap<>();
+        for (Id id = samples.poll(); id != null; id = samples.poll()) {
+            taken.merge(id, 1, Integer::sum);
+        }
         return taken;
     }
 }

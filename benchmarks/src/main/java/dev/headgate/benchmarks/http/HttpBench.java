@@ -27,8 +27,8 @@ import org.eclipse.jetty.server.handler.ContextHandlerCollection;
  * in shuffled rounds. A case is compared with the first within each round, so that the machine's drift cancels.
  */
 public final class HttpBench {
-    private static final int ROUNDS = Integer.getInteger("rounds", 10);
-    private static final int WARM_UP_SECONDS = 30;
+    private static final int ROUNDS = Integer.getInteger("rounds", 15);
+    private static final int WARM_UP_SECONDS = 45;
     private static final String POLICY = "RateLimit-Policy";
     private static final String QUOTA = "RateLimit";
 

@@ -22,11 +22,7 @@ final class Reporter {
 
     private final Shard shard;
     private final Node node;
-    private final Queue<Counter> dirty = new ConcurrentLinkedQueue<>();
-    private final AtomicInteger dirtyCount = new AtomicInteger();
-    /** The keys queued since the last round began that the master has never heard of. */
-    private final AtomicInteger newcomers = new AtomicInteger();
-
+    private final Backlog dirty = new Backlog();
     private final Queue<Counter> urgent = new ConcurrentLinkedQueue<>();
     private final Queue<Batch.Announcement> announcements = new ConcurrentLinkedQueue<>();
     private final AtomicInteger announcementCount = new AtomicInteger();
@@ -48,11 +44,7 @@ final class Reporter {
     }
 
     void later(Counter counter) {
-        dirty.add(counter);
-        if (!counter.is(Counter.REPORTED)) {
-            newcomers.incrementAndGet();
-        }
-        if (dirtyCount.incrementAndGet() == node.crowdedBacklog) {
+        if (dirty.add(counter) == node.crowdedBacklog) {
             node.later(0, node::relieve);
         }
     }
@@ -75,7 +67,7 @@ final class Reporter {
     }
 
     int backlog() {
-        return dirtyCount.get();
+        return dirty.size();
     }
 
     void recalled(long position, Counter counter) {
@@ -100,7 +92,7 @@ final class Reporter {
 
     /** Starts a round early if new keys pile up. Keys that only renew are queued again at once, so it would not help. */
     void relieve(boolean overflowing) {
-        if (overflowing || (open() && newcomers.get() >= node.crowdedBacklog / 2)) {
+        if (overflowing || (open() && dirty.newcomers() >= node.crowdedBacklog / 2)) {
             startRound();
         }
     }
@@ -124,8 +116,7 @@ final class Reporter {
             node.ruleOf(counter).touch(counter);
             counter.unlock();
         }
-        newcomers.set(0);
-        leftInRound = dirtyCount.get();
+        leftInRound = dirty.beginRound();
     }
 
     private boolean open() {
@@ -202,7 +193,7 @@ final class Reporter {
         }
         Batch batch = new Batch(shard, node);
         for (; leftInRound > 0 && !batch.full(); leftInRound--) {
-            dirtyCount.decrementAndGet();
+
             batch.addPeriodic(dirty.remove(), !afterThisRound.isEmpty());
         }
         if (!batch.isEmpty()) {
@@ -255,14 +246,12 @@ final class Reporter {
     /** Bounds the backlog in an outage: what has expired or been evicted will not be reported. */
     void dropIdle() {
         long now = node.clock.nanos();
-        for (int i = dirtyCount.get(); i > 0; i--) {
+        for (int i = dirty.size(); i > 0; i--) {
             Counter counter = dirty.remove();
-            if (Batch.dropIfIdle(counter, now)) {
-                dirtyCount.decrementAndGet();
-            } else {
-                dirty.add(counter);
+            if (!Batch.dropIfIdle(counter, now)) {
+                dirty.putBack(counter);
             }
         }
-        leftInRound = Math.min(leftInRound, dirtyCount.get());
+        leftInRound = Math.min(leftInRound, dirty.size());
     }
 }

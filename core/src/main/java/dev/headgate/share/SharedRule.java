@@ -152,7 +152,7 @@ final class SharedRule extends Shares {
             claim.offer(cost, now);
             if (verdict == Verdict.OWE) {
                 claim.owed += cost;
-            } else {
+            } else if (claim.owed > 0) {
                 claim.forgive(claim.owed); // the usage is within the share again
             }
             if (verdict == Verdict.OWE || counter.used() >= claim.lookAt) {

@@ -18,7 +18,7 @@ final class Jmh {
     static final Length BRIEF = new Length(6, 4);
 
     /** For many: their counters must grow old, and the time must span a period of reports. */
-    static final Length SETTLED = new Length(10, 10);
+    static final Length SETTLED = new Length(8, 10);
 
     private static final int FORKS = Integer.getInteger("forks", 3);
     private static final TimeValue ITERATION = TimeValue.milliseconds(500);
@@ -56,7 +56,8 @@ final class Jmh {
     private static ChainedOptionsBuilder options(Class<?> benchmark, Map<String, ?> parameters) {
         ChainedOptionsBuilder options = new OptionsBuilder()
                 .include(benchmark.getName() + "\\.")
-                .forks(FORKS)
+                // Sentinel is never near the fastest, so its figure decides no ratio.
+                .forks(parameters.containsValue(Contender.SENTINEL) ? 1 : FORKS)
                 // Touched beforehand, so that no contender pays for page faults.
                 .jvmArgsAppend("-Xms1g", "-Xmn256m", "-XX:+AlwaysPreTouch")
                 .timeUnit(TimeUnit.NANOSECONDS)

@@ -10,6 +10,7 @@ import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.redisson.Redisson;
@@ -21,6 +22,8 @@ import org.redisson.config.Config;
 /** Open-loop latency: calls are due at a fixed rate, and each is timed from when it was due. */
 final class Latency {
     private static final int KEYS = 1_000_000;
+    private static final int CALLERS = 32;
+    private static final int CALLS_EACH = 10_000;
 
     private final Table table;
     private final int perSecond;
@@ -35,12 +38,12 @@ final class Latency {
                 "p99.9",
                 "most",
                 "p99.9 of the call alone",
-                "GC (ms)");
+                "GC pauses (ms)");
     }
 
     /** The empty call shows what the machine itself takes from a spinning thread. */
     static void millionKeys() {
-        var latency = new Latency("A million keys, asked for evenly", 20_000);
+        var latency = new Latency("A million keys under " + collector() + ", asked for evenly", 20_000);
         List<String> keys = Traffic.distinct(KEYS, Traffic::user);
         Random random = new Random(1);
         latency.measure("an empty call, on an idle machine", 1, 3, () -> true);
@@ -51,7 +54,7 @@ final class Latency {
                 keys.forEach(key -> Gate.expect(true, gate.admits(key)));
                 gate.node.awaitReported();
                 System.gc();
-                latency.measure(contender.label, 2, 6, () -> gate.admits(keys.get(random.nextInt(KEYS))));
+                latency.measure(contender.label, 10, 30, () -> gate.admits(keys.get(random.nextInt(KEYS))));
             }
         }
         latency.table.print();
@@ -59,9 +62,11 @@ final class Latency {
 
     static void exact() {
         var latency = new Latency("A round trip for each admission, Redis on loopback", 1_000);
+        var crowd = new Table("The same key from " + CALLERS + " threads, closed loop", "case", "calls a second");
         var rule = Rate.AMPLE.rule(Contender.RULE, By.USER).consistency(Consistency.EXACT);
         try (var gate = new OurGate(new Node(true, Headgate.builder().rule(rule.build())))) {
             latency.measureWarm("Headgate, exact", () -> gate.admits("user"));
+            crowd.row("Headgate, exact", callsPerSecond(() -> gate.admits("user")));
         }
         try (var redis = RedisServer.start()) {
             var config = new Config();
@@ -71,11 +76,24 @@ final class Latency {
                 RRateLimiter limiter = client.getRateLimiter("user");
                 limiter.trySetRate(RateType.OVERALL, Rate.AMPLE.limit, Rate.AMPLE.per);
                 latency.measureWarm("Redisson RRateLimiter", limiter::tryAcquire);
+                crowd.row("Redisson RRateLimiter", callsPerSecond(limiter::tryAcquire));
             } finally {
                 client.shutdown();
             }
         }
         latency.table.print();
+        crowd.print();
+    }
+
+    private static long callsPerSecond(BooleanSupplier call) {
+        long start = System.nanoTime();
+        IntStream.range(0, CALLERS)
+                .mapToObj(caller -> CompletableFuture.runAsync(
+                        () -> IntStream.range(0, CALLS_EACH).forEach(i -> Gate.expect(true, call.getAsBoolean())),
+                        task -> new Thread(task).start()))
+                .toList()
+                .forEach(CompletableFuture::join);
+        return 1_000_000_000L * CALLERS * CALLS_EACH / (System.nanoTime() - start);
     }
 
     private void measureWarm(String name, BooleanSupplier call) {
@@ -122,8 +140,13 @@ final class Latency {
         return sorted[(int) Math.ceil(quantile * sorted.length) - 1] / 1e3;
     }
 
+    private static String collector() {
+        return ManagementFactory.getGarbageCollectorMXBeans().get(0).getName().split(" ", -1)[0];
+    }
+
     private static long collectingMillis() {
         return ManagementFactory.getGarbageCollectorMXBeans().stream()
+                .filter(bean -> !bean.getName().endsWith("Cycles"))
                 .mapToLong(GarbageCollectorMXBean::getCollectionTime)
                 .sum();
     }

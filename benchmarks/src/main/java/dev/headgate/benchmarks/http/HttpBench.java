@@ -4,8 +4,12 @@ import dev.headgate.benchmarks.decisions.Rate;
 import dev.headgate.benchmarks.load.Table;
 import dev.headgate.testbed.Ports;
 import jakarta.servlet.Filter;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.ws.rs.container.ContainerResponseFilter;
+import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpHeaders;
@@ -13,7 +17,9 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
@@ -34,12 +40,16 @@ public final class HttpBench {
 
     private record Case(String name, boolean admits, String path, List<Wrk> runs) {}
 
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Rejection(Map<String, String> headers, byte[] body) {}
+
     private final List<Case> cases = new ArrayList<>();
     private final ContextHandlerCollection contexts = new ContextHandlerCollection();
     /** Copied from one of Headgate's answers, to show what sending them costs with no limiter at all. */
     private volatile String policy = "";
 
     private volatile String quota = "";
+    private volatile Rejection rejection = new Rejection(Map.of(), new byte[0]);
 
     private HttpBench() {}
 
@@ -64,9 +74,18 @@ public final class HttpBench {
         add("Bucket4j filter", true, Site.servlet(new Bucket4jFilter(Rate.AMPLE)));
         add("DoSFilter (one rule)", true, Site.dosFilter(1_000_000));
         add("Headgate, rejecting", false, site.headgateFilter(false, Rate.SCARCE));
+        add("no rules, but Headgate's rejection as a constant", false, Site.servlet(this::rejectAll));
         add("Bucket4j filter, rejecting", false, Site.servlet(new Bucket4jFilter(Rate.SCARCE)));
         add("DoSFilter, rejecting", false, Site.dosFilter(1));
         return "Five rules in a servlet filter on Jetty";
+    }
+
+    private void rejectAll(ServletRequest request, ServletResponse response, FilterChain chain) throws IOException {
+        Rejection copy = rejection;
+        ((HttpServletResponse) response).setStatus(429);
+        copy.headers.forEach(((HttpServletResponse) response)::setHeader);
+        response.setContentLength(copy.body.length);
+        response.getOutputStream().write(copy.body);
     }
 
     private String jaxRsCases(Site site) {
@@ -98,6 +117,7 @@ public final class HttpBench {
         try {
             String origin = "http://" + Ports.LOOPBACK + ":" + connector.getLocalPort();
             checkHeaders(origin);
+            copyRejection(origin);
             for (int second = 0; second < WARM_UP_SECONDS; second++) {
                 Wrk.run(origin + cases.get(second % cases.size()).path);
             }
@@ -113,20 +133,32 @@ public final class HttpBench {
     }
 
     private void checkHeaders(String origin) throws Exception {
-        HttpHeaders ours = headers(origin + cases.get(1).path);
+        HttpHeaders ours = get(origin + cases.get(1).path).headers();
         policy = ours.firstValue(POLICY).orElseThrow();
         quota = ours.firstValue(QUOTA).orElseThrow();
         if (policy.chars().filter(c -> c == ',').count() != 4
-                || headers(origin + cases.get(0).path).firstValue(POLICY).isPresent()) {
+                || get(origin + cases.get(0).path).headers().firstValue(POLICY).isPresent()) {
             throw new IllegalStateException("Headgate must apply five rules, and the first case none: " + policy);
         }
     }
 
-    private static HttpHeaders headers(String url) throws Exception {
+    private void copyRejection(String origin) throws Exception {
+        String url =
+                origin + cases.stream().filter(each -> !each.admits).findFirst().orElseThrow().path;
+        HttpResponse<byte[]> answer = get(url);
+        while (answer.statusCode() == 200) {
+            answer = get(url);
+        }
+        Map<String, String> headers = new LinkedHashMap<>();
+        for (String name : List.of(POLICY, QUOTA, "Content-Type", "Cache-Control", "Retry-After")) {
+            headers.put(name, answer.headers().firstValue(name).orElseThrow());
+        }
+        rejection = new Rejection(headers, answer.body());
+    }
+
+    private static HttpResponse<byte[]> get(String url) throws Exception {
         var request = HttpRequest.newBuilder(URI.create(url)).headers(Site.USER, "user", Site.TENANT, "tenant");
-        return HttpClient.newHttpClient()
-                .send(request.build(), HttpResponse.BodyHandlers.discarding())
-                .headers();
+        return HttpClient.newHttpClient().send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
     }
 
     /** DoSFilter admits a request or two in each second of a flood. */

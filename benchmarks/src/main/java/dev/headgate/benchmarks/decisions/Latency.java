@@ -65,8 +65,8 @@ final class Latency {
         var crowd = new Table("The same key from " + CALLERS + " threads, closed loop", "case", "calls a second");
         var rule = Rate.AMPLE.rule(Contender.RULE, By.USER).consistency(Consistency.EXACT);
         try (var gate = new OurGate(new Node(true, Headgate.builder().rule(rule.build())))) {
-            latency.measureWarm("Headgate, exact", () -> gate.admits("user"));
             crowd.row("Headgate, exact", callsPerSecond(() -> gate.admits("user")));
+            latency.measureWarm("Headgate, exact", () -> gate.admits("user"));
         }
         try (var redis = RedisServer.start()) {
             var config = new Config();
@@ -75,8 +75,8 @@ final class Latency {
             try {
                 RRateLimiter limiter = client.getRateLimiter("user");
                 limiter.trySetRate(RateType.OVERALL, Rate.AMPLE.limit, Rate.AMPLE.per);
-                latency.measureWarm("Redisson RRateLimiter", limiter::tryAcquire);
                 crowd.row("Redisson RRateLimiter", callsPerSecond(limiter::tryAcquire));
+                latency.measureWarm("Redisson RRateLimiter", limiter::tryAcquire);
             } finally {
                 client.shutdown();
             }
@@ -98,7 +98,7 @@ final class Latency {
 
     private void measureWarm(String name, BooleanSupplier call) {
         IntStream.range(0, 15_000).forEach(i -> Gate.expect(true, call.getAsBoolean()));
-        measure(name, 1, 3, call);
+        measure(name, 2, 8, call);
     }
 
     private void measure(String name, int warmUpSeconds, int seconds, BooleanSupplier call) {

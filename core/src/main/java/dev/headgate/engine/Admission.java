@@ -5,6 +5,7 @@ import dev.headgate.engine.Observer.Cause;
 import dev.headgate.share.Shares;
 import dev.headgate.share.Verdict;
 import dev.headgate.window.Counter;
+import java.lang.invoke.VarHandle;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -77,13 +78,19 @@ final class Admission {
     /** Returns whether the last refusal of the charge's key still stands, so that a flood needs no lock. */
     private static boolean stillSpent(Charge charge, long now) {
         Counter counter = charge.counter;
-        long wait = counter.spentUntil() - now;
+        long until = counter.spentUntil();
+        long wait = until - now;
         if (wait <= 0
                 || !charge.limiter.refusalsStand
                 || wait <= charge.limiter.shares.heedNanos()
                 || charge.cost != 1
                 || charge.allowance.capacity() != counter.limit()
                 || counter.is(Counter.BLOCKED | Counter.RETIRED)) {
+            return false;
+        }
+        // The limit and flags that were just read must be those of that refusal.
+        VarHandle.acquireFence();
+        if (counter.spentUntil() != until) {
             return false;
         }
         charge.verdict = Verdict.FULL;

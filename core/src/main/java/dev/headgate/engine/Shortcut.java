@@ -32,7 +32,7 @@ final class Shortcut {
     static @Nullable Shortcut of(Limiter limiter) {
         Rule rule = limiter.rule();
         boolean plain = limiter.allowances.uniform && rule.by().size() <= 1 && limiter.format.isVerbatim();
-        return plain && rule.cost() > 0 ? new Shortcut(limiter) : null;
+        return plain && rule.cost() > 0 && rule.cost() <= Integer.MAX_VALUE ? new Shortcut(limiter) : null;
     }
 
     @Nullable

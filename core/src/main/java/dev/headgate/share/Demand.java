@@ -3,7 +3,7 @@ package dev.headgate.share;
 import dev.headgate.window.Counter;
 
 /**
- * Estimates how fast requests for one key arrive at this node, rejected ones too. The estimate remembers about the
+ * Estimates how fast requests for one key arrive at this node, rejected ones too unless it is paused. The estimate remembers about the
  * last twenty requests, so it is steady for a slow key and quick for a fast one.
  */
 class Demand {

@@ -193,7 +193,9 @@ final class SharedRule extends Shares {
         Claim claim = Claim.on(counter, now);
         if (cost == 1 && ownWait > heedNanos() && !counter.window().holdsPermits()) {
             claim.pause();
-            return ownWait;
+            long wait = Math.max(ownWait, claim.fullUntil - now);
+            counter.markSpent(now + wait);
+            return wait;
         }
         if (claim.paused()) {
             touch(counter);

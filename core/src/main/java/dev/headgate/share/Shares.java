@@ -45,10 +45,10 @@ public class Shares {
     /** Notes a request that was counted after {@link Verdict#SPEND} or {@link Verdict#OWE}. */
     public void charged(Counter counter, int cost, long now, Verdict verdict) {}
 
-    /** Notes a request that was not admitted, and returns how long it should stay away. */
+    /** Returns how long a refused request should stay away, and marks the counter if nothing fits until then. */
     public long refuse(Counter counter, int cost, long now, Verdict verdict) {
         long wait = nanosUntilFits(counter, cost, counter.limit(), now);
-        if (cost == 1 && counter.limit() > 0) {
+        if (wait > 0 && cost == 1 && counter.limit() > 0) {
             counter.markSpent(now + wait);
         }
         return wait;

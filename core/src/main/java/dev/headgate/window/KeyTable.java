@@ -64,7 +64,8 @@ public final class KeyTable {
     /** Returns the counter that takes the place of a retired one. Hold no counter's lock. */
     public Counter successor(Counter retired) {
         remove(retired);
-        return counter(retired.key());
+        // No room is made: the victim could be the request's other new counter, which would in turn evict this one.
+        return counters.computeIfAbsent(retired.key(), this::newCounter);
     }
 
     /** Runs under the map's lock on the key, and so after the key's last counter has left its mark in the filter. */
@@ -104,7 +105,7 @@ public final class KeyTable {
         return counters.values().iterator();
     }
 
-    void removeIfIdle(Counter counter, long now) {
+    boolean removeIfIdle(Counter counter, long now) {
         counter.lock();
         if (counter.is(Counter.PARDONED) && spentKeys.blockedUntil(counter.key()) <= now) {
             counter.unset(Counter.PARDONED);
@@ -117,6 +118,7 @@ public final class KeyTable {
         if (idle) {
             remove(counter);
         }
+        return idle;
     }
 
     /** Returns how many counters an eviction could take. */
@@ -124,14 +126,17 @@ public final class KeyTable {
         return counters.mappingCount() - sheltered.get();
     }
 
-    /** Removes or shelters up to {@code count} counters: those with the least usage, among eight times as many. */
+    /** Removes or shelters about {@code count} counters of a sample: the idle ones, then those with the least usage. */
     void evict(int count, long now) {
         List<Counter> candidates = nextExposed((int) Math.min(exposed(), (long) count * CANDIDATES_PER_VICTIM));
-        // Usage is read once, and without the lock: a stale figure only makes for a worse choice.
+        int sampled = candidates.size();
+        candidates.removeIf(counter -> removeIfIdle(counter, now));
+        int wanted = Math.min(candidates.size(), count - (sampled - candidates.size()));
+        // Usage is read once, since it may change during the sort.
         long[] ranking = new long[candidates.size()];
         Arrays.setAll(ranking, i -> (long) candidates.get(i).used() << Integer.SIZE | i);
         Arrays.sort(ranking);
-        for (int i = 0; i < Math.min(count, ranking.length); i++) {
+        for (int i = 0; i < wanted; i++) {
             evict(candidates.get((int) ranking[i]), now);
         }
     }

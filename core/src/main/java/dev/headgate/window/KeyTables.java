@@ -77,7 +77,7 @@ public final class KeyTables {
         return serials.incrementAndGet();
     }
 
-    /** Callers wait for an eviction under way, which takes microseconds; otherwise they could outrun it. */
+    /** Callers wait for an eviction under way, which looks at a thousand keys at most; otherwise they could outrun it. */
     void makeRoom() {
         if (size.get() < maxKeys) {
             return;
@@ -96,7 +96,8 @@ public final class KeyTables {
         KeyTable largest = Collections.max(tables, Comparator.comparingLong(KeyTable::exposed));
         long now = now();
         int batch = (int) Math.min(SPARE_KEYS, 1 + maxKeys / SPARE_KEYS);
-        while (size.get() >= maxKeys && largest.exposed() > 0) {
+        // Sheltering frees nothing. Rather than fill the shelter on one caller's time, let the bound slip for a moment.
+        for (int left = 2 * SPARE_KEYS; left > 0 && size.get() >= maxKeys; left -= batch) {
             largest.evict(batch, now);
         }
     }

@@ -9,9 +9,11 @@ import dev.headgate.annotations.Algorithm;
 import dev.headgate.decision.Decision;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -78,6 +80,35 @@ class EvictionTest {
         flood(limiter, "key", 20 * MAX_KEYS);
         assertThat(IntStream.range(0, 100))
                 .allMatch(i -> limiter.quota("regular" + i).remaining() == 98);
+    }
+
+    @Test
+    void keysWhoseUsageHasExpiredGoFirstEvenBeforeASweep() {
+        Limiter limiter = node.limiter(perUser("r", 10).per("1s"));
+        IntStream.range(0, MAX_KEYS - 10).forEach(i -> limiter.acquire("old" + i, 4));
+        node.advanceSeconds(2);
+        flood(limiter, "key", MAX_KEYS / 4);
+        assertThat(node.engine.evictions()).isZero();
+    }
+
+    @Test
+    void oneRequestDoesNotFillTheWholeShelter() {
+        var roomy = new OneNode(20_000);
+        Limiter limiter = roomy.limiter(perUser("r", 1));
+        flood(limiter, "key", 20_001);
+        assertThat(roomy.engine.evictions()).isZero();
+        flood(limiter, "more", 100);
+        assertThat(roomy.engine.evictions()).isPositive();
+        assertThat(roomy.engine.trackedKeys()).isLessThanOrEqualTo(20_000);
+    }
+
+    @Test
+    @Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void theNewKeysOfOneRequestDoNotEvictEachOtherForEver() {
+        var plan = new OneNode(1).plan(perUser("user", 5), perUser("tenant", 5).by("tenant"));
+        assertThat(IntStream.range(0, 50))
+                .allMatch(i ->
+                        plan.decide(Map.of("user", "u" + i, "tenant", "t" + i)).allowed());
     }
 
     @Test

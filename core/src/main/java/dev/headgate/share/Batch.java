@@ -85,7 +85,7 @@ final class Batch {
                 counter.unset(Counter.URGENT);
                 describe(counter);
             } else {
-                node.ruleOf(counter).touch(counter);
+                node.ruleOf(counter).outbox.touch(counter);
             }
         } finally {
             counter.unlock();
@@ -160,11 +160,11 @@ final class Batch {
                     claim.answer = null;
                 }
                 if (heldBack || grant == null) {
-                    item.rule.hurry(counter);
+                    item.rule.outbox.hurry(counter);
                 }
             }
             if (grant == null) {
-                item.rule.touch(counter);
+                item.rule.outbox.touch(counter);
             }
         } finally {
             counter.unlock();
@@ -178,7 +178,7 @@ final class Batch {
     static void postpone(SharedRule rule, Counter counter) {
         counter.lock();
         counter.unset(Counter.URGENT);
-        rule.touch(counter);
+        rule.outbox.touch(counter);
         Claim claim = Claim.of(counter);
         CompletableFuture<Void> answer = claim == null ? null : claim.answer;
         if (claim != null) {

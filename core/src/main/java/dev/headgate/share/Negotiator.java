@@ -56,12 +56,12 @@ final class Negotiator {
             usage = List.of(new Usage(counter.used(), leaseNanos));
         }
         if (holdsPermits || ask.keep() > 0 || ask.owed() > 0) {
-            rule.touch(counter);
+            rule.outbox.touch(counter);
         }
         long windowMillis = TimeUnit.NANOSECONDS.toMillis(
                 counter.window().holdsPermits() ? leaseNanos : counter.window().nanos() + 999_999);
         var terms = new Report.Terms(counter.limit(), windowMillis, rule.tolerated(counter), rule.exact());
-        return new Entry(rule.name(counter.key()), counter.serial(), terms, usage, ask);
+        return new Entry(rule.outbox.name(counter.key()), counter.serial(), terms, usage, ask);
     }
 
     private Ask ask(SharedRule rule, Counter counter, Claim claim, long now) {
@@ -96,7 +96,7 @@ final class Negotiator {
                 return Ask.NOTHING;
             }
         }
-        boolean frozen = rule.shard(counter.key()).coolingDown();
+        boolean frozen = rule.outbox.shard(counter.key()).coolingDown();
         int keep = frozen ? claim.held(limit) : Math.min(claim.leased(limit, now), want);
         if (yielding && !frozen) {
             // A near node can have its share back in a moment; a far one keeps enough for a round trip.
@@ -135,13 +135,13 @@ final class Negotiator {
         claim.quietBeyondMillis = (int) Math.min(Integer.MAX_VALUE, beyond);
         claim.lookAt = SharedRule.halfway(counter, share);
         if (claim.share > 0) {
-            rule.touch(counter);
+            rule.outbox.touch(counter);
         }
         boolean askAgain = grant.retryMillis() == 0 && (unserved || claim.owed > 0);
         if (grant.share() < ask.keep() || counter.is(Counter.RETIRED)) {
-            rule.hurry(counter);
+            rule.outbox.hurry(counter);
         } else if (askAgain) {
-            rule.hurryAfter(ask.waiting() ? YIELD_NANOS : 0, counter);
+            rule.outbox.hurryAfter(ask.waiting() ? YIELD_NANOS : 0, counter);
         }
         return !unserved || !askAgain || Shares.fits(counter, claim.cost, share);
     }
@@ -154,7 +154,7 @@ final class Negotiator {
             claim.leasedUntil = Math.max(claim.leasedUntil, now + intervalNanos);
             claim.recalled = true;
         }
-        rule.hurry(counter);
+        rule.outbox.hurry(counter);
     }
 
     /** Offers up the idle part of a stored share. */
@@ -163,7 +163,7 @@ final class Negotiator {
         if (claim != null && (claim.share > 0 || claim.released)) {
             counter.advance(now, rule.share(counter, now));
             claim.yielding = claim.share > counter.used();
-            rule.hurry(counter);
+            rule.outbox.hurry(counter);
         }
     }
 }

@@ -13,7 +13,7 @@ final class Notices {
 
     /** Obeys a notice about a key; {@code inherited} if it dates from before the node joined. */
     void obey(Notice notice, boolean inherited) {
-        int end = notice.name().indexOf(SharedRule.NAME_SEPARATOR);
+        int end = notice.name().indexOf(Outbox.NAME_SEPARATOR);
         String ruleId = notice.name().substring(0, end);
         Object key = Keys.parse(notice.name().substring(end + 1));
         long now = node.clock.nanos();
@@ -51,7 +51,7 @@ final class Notices {
         switch (notice.kind()) {
             case RECALL -> {
                 node.negotiator.recall(rule, counter, now);
-                rule.shard(counter.key()).reporter.recalled(notice.position(), counter);
+                rule.outbox.shard(counter.key()).reporter.recalled(notice.position(), counter);
             }
             case BAN -> counter.block(until);
             case TRIM -> node.negotiator.trim(rule, counter, now);

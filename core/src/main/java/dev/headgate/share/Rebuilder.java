@@ -53,9 +53,9 @@ final class Rebuilder {
 
     private void queue(Counter counter) {
         SharedRule rule = node.ruleOf(counter);
-        if (walking.containsKey(rule.shard(counter.key()))) {
+        if (walking.containsKey(rule.outbox.shard(counter.key()))) {
             counter.lock();
-            rule.touch(counter);
+            rule.outbox.touch(counter);
             counter.unlock();
         }
     }

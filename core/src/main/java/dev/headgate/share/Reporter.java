@@ -113,7 +113,7 @@ final class Reporter {
         // A recall stays open if its answer was lost or dropped, and holds back the answers to all later ones.
         for (Counter counter : recalled.values()) {
             counter.lock();
-            node.ruleOf(counter).touch(counter);
+            node.ruleOf(counter).outbox.touch(counter);
             counter.unlock();
         }
         leftInRound = dirty.beginRound();

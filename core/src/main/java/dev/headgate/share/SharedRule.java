@@ -1,11 +1,9 @@
 package dev.headgate.share;
 
 import dev.headgate.annotations.Consistency;
-import dev.headgate.annotations.OnFailure;
 import dev.headgate.rule.Rule;
 import dev.headgate.window.Counter;
 import dev.headgate.window.KeyTable;
-import dev.headgate.window.Keys;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -17,14 +15,12 @@ import org.jspecify.annotations.Nullable;
  * the ceiling does not depend on when messages arrive.
  */
 final class SharedRule extends Shares {
-    /** Ends the rule's part of a key's name. A rule's identity is printable, so it holds none. */
-    static final char NAME_SEPARATOR = '\n';
-
     /** Demand for a key is measured once it has used more than this part of its cold share. */
     private static final int UNWATCHED_PART = 8;
 
-    final String id;
     final Marks.OfRule marks;
+    final Outbox outbox;
+    private final CutOff cutOff;
     private final Node node;
     private final Standing standing;
     private final long heedNanos;
@@ -33,10 +29,11 @@ final class SharedRule extends Shares {
 
     SharedRule(String id, Rule rule, KeyTable table, Node node) {
         super(table);
-        this.id = id;
         this.node = node;
         this.standing = node.standing;
         this.heedNanos = 2 * node.settings.reportInterval().toNanos();
+        this.outbox = new Outbox(id, node);
+        this.cutOff = new CutOff(standing, outbox);
         this.marks = node.marks.of(id);
         this.rule = rule;
         this.exact = rule.consistency() == Consistency.EXACT;
@@ -79,8 +76,8 @@ final class SharedRule extends Shares {
             counter.set(Counter.KNOWN);
             marks.applyTo(counter, now);
         }
-        if (standing.degraded() && !shard(counter.key()).sharing()) {
-            return checkCutOff(counter, cost, now);
+        if (cutOff.affects(counter)) {
+            return cutOff.check(rule, counter, cost, now);
         }
         int share = share(counter, now);
         counter.advance(now, share);
@@ -112,9 +109,9 @@ final class SharedRule extends Shares {
             return Verdict.EMPTY;
         }
         if (exact) {
-            return mayWait ? Verdict.WAIT : checkCutOff(counter, cost, now);
+            return mayWait ? Verdict.WAIT : cutOff.check(rule, counter, cost, now);
         }
-        return mayWait && shard(counter.key()).prompt() ? Verdict.WAIT : Verdict.EMPTY;
+        return mayWait && outbox.shard(counter.key()).prompt() ? Verdict.WAIT : Verdict.EMPTY;
     }
 
     private boolean mayOwe(Counter counter, Claim claim, int cost) {
@@ -122,31 +119,9 @@ final class SharedRule extends Shares {
         return overdraft > 0 && (claim.owed == 0 || (!claim.contended && cost <= overdraft - claim.owed));
     }
 
-    private Verdict checkCutOff(Counter counter, int cost, long now) {
-        int share = cutOffShare(counter, cost);
-        counter.advance(now, share);
-        OnFailure policy = rule.onFailure();
-        if (policy != OnFailure.LOCAL && (exact || !shard(counter.key()).coolingDown())) {
-            return policy == OnFailure.DENY ? Verdict.UNAVAILABLE : Verdict.SPEND;
-        }
-        if (fits(counter, cost, share)) {
-            return Verdict.SPEND;
-        }
-        return fits(counter, cost, counter.limit()) ? Verdict.EMPTY : Verdict.FULL;
-    }
-
-    /** The last share, but no less than a cold one; an equal split of a key that is not busy; at least one request. */
-    private int cutOffShare(Counter counter, int cost) {
-        Claim claim = Claim.of(counter);
-        int limit = counter.limit();
-        int equal = limit / standing.members();
-        int share = claim == null ? equal : Math.max(claim.held(limit), claim.recalled ? equal / 2 : equal);
-        return Math.min(limit, Math.max(cost, share));
-    }
-
     @Override
     public void charged(Counter counter, int cost, long now, Verdict verdict) {
-        touch(counter);
+        outbox.touch(counter);
         Claim claim = Claim.of(counter);
         if (claim != null) {
             claim.offer(cost, now);
@@ -176,7 +151,7 @@ final class SharedRule extends Shares {
         // The others should hear at once if this request has filled the window.
         boolean filled = !claim.contended && counter.used() >= counter.limit() - claim.elsewhere;
         if (claim.owed > 0 || filled || claim.shareFor(counter, standing.leadNanos(), 2, now) > share) {
-            hurry(counter);
+            outbox.hurry(counter);
         }
     }
 
@@ -198,16 +173,16 @@ final class SharedRule extends Shares {
             return wait;
         }
         if (claim.paused()) {
-            touch(counter);
+            outbox.touch(counter);
         }
         claim.offer(cost, now);
-        if (standing.degraded() && !shard(counter.key()).sharing()) {
+        if (cutOff.affects(counter)) {
             return verdict == Verdict.UNAVAILABLE
                     ? Shard.PROBE_NANOS
-                    : nanosUntilFits(counter, cost, cutOffShare(counter, cost), now);
+                    : nanosUntilFits(counter, cost, cutOff.share(counter, cost), now);
         }
         if (verdict != Verdict.WAIT && ownWait == 0 && now >= claim.quietUntil && claim.awaited == 0) {
-            hurry(counter);
+            outbox.hurry(counter);
         }
         int share = share(counter, now);
         long refill = nanosUntilFits(counter, cost, share, now);
@@ -235,7 +210,7 @@ final class SharedRule extends Shares {
     public void refund(Counter counter, int cost, long stamp, long now) {
         boolean tight = share(counter, now) - counter.used() <= cost;
         super.refund(counter, cost, stamp, now);
-        touch(counter);
+        outbox.touch(counter);
         Claim claim = Claim.of(counter);
         if (claim != null && !counter.window().holdsPermits()) {
             claim.withdraw(cost);
@@ -244,7 +219,7 @@ final class SharedRule extends Shares {
             claim.forgive(cost);
             claim.fullUntil = 0;
             claim.quietUntil = 0;
-            hurry(counter);
+            outbox.hurry(counter);
         }
     }
 
@@ -268,7 +243,7 @@ final class SharedRule extends Shares {
         if (exact && claim.waiting == 0) {
             claim.share = 0;
             claim.released = true;
-            touch(counter);
+            outbox.touch(counter);
         }
     }
 
@@ -280,20 +255,20 @@ final class SharedRule extends Shares {
             answer = new CompletableFuture<>();
             claim.answer = answer;
         }
-        hurry(counter);
+        outbox.hurry(counter);
         return answer;
     }
 
     @Override
     public void ban(Counter counter, long nanos, long now) {
         super.ban(counter, nanos, now);
-        var unused = announce(Notice.Kind.BAN, counter.key(), nanos / 1_000_000);
+        var unused = outbox.announce(Notice.Kind.BAN, counter.key(), nanos / 1_000_000);
     }
 
     @Override
     public CompletableFuture<Void> reset(Object key) {
         forget(key);
-        return announce(Notice.Kind.RESET, key, node.settings.lease().toMillis());
+        return outbox.announce(Notice.Kind.RESET, key, node.settings.lease().toMillis());
     }
 
     /** Resets a key on this node alone. */
@@ -301,56 +276,18 @@ final class SharedRule extends Shares {
         marks.pardon(key);
         Counter emptied = table.reset(key);
         if (emptied != null) {
-            hurryAfter(0, emptied);
+            outbox.hurryAfter(0, emptied);
         }
-    }
-
-    private CompletableFuture<Void> announce(Notice.Kind kind, Object key, long millis) {
-        Shard shard = shard(key);
-        return shard.reporter.announce(new Notice(kind, shard.index, 0, name(key), millis));
     }
 
     @Override
     public Place place(Object key) {
-        return new Place(shard(key).index, name(key));
+        return new Place(outbox.shard(key).index, outbox.name(key));
     }
 
     @Override
     public boolean hasRoomForKeys() {
         return !standing.swamped();
-    }
-
-    /** Queues the counter for the next periodic report. */
-    void touch(Counter counter) {
-        if (!counter.is(Counter.DIRTY)) {
-            counter.set(Counter.DIRTY);
-            shard(counter.key()).reporter.later(counter);
-        }
-    }
-
-    /** Queues the counter for a report right away. */
-    void hurry(Counter counter) {
-        if (!counter.is(Counter.URGENT)) {
-            counter.set(Counter.URGENT);
-            shard(counter.key()).reporter.soon(counter);
-        }
-    }
-
-    /** Like {@link #hurry}, after a delay. Needs no lock. */
-    void hurryAfter(long delayNanos, Counter counter) {
-        node.later(delayNanos, () -> {
-            counter.lock();
-            hurry(counter);
-            counter.unlock();
-        });
-    }
-
-    Shard shard(Object key) {
-        return node.shard(id.hashCode() * 31 + key.hashCode());
-    }
-
-    String name(Object key) {
-        return id + NAME_SEPARATOR + Keys.text(key);
     }
 
     @Nullable

@@ -88,7 +88,6 @@ final class Comparison {
         all.forEach(runs -> runs.forEach((name, run) -> addRow(table, name, run)));
         table.print();
         printMove(moves);
-        Timeline.write(all);
     }
 
     private static void printMove(Map<String, Run> runs) {

@@ -3,8 +3,8 @@ package dev.headgate.share;
 import dev.headgate.window.Counter;
 
 /**
- * Estimates how fast requests for one key arrive at this node, rejected ones too unless it is paused. The estimate remembers about the
- * last twenty requests, so it is steady for a slow key and quick for a fast one.
+ * Estimates how fast requests for one key arrive at this node, rejected ones too unless it is paused. The estimate
+ * remembers about the last twenty requests, so it is steady for a slow key and quick for a fast one.
  */
 class Demand {
     private static final double REMEMBERED_REQUESTS = 20;

@@ -172,6 +172,11 @@ public final class Engine implements AutoCloseable {
         return tables.evictions();
     }
 
+    /** Returns how many spent or banned keys were forgotten before their time, for lack of room. */
+    public long forgottenKeys() {
+        return tables.forgottenKeys();
+    }
+
     /** Rejects queued requests, reports all usage, leaves the fleet and stops all threads. */
     @Override
     public void close() {

@@ -55,6 +55,7 @@ public final class Meters implements AutoCloseable {
                 "Keys with usage that were dropped to stay within maxKeys",
                 engine,
                 Engine::evictions);
+        meters.counter("headgate.forgotten.keys", "Spent or banned keys freed early", engine, Engine::forgottenKeys);
         engine.onTally(meters::addRule);
         return meters;
     }

@@ -29,9 +29,6 @@ public abstract class Counter {
     /** The master has been told of its usage. */
     public static final int REPORTED = 64;
 
-    /** It was reset while {@link SpentKeys} blocks its key, and so must not be forgotten. */
-    static final int PARDONED = 1 << 16;
-
     /** It holds too much to be evicted. */
     static final int SHELTERED = 1 << 17;
 
@@ -235,7 +232,7 @@ public abstract class Counter {
         advance(now, 0);
         return used == 0
                 && blockedNanos(now) == 0
-                && !is(QUEUED | DIRTY | URGENT | PARDONED)
+                && !is(QUEUED | DIRTY | URGENT)
                 && (attachment == null || attachment.idle(now));
     }
 }

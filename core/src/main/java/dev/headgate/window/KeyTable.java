@@ -24,14 +24,15 @@ public final class KeyTable {
     private final Window window;
     private final ConcurrentHashMap<Object, Counter> counters = new ConcurrentHashMap<>();
     private final AtomicLong sheltered = new AtomicLong();
-    private final SpentKeys spentKeys = new SpentKeys();
+    private final SpentKeys spentKeys;
 
     /** Goes round the table in search of victims. Guarded by the eviction lock of {@link KeyTables}. */
     private Iterator<Counter> hand = Collections.emptyIterator();
 
-    KeyTable(KeyTables tables, Window window) {
+    KeyTable(KeyTables tables, Window window, SpentKeys spentKeys) {
         this.tables = tables;
         this.window = window;
+        this.spentKeys = spentKeys;
     }
 
     public Window window() {
@@ -68,7 +69,7 @@ public final class KeyTable {
         return counters.computeIfAbsent(retired.key(), this::newCounter);
     }
 
-    /** Runs under the map's lock on the key, and so after the key's last counter has left its mark in the filter. */
+    /** Runs under the map's lock on the key, and so after the key's last counter has left its mark in spentKeys. */
     private Counter newCounter(Object key) {
         Counter fresh = window.newCounter(key, tables.added());
         long blockedUntil = spentKeys.blockedUntil(key);
@@ -78,38 +79,59 @@ public final class KeyTable {
         return fresh;
     }
 
+    /**
+     * Locks a key out without giving it a counter, to the next whole second. If it has a counter after all, that is
+     * locked out instead. Hold no counter's lock.
+     */
+    public void block(Object key, long untilNanos) {
+        Counter counter = lockOrElse(key, () -> spentKeys.block(key, untilNanos, tables.now()));
+        if (counter != null) {
+            counter.block(untilNanos);
+            counter.unlock();
+        }
+    }
+
     /** Forgets a key's usage and lock-out, and returns the emptied counter, if it had one. */
     public @Nullable Counter reset(Object key) {
-        Counter counter = find(key);
+        Counter counter = lockOrElse(key, () -> spentKeys.remove(key));
         if (counter != null) {
-            counter.lock();
+            spentKeys.remove(key); // before the counter retires, or its successor could inherit the block
             counter.clear();
             counter.unset(Counter.BLOCKED);
             retire(counter); // so that a late refund cannot reach the key's next counter
             counter.unlock();
             remove(counter);
         }
-        if (spentKeys.blockedUntil(key) > tables.now()) {
-            Counter pardoned = counter(key);
-            pardoned.lock();
-            pardoned.unset(Counter.BLOCKED);
-            pardoned.set(Counter.PARDONED);
-            pardoned.unlock();
-        }
         return counter;
     }
 
-    /** Lets go of what has lapsed, and returns the counters to sweep. */
-    Iterator<Counter> beginSweep(long now) {
-        spentKeys.forgetIfLapsed(now);
+    /** Returns the key's live counter, locked. If it has none, runs {@code ifAbsent} while none can be created. */
+    private @Nullable Counter lockOrElse(Object key, Runnable ifAbsent) {
+        while (true) {
+            Counter counter = counters.compute(key, (same, known) -> {
+                if (known == null) {
+                    ifAbsent.run();
+                }
+                return known;
+            });
+            if (counter == null) {
+                return null;
+            }
+            counter.lock();
+            if (!counter.is(Counter.RETIRED)) {
+                return counter;
+            }
+            counter.unlock();
+            remove(counter);
+        }
+    }
+
+    Iterator<Counter> beginSweep() {
         return counters.values().iterator();
     }
 
     boolean removeIfIdle(Counter counter, long now) {
         counter.lock();
-        if (counter.is(Counter.PARDONED) && spentKeys.blockedUntil(counter.key()) <= now) {
-            counter.unset(Counter.PARDONED);
-        }
         boolean idle = counter.idle(now);
         if (idle) {
             retire(counter);
@@ -179,7 +201,7 @@ public final class KeyTable {
         if (counter.limit() - counter.used() < window.usualCost()) {
             blocked = Math.max(blocked, counter.nanosUntilAtMost(0, now));
         }
-        boolean vital = counter.is(Counter.QUEUED | Counter.PARDONED) || (window.holdsPermits() && counter.used() > 0);
+        boolean vital = counter.is(Counter.QUEUED) || (window.holdsPermits() && counter.used() > 0);
         boolean valuable = blocked > 0 || counter.used() > counter.limit() / 2;
         if ((vital || valuable) && tables.enterShelter(vital)) {
             counter.set(Counter.SHELTERED);
@@ -187,7 +209,7 @@ public final class KeyTable {
             return true;
         }
         if (blocked > 0) {
-            spentKeys.block(counter.key(), now + blocked, exposed());
+            spentKeys.block(counter.key(), now + blocked, now);
         }
         return false;
     }

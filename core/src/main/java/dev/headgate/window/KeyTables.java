@@ -22,6 +22,7 @@ public final class KeyTables {
     /** A sweep shares its thread with top-ups, so it works in short steps with pauses between them. */
     private static final int STEP_KEYS = 1_000;
 
+    private static final int STEP_SHARDS = 100;
     private static final long STEP_PAUSE_NANOS = 1_000_000;
 
     /** Finding the largest table is not free, and victims are better chosen together, so this many go at a time. */
@@ -29,6 +30,7 @@ public final class KeyTables {
 
     private final Clock clock;
     private final long maxKeys;
+    private final SpentMemory spent;
     private final Queue<KeyTable> tables = new ConcurrentLinkedQueue<>();
     private final AtomicLong size = new AtomicLong();
     private final AtomicLong sheltered = new AtomicLong();
@@ -42,12 +44,13 @@ public final class KeyTables {
     public KeyTables(Clock clock, long maxKeys) {
         this.clock = clock;
         this.maxKeys = maxKeys;
+        this.spent = new SpentMemory(maxKeys);
         clock.schedule(SWEEP_NANOS, this::sweep);
     }
 
     /** Adds a table. */
     public KeyTable create(Window window) {
-        KeyTable table = new KeyTable(this, window);
+        KeyTable table = new KeyTable(this, window, new SpentKeys(spent));
         tables.add(table);
         return table;
     }
@@ -60,6 +63,11 @@ public final class KeyTables {
     /** Returns how many keys were dropped for lack of room while they still had usage. */
     public long evictions() {
         return evictions.sum();
+    }
+
+    /** Returns how many spent or banned keys were forgotten before their time, for lack of room. */
+    public long forgottenKeys() {
+        return spent.forgotten();
     }
 
     /** Stops sweeping. */
@@ -102,7 +110,7 @@ public final class KeyTables {
         }
     }
 
-    /** A quarter of all keys may be sheltered from eviction, and another quarter that requests in flight or a reset rely on. */
+    /** A quarter of all keys may be sheltered from eviction, and another quarter that requests in flight rely on. */
     boolean enterShelter(boolean vital) {
         if (sheltered.incrementAndGet() <= maxKeys / (vital ? 2 : 4)) {
             return true;
@@ -124,13 +132,25 @@ public final class KeyTables {
     }
 
     private void sweep() {
-        sweepNext(tables.iterator());
+        sweepSpent(spent.shards());
+    }
+
+    private void sweepSpent(Iterator<Integer> shards) {
+        long now = clock.nanos();
+        for (int i = 0; i < STEP_SHARDS && shards.hasNext(); i++) {
+            spent.dropLapsed(shards.next(), now);
+        }
+        if (shards.hasNext()) {
+            clock.schedule(STEP_PAUSE_NANOS, () -> sweepSpent(shards));
+        } else {
+            sweepNext(tables.iterator());
+        }
     }
 
     private void sweepNext(Iterator<KeyTable> rest) {
         while (rest.hasNext()) {
             KeyTable table = rest.next();
-            Iterator<Counter> counters = table.beginSweep(clock.nanos());
+            Iterator<Counter> counters = table.beginSweep();
             if (counters.hasNext()) {
                 clock.schedule(0, () -> sweepStep(rest, table, counters));
                 return;

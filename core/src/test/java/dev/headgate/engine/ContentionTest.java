@@ -57,7 +57,23 @@ class ContentionTest {
             return 1;
         });
         assertThat(total).isEqualTo(THREADS);
-        assertThat(admissions).allMatch(count -> count.get() <= 1).anyMatch(count -> count.get() == 1);
+        assertThat(admissions).allMatch(count -> count.get() == 1);
+    }
+
+    @Test
+    void aBlockOrResetRacingWithNewCountersAndEvictionAlwaysTakesEffect() throws Exception {
+        Limiter limiter = new OneNode(4).limiter(perUser("r", 1));
+        long missed = sum(thread -> IntStream.range(0, 5_000)
+                .filter(i -> {
+                    String own = "k" + thread;
+                    limiter.quota("k" + i % THREADS);
+                    limiter.table.block(own, Long.MAX_VALUE);
+                    boolean blocked = limiter.quota(own).remaining() == 0;
+                    limiter.table.reset(own);
+                    return !blocked || limiter.quota(own).remaining() == 0;
+                })
+                .count());
+        assertThat(missed).isZero();
     }
 
     @Test

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headgate.annotations.Algorithm;
 import dev.headgate.decision.Decision;
+import dev.headgate.metrics.Meters;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class EvictionTest {
     private static final int MAX_KEYS = 2_000;
@@ -134,21 +137,85 @@ class EvictionTest {
     void moreSpentKeysThanFitAllStayBlockedUntilTheirTime() {
         // With 1 left and a cost of 3, a key is spent.
         Limiter limiter = node.limiter(perUser("r", 4).cost(3));
-        assertThat(flood(limiter, "key", 2 * MAX_KEYS)).isGreaterThan(2 * MAX_KEYS * 95 / 100);
+        assertAdmitsAllButOneInAThousand(limiter, "key", 2 * MAX_KEYS);
         assertThat(flood(limiter, "key", 2 * MAX_KEYS)).isZero();
         node.advanceSeconds(59);
         assertThat(flood(limiter, "key", 2 * MAX_KEYS)).isZero();
         node.advanceSeconds(1);
-        // Keys that are spent again fill the filter anew, and it may mistake a few others for them.
-        assertThat(flood(limiter, "key", MAX_KEYS)).isGreaterThan(MAX_KEYS * 95 / 100);
+        assertAdmitsAllButOneInAThousand(limiter, "key", 2 * MAX_KEYS);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 5, 10, 20, 50})
+    void aFloodOfSpentKeysBlocksAtMostOneInnocentKeyInAThousand(int timesMaxKeys) {
+        Limiter limiter = node.limiter(perUser("r", 1));
+        assertAdmitsAllButOneInAThousand(limiter, "key", timesMaxKeys * MAX_KEYS);
+        assertAdmitsAllButOneInAThousand(limiter, "innocent", 10_000);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 5, 10, 20})
+    void upToTwentyTimesMaxKeysEverySpentKeyStaysBlocked(int timesMaxKeys) {
+        Limiter limiter = node.limiter(perUser("r", 1));
+        flood(limiter, "key", timesMaxKeys * MAX_KEYS);
+        assertThat(flood(limiter, "key", timesMaxKeys * MAX_KEYS)).isZero();
+        assertThat(flood(limiter, "key", timesMaxKeys * MAX_KEYS)).isZero();
+        assertThat(node.engine.forgottenKeys()).isZero();
+        assertThat(node.engine.trackedKeys()).isLessThanOrEqualTo(MAX_KEYS);
     }
 
     @Test
-    void noKeyIsEverAdmittedTwiceUnderALimitOfOne() {
+    void beyondThatTheOldestAreForgottenAndTheMetricCountsThem() {
+        var registry = new SimpleMeterRegistry();
+        Meters.bind(node.engine, registry);
         Limiter limiter = node.limiter(perUser("r", 1));
-        flood(limiter, "key", 20 * MAX_KEYS);
-        assertThat(flood(limiter, "key", 20 * MAX_KEYS)).isZero();
-        assertThat(node.engine.trackedKeys()).isLessThanOrEqualTo(MAX_KEYS);
+        flood(limiter, "oldest", 10 * MAX_KEYS);
+        flood(limiter, "middle", 20 * MAX_KEYS);
+        flood(limiter, "newest", 20 * MAX_KEYS);
+
+        // Of 50 times maxKeys, one has counters and about 25 are remembered.
+        assertThat(registry.get("headgate.forgotten.keys").functionCounter().count())
+                .isBetween(23.0 * MAX_KEYS, 24.0 * MAX_KEYS);
+        assertThat(flood(limiter, "newest", 20 * MAX_KEYS)).isZero();
+        // The first few were sheltered.
+        assertThat(flood(limiter, "oldest", 10 * MAX_KEYS)).isGreaterThan(9 * MAX_KEYS);
+    }
+
+    @Test
+    void aFloodUnderOneRuleFreesNoSpentKeyOfAnother() {
+        Limiter other = node.limiter(perUser("other", 1));
+        flood(other, "spent", 10 * MAX_KEYS);
+        flood(node.limiter(perUser("flooded", 1)), "key", 50 * MAX_KEYS);
+        assertThat(node.engine.forgottenKeys()).isPositive();
+        assertThat(flood(other, "spent", 10 * MAX_KEYS)).isZero();
+    }
+
+    @Test
+    void aKeyIsBlockedUntilItsTimeWithoutTakingACounter() {
+        Limiter limiter = node.limiter(perUser("r", 5));
+        limiter.table.block("banned", Duration.ofHours(1).toNanos());
+        assertThat(node.engine.trackedKeys()).isZero();
+        node.advanceSeconds(3_590);
+        assertThat(call(limiter, "banned").allowed()).isFalse();
+        node.advanceSeconds(10);
+        assertThat(call(limiter, "banned").allowed()).isTrue();
+    }
+
+    @Test
+    void blockingAKeyThatHasACounterBlocksTheCounter() {
+        Limiter limiter = node.limiter(perUser("r", 5));
+        call(limiter, "banned");
+        limiter.table.block("banned", node.clock.nanos() + Duration.ofHours(1).toNanos());
+        assertThat(call(limiter, "banned").retryAfter()).hasHours(1);
+    }
+
+    @Test
+    void aResetFreesABlockedKeyThatHasSinceGotACounter() {
+        Limiter limiter = node.limiter(perUser("r", 5));
+        limiter.table.block("banned", Duration.ofHours(1).toNanos());
+        assertThat(call(limiter, "banned").allowed()).isFalse();
+        limiter.reset("banned");
+        assertThat(admitted(6, limiter, "banned")).isEqualTo(5);
     }
 
     @Test
@@ -169,6 +236,20 @@ class EvictionTest {
         keys.forEach(limiter::reset);
         node.advanceSeconds(60);
         assertThat(keys).allMatch(key -> admitted(2, limiter, key) == 1);
+    }
+
+    @Test
+    void moreResetsThanMaxKeysAllOutlastAnotherFlood() {
+        Limiter limiter = node.limiter(perUser("r", 1).per("1h"));
+        flood(limiter, "key", 5 * MAX_KEYS);
+        IntStream.range(0, 5 * MAX_KEYS).forEach(i -> limiter.reset("key" + i));
+        assertThat(node.engine.trackedKeys()).isZero();
+        flood(limiter, "more", 5 * MAX_KEYS);
+        assertAdmitsAllButOneInAThousand(limiter, "key", 5 * MAX_KEYS);
+    }
+
+    private static void assertAdmitsAllButOneInAThousand(Limiter limiter, String prefix, int keys) {
+        assertThat(keys - flood(limiter, prefix, keys)).isLessThanOrEqualTo(keys / 1_000);
     }
 
     private static long flood(Limiter limiter, String prefix, int keys) {

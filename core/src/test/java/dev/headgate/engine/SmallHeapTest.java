@@ -20,6 +20,11 @@ class SmallHeapTest {
         OwnJvm.assertSucceeds(SmallHeapTest.class, "-Xmx256m", folder);
     }
 
+    @Test
+    void aFloodOfSpentKeysFitsInAQuarterOf256MbAndGivesItBack(@TempDir Path folder) throws Exception {
+        OwnJvm.assertSucceeds(SpentFlood.class, "-Xmx256m", folder);
+    }
+
     /** The flood, under default settings. Its long values alone would fill the heap three times. */
     public static void main(String[] args) {
         Settings settings = Settings.builder().build();
@@ -43,9 +48,40 @@ class SmallHeapTest {
                 assertThat(call(banning, "banned" + i).retryAfter().toHours()).isEqualTo(23);
             }
             assertThat(engine.trackedKeys()).isLessThanOrEqualTo(settings.maxKeys());
+            assertThat(liveBytes()).isLessThan(Runtime.getRuntime().maxMemory() / 4);
+        }
+    }
+
+    /** The serial collector leaves some garbage in place, except at every fourth collection. */
+    private static long liveBytes() {
+        Runtime runtime = Runtime.getRuntime();
+        long least = Long.MAX_VALUE;
+        for (int i = 0; i < 4; i++) {
             System.gc();
-            Runtime runtime = Runtime.getRuntime();
-            assertThat(runtime.totalMemory() - runtime.freeMemory()).isLessThan(runtime.maxMemory() / 4);
+            least = Math.min(least, runtime.totalMemory() - runtime.freeMemory());
+        }
+        return least;
+    }
+
+    static final class SpentFlood {
+        private SpentFlood() {}
+
+        public static void main(String[] args) {
+            long maxKeys = Settings.defaults().maxKeys();
+            var node = new OneNode(maxKeys);
+            Limiter limiter = node.limiter(perUser("r", 1));
+            assertThat(call(limiter, "first").allowed()).isTrue();
+            long before = liveBytes();
+            for (int i = 0; i < 50 * maxKeys; i++) {
+                call(limiter, "key" + i);
+            }
+            assertThat(node.engine.forgottenKeys()).isPositive();
+            assertThat(liveBytes()).isLessThan(Runtime.getRuntime().maxMemory() / 4);
+
+            node.advanceSeconds(75);
+            // The maps keep their tables.
+            assertThat(liveBytes() - before).isLessThan(40 * maxKeys);
+            assertThat(call(limiter, "first").allowed()).isTrue();
         }
     }
 }

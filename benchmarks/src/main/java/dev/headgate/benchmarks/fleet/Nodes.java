@@ -16,10 +16,11 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Five Headgate nodes in this JVM, used through the public API with default timings. */
+/** Headgate nodes in this JVM, used through the public API. Unless chosen, there are five, with default timings. */
 final class Nodes implements Fleet, AutoCloseable {
     static final String HOURLY = "hourly";
 
@@ -47,6 +48,20 @@ final class Nodes implements Fleet, AutoCloseable {
                         region.name(), masterOf(region).replica(region.replica().uri()))));
     }
 
+    /** Node n is in region n % 5. The settings bring the namespace, and get the addresses here. */
+    static Nodes of(StandardFleet fleet, int count, List<Rule> rules, Supplier<RedisSettings.Builder> settings) {
+        List<Region> regions = fleet.regions();
+        return new Nodes(IntStream.range(0, count)
+                .mapToObj(node -> regions.get(node % regions.size()))
+                .map(region -> node(
+                        region.name(),
+                        settings.get()
+                                .master(region.masterUri())
+                                .replica(region.replica().uri())
+                                .expectedNodes(count),
+                        rules)));
+    }
+
     /** Stops the replicas, which would each repeat the master's work on the same few cores. */
     static Nodes withoutReplicas(StandardFleet fleet) {
         fleet.regions().forEach(region -> region.replica().kill());
@@ -67,22 +82,35 @@ final class Nodes implements Fleet, AutoCloseable {
     }
 
     static Headgate.Builder node(String region, RedisSettings.Builder redis) {
-        return Headgate.builder()
+        return node(
+                region,
+                redis.namespace("bench").expectedNodes(Workload.NODES),
+                List.of(
+                        perUser(PER_MINUTE, Workload.LIMIT, Peers.WINDOW),
+                        perUser(HOURLY, Workload.LIMIT, Duration.ofHours(1))));
+    }
+
+    private static Headgate.Builder node(String region, RedisSettings.Builder redis, List<Rule> rules) {
+        Headgate.Builder node = Headgate.builder()
                 .withoutConfig()
                 .metrics(new SimpleMeterRegistry())
                 .region(region)
-                .redis(redis.namespace("bench").expectedNodes(Workload.NODES).build())
-                .rule(perUser(PER_MINUTE, Peers.WINDOW))
-                .rule(perUser(HOURLY, Duration.ofHours(1)));
+                .redis(redis.build());
+        rules.forEach(node::rule);
+        return node;
     }
 
-    private static Rule perUser(String name, Duration window) {
-        return Rule.named(name).limit(Workload.LIMIT).per(window).by(By.USER).build();
+    static Rule perUser(String name, int limit, Duration window) {
+        return Rule.named(name).limit(limit).per(window).by(By.USER).build();
     }
 
     @Override
     public boolean admits(int node, String key) {
         return nodes.get(node).tryAcquire(PER_MINUTE, key).allowed();
+    }
+
+    Fleet under(String rule) {
+        return (node, key) -> nodes.get(node).tryAcquire(rule, key).allowed();
     }
 
     Headgate get(int node) {

@@ -34,6 +34,11 @@ public record Answers(List<Answer> all) {
         return with(Verdict.ADMITTED).size();
     }
 
+    /** Rejected or failed, which is all the same to the client. */
+    public int refused() {
+        return size() - admitted();
+    }
+
     public int failed() {
         return with(Verdict.FAILED).size();
     }

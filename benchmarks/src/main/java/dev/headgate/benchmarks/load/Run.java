@@ -11,7 +11,6 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
-import java.util.stream.IntStream;
 
 /** One workload being sent to one fleet. Requests leave on time, whether or not earlier ones have been answered. */
 public final class Run {
@@ -31,12 +30,14 @@ public final class Run {
     private final Queue<Answer> answers = new ConcurrentLinkedQueue<>();
     private final CompletableFuture<Void> finished;
 
-    /** Starts sending, with the workload's name as the key. */
+    /** Starts sending. */
     public Run(Workload workload, Fleet fleet, Stopwatch clock) {
         this.workload = workload;
         this.fleet = fleet;
         this.clock = clock;
-        finished = CompletableFuture.allOf(IntStream.range(0, Workload.NODES)
+        finished = CompletableFuture.allOf(workload.arrivals().stream()
+                .mapToInt(Arrival::node)
+                .distinct()
                 .mapToObj(node -> CompletableFuture.runAsync(() -> sendTo(node), THREADS))
                 .toArray(CompletableFuture<?>[]::new));
     }
@@ -55,7 +56,7 @@ public final class Run {
                 threads.acquireUninterruptibly();
                 THREADS.execute(() -> {
                     try {
-                        answers.add(ask(node));
+                        answers.add(ask(arrival));
                     } finally {
                         threads.release();
                     }
@@ -65,15 +66,15 @@ public final class Run {
         threads.acquireUninterruptibly(THREADS_PER_NODE);
     }
 
-    private Answer ask(int node) {
+    private Answer ask(Arrival arrival) {
         double asked = clock.seconds();
         Verdict verdict;
         try {
-            verdict = fleet.admits(node, workload.name()) ? Verdict.ADMITTED : Verdict.REJECTED;
+            verdict = fleet.admits(arrival.node(), arrival.key()) ? Verdict.ADMITTED : Verdict.REJECTED;
         } catch (Exception e) {
             verdict = Verdict.FAILED;
         }
-        return new Answer(node, asked, clock.seconds(), verdict);
+        return new Answer(arrival.node(), asked, clock.seconds(), verdict);
     }
 
     public Workload workload() {

@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
-/** The requests of one key, in order of time. The name seeds them, so every run and every limiter gets the same. */
+/**
+ * Requests in order of time. Those that it draws have its name as their key and their seed, so every run and every
+ * limiter gets the same.
+ */
 public record Workload(String name, List<Arrival> arrivals) {
     /** The rule that the workloads are sized for: 1,000 in any 60 s, shared by five nodes. */
     public static final int LIMIT = 1_000;
@@ -16,7 +19,7 @@ public record Workload(String name, List<Arrival> arrivals) {
     public static final int NODES = 5;
     public static final int FARTHEST = NODES - 1;
 
-    public record Arrival(double second, int node) {}
+    public record Arrival(double second, int node, String key) {}
 
     public static Workload named(String name) {
         return new Workload(name, List.of());
@@ -34,13 +37,14 @@ public record Workload(String name, List<Arrival> arrivals) {
         var random = new SplittableRandom(31L * name.hashCode() + arrivals.size());
         var all = new ArrayList<>(arrivals);
         for (int i = 0; i < count; i++) {
-            all.add(new Arrival(random.nextDouble(fromSecond, toSecond), targets[random.nextInt(targets.length)]));
+            all.add(new Arrival(
+                    random.nextDouble(fromSecond, toSecond), targets[random.nextInt(targets.length)], name));
         }
         all.sort(Comparator.comparingDouble(Arrival::second));
         return new Workload(name, List.copyOf(all));
     }
 
-    /** How many of the requests one exact sliding log admits. */
+    /** How many of the requests one exact sliding log admits, if all are of one key. */
     public int reference() {
         var admitted = new ArrayList<Double>();
         for (Arrival arrival : arrivals) {

@@ -1,26 +1,20 @@
 package dev.headgate.benchmarks.regions;
 
 import dev.headgate.benchmarks.load.Fleet;
-import dev.headgate.benchmarks.load.Workload;
-import dev.headgate.testbed.Child;
-import dev.headgate.testbed.Poll;
-import dev.headgate.testbed.Ports;
 import dev.headgate.testbed.Resources;
 import dev.headgate.testbed.Scratch;
 import dev.headgate.testbed.StandardFleet.Region;
 import java.io.IOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 
-/** The example application, once in each region, each in a JVM of its own. */
-final class ExampleNodes implements Fleet {
+/** The example application, once in each region, behind a balancer that passes over a node that is down. */
+final class ExampleNodes {
     private static final String CONFIG = """
             region: %s
             dimensions:
@@ -31,23 +25,31 @@ final class ExampleNodes implements Fleet {
               namespace: regions
               expectedNodes: %d
             rules:
-              - name: per-user
-                paths: [/echo/*]
-                limit: %d
-                per: %ds
-                by: [user]
-            """;
+            %s""";
 
-    private static final String DASHBOARD = "Dashboard: ";
+    /** A region's node. Requests share the lock and a replacement takes it, so no answer is lost to a stop. */
+    private static final class Slot {
+        // Fair, so that requests go elsewhere as soon as a replacement is waiting.
+        final ReadWriteLock lock = new ReentrantReadWriteLock(true);
+        final Path config;
+        ExampleNode node;
 
-    private record Node(int port, Child process) {}
+        Slot(Path config, ExampleNode node) {
+            this.config = config;
+            this.node = node;
+        }
+    }
 
-    private final HttpClient http =
-            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-    private final List<Node> nodes = new ArrayList<>();
+    private final Resources resources;
+    private final List<Slot> slots = new ArrayList<>();
 
-    /** Starts the nodes, which end when {@code resources} is closed, and waits until all of them answer. */
-    ExampleNodes(Path jar, List<Region> regions, Resources resources) {
+    /**
+     * Starts the nodes, which end when {@code resources} is closed, and waits until all of them answer.
+     *
+     * @param rules a YAML list
+     */
+    ExampleNodes(Path jar, String rules, List<Region> regions, Resources resources) {
+        this.resources = resources;
         Scratch scratch = resources.add(new Scratch());
         for (Region region : regions) {
             Path config = scratch.write(
@@ -57,64 +59,49 @@ final class ExampleNodes implements Fleet {
                             region.masterUri(),
                             region.replica().uri(),
                             regions.size(),
-                            Workload.LIMIT,
-                            Workload.WINDOW_SECONDS));
-            int port = Ports.free();
-            List<String> command = List.of(
-                    Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                    // Five JVMs start side by side on a small machine.
-                    "-XX:TieredStopAtLevel=1",
-                    "-XX:+UseSerialGC",
-                    "-Xmx256m",
-                    "-jar",
-                    jar.toString(),
-                    "--port",
-                    Integer.toString(port),
-                    "--config",
-                    config.toString());
-            nodes.add(new Node(port, resources.add(new Child(command, scratch.file(region.name() + ".log")))));
+                            rules.indent(2)));
+            slots.add(new Slot(config, resources.add(new ExampleNode(jar, config))));
         }
-        nodes.forEach(node -> Poll.until("the example answers", () -> isUp(node)));
+        slots.forEach(slot -> slot.node.awaitUp());
     }
 
-    /** What the first node has printed of its dashboard, which shows the whole fleet. */
+    /** How to open the first node's dashboard, which shows the whole fleet. */
     String dashboard() {
-        Child first = nodes.get(0).process();
-        Poll.until("the example names its dashboard", () -> first.output().contains(DASHBOARD));
-        return first.output()
-                .lines()
-                .filter(line -> line.startsWith(DASHBOARD) || line.startsWith("Admin token: "))
-                .collect(Collectors.joining("\n"));
+        return slots.get(0).node.dashboard();
     }
 
-    private boolean isUp(Node node) {
-        if (!node.process().isAlive()) {
-            throw new IllegalStateException(
-                    "The example did not start:\n" + node.process().output());
+    /** The nodes as a fleet whose requests go to {@code path}, with the key as the user. */
+    Fleet at(String path) {
+        return (node, user) -> admits(node, path, user);
+    }
+
+    private boolean admits(int node, String path, String user) throws IOException, InterruptedException {
+        for (int passed = 0; passed < slots.size(); passed++) {
+            Slot slot = slots.get((node + passed) % slots.size());
+            Lock serving = slot.lock.readLock();
+            // Unlike tryLock(), this does not overtake a replacement that is waiting.
+            if (serving.tryLock(0, TimeUnit.SECONDS)) {
+                try {
+                    return slot.node.admits(path, user);
+                } finally {
+                    serving.unlock();
+                }
+            }
         }
+        throw new IOException("Every node is down");
+    }
+
+    /** Drains a node, stops it with SIGTERM, and returns once {@code jar} answers in its place. */
+    void replace(int node, Path jar) {
+        Slot slot = slots.get(node);
+        Lock down = slot.lock.writeLock();
+        down.lock();
         try {
-            return status(node, "/health", "nobody") == 200;
-        } catch (IOException notYet) {
-            return false;
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new IllegalStateException(e);
+            slot.node.stopGracefully();
+            slot.node = resources.add(new ExampleNode(jar, slot.config));
+            slot.node.awaitUp();
+        } finally {
+            down.unlock();
         }
-    }
-
-    @Override
-    public boolean admits(int node, String user) throws IOException, InterruptedException {
-        int status = status(nodes.get(node), "/echo/hello", user);
-        if (status != 200 && status != 429) {
-            throw new IOException("Unexpected status " + status);
-        }
-        return status == 200;
-    }
-
-    private int status(Node node, String path, String user) throws IOException, InterruptedException {
-        var request = HttpRequest.newBuilder(URI.create("http://" + Ports.LOOPBACK + ":" + node.port() + path))
-                .header("X-User", user)
-                .timeout(Duration.ofSeconds(10));
-        return http.send(request.build(), BodyHandlers.discarding()).statusCode();
     }
 }

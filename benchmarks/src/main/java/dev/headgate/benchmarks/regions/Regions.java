@@ -5,6 +5,7 @@ import static dev.headgate.benchmarks.load.Workload.FARTHEST;
 
 import dev.headgate.benchmarks.load.Answers;
 import dev.headgate.benchmarks.load.Fleet;
+import dev.headgate.benchmarks.load.Promise;
 import dev.headgate.benchmarks.load.Run;
 import dev.headgate.benchmarks.load.Stopwatch;
 import dev.headgate.benchmarks.load.Table;
@@ -20,7 +21,9 @@ import java.util.Locale;
 public final class Regions {
     private static final int SECONDS = 130;
     private static final int PROGRESS_SECONDS = 5;
-    private static final int SERVICE_PERCENT = 99;
+    private static final int SERVICE_PERCENT = 98;
+    private static final String RULES = "- {name: per-user, paths: [/echo/*], by: [user], limit: %d, per: %ds}"
+            .formatted(Workload.LIMIT, Workload.WINDOW_SECONDS);
 
     private Regions() {}
 
@@ -30,9 +33,9 @@ public final class Regions {
         try (var resources = new Resources()) {
             System.out.println("Starting a master, five replicas and five nodes, at round trips of 0 to 150 ms");
             List<Region> regions = resources.add(StandardFleet.start()).regions();
-            var nodes = new ExampleNodes(Path.of(args[0]), regions, resources);
+            var nodes = new ExampleNodes(Path.of(args[0]), RULES, regions, resources);
             System.out.println(nodes.dashboard());
-            kept = drive(nodes, regions);
+            kept = drive(nodes.at("/echo/hello"), regions);
         }
         System.exit(kept ? 0 : 1);
     }
@@ -40,39 +43,48 @@ public final class Regions {
     private static boolean drive(Fleet fleet, List<Region> regions) {
         new Run(Workload.named("warm-up").steady(3, 0, 6), fleet, new Stopwatch()).await();
         System.out.printf(
-                "Two users, each limited to 1000 a minute, for %d s. One sends 3x that, in all regions;"
-                        + " the other sends 80%% of it, all in %s.%n%n",
+                "Three users, each limited to 1000 a minute, for %d s. One sends 3x that, in all regions.%n"
+                        + "One sends 80%% of it, all in %s. One loads pages of 20 to 150 requests, moves between%n"
+                        + "regions, and stays within 90%%.%n%n",
                 SECONDS, regions.get(FARTHEST).name());
         var clock = new Stopwatch();
         var overload = new Run(Workload.named("3x, everywhere").steady(3, 0, SECONDS), fleet, clock);
         var far = new Run(Workload.named("80%, farthest region").steady(0.8, 0, SECONDS, FARTHEST), fleet, clock);
+        var pages = new Run(PageLoads.until(SECONDS), fleet, clock);
         for (int second = PROGRESS_SECONDS; second <= SECONDS; second += PROGRESS_SECONDS) {
             clock.sleepUntil(second);
-            System.out.printf("%4d s   %s   |   %s%n", second, progress(overload), progress(far));
+            System.out.printf(
+                    "%4d s   3x: %s, worst 60 s %5s   |   80%%: %s   |   pages: %s%n",
+                    second,
+                    progress(overload),
+                    Table.format(overload.soFar().worstWindow()),
+                    progress(far),
+                    progress(pages));
         }
-        printTotals(overload, far);
-        printShares(regions, overload.await(), far.await());
+        printTotals(overload, far, pages);
+        printShares(regions, overload.await(), far.await(), pages.await());
         System.out.println();
-        boolean ceiling = check("at most 1,050 in any 60 s", overload.await().worstWindow() <= CEILING);
-        boolean service = check("the far user is at least 99% served", far.servedPercent() >= SERVICE_PERCENT);
-        boolean whole =
-                check("no request failed", Run.awaitAll(List.of(overload, far)).failed() == 0);
-        return ceiling && service && whole;
+        boolean kept =
+                Promise.check("at most 1,050 in any 60 s", overload.await().worstWindow() <= CEILING);
+        kept &= Promise.check(
+                "the user at 3x is served at least 98% of what an exact log admits",
+                overload.servedPercent() >= SERVICE_PERCENT);
+        kept &= Promise.check("the user at 80% is never refused", far.await().refused() == 0);
+        kept &= Promise.check(
+                "the user who loads pages is never refused", pages.await().refused() == 0);
+        kept &= Promise.check(
+                "no request failed", Run.awaitAll(List.of(overload, far, pages)).failed() == 0);
+        return kept;
     }
 
     private static String progress(Run run) {
         Answers answers = run.soFar();
-        return String.format(
-                Locale.ROOT,
-                "%s: %,5d of %,5d admitted, worst 60 s %,5d",
-                run.workload().name(),
-                answers.admitted(),
-                answers.size(),
-                answers.worstWindow());
+        return String.format(Locale.ROOT, "%,5d of %,5d admitted", answers.admitted(), answers.size());
     }
 
     private static void printTotals(Run... runs) {
-        var table = new Table("Users", "user", "sent", "admitted", "an exact log admits", "served, %", "worst 60 s");
+        var table = new Table(
+                "Users", "user", "sent", "admitted", "an exact log admits", "served, %", "worst 60 s", "p99, ms");
         for (Run run : runs) {
             Answers answers = run.await();
             Workload workload = run.workload();
@@ -82,14 +94,22 @@ public final class Regions {
                     answers.admitted(),
                     workload.reference(),
                     run.servedPercent(),
-                    answers.worstWindow());
+                    answers.worstWindow(),
+                    answers.millis(0.99));
         }
         table.print();
     }
 
-    private static void printShares(List<Region> regions, Answers overload, Answers far) {
+    private static void printShares(List<Region> regions, Answers overload, Answers far, Answers pages) {
         var table = new Table(
-                "Regions", "region", "round trip, ms", "admitted at 3x", "share, %", "admitted at 80%", "HTTP p50, ms");
+                "Regions",
+                "region",
+                "round trip, ms",
+                "admitted at 3x",
+                "share, %",
+                "admitted at 80%",
+                "admitted in pages",
+                "HTTP p50, ms");
         for (int node = 0; node < regions.size(); node++) {
             Region region = regions.get(node);
             Answers here = overload.on(node);
@@ -99,13 +119,9 @@ public final class Regions {
                     here.admitted(),
                     100.0 * here.admitted() / overload.admitted(),
                     far.on(node).admitted(),
+                    pages.on(node).admitted(),
                     here.millis(0.5));
         }
         table.print();
-    }
-
-    private static boolean check(String promise, boolean kept) {
-        System.out.println((kept ? "kept:   " : "MISSED: ") + promise);
-        return kept;
     }
 }

@@ -1,4 +1,4 @@
-/** The standard fleet as five example applications, driven over HTTP. */
+/** The standard fleet as five example applications, driven over HTTP: as it stands, and through an upgrade. */
 @NullMarked
 package dev.headgate.benchmarks.regions;
 

@@ -76,7 +76,7 @@ public final class Limit {
         return limiter.get().acquireAsync(parts(key), checked(cost), timeout);
     }
 
-    /** What a key has left, without spending any of it. */
+    /** What a key has left, without spending any of it. In a fleet it waits for the master's figure. */
     public Quota quota(String... key) {
         return limiter.get().quota(key);
     }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param redissonConfig the path of a Redisson YAML file, in place of a master
  * @param client the application's {@code RedissonClient} or {@code Config}, in place of a master
  * @param expectedNodes the split to use until the master has been reached once
- * @param maxWait the longest that a near node waits for a top-up; zero makes every node behave as far
+ * @param maxWait the longest that a request waits for a top-up; zero never waits
  * @param slowCall a write that takes longer counts as failed
  * @param exactTimeout the longest that an exact rule waits for the master
  * @param reportInterval how often a node reports its usage
@@ -76,9 +76,9 @@ public record RedisSettings(
         private @Nullable String redissonConfig;
         private @Nullable Object client;
         private int expectedNodes = 1;
-        private Duration maxWait = Duration.ofMillis(50);
+        private Duration maxWait = Duration.ofSeconds(3);
         private Duration slowCall = Duration.ofMillis(200);
-        private Duration exactTimeout = Duration.ofSeconds(1);
+        private Duration exactTimeout = Duration.ofSeconds(3);
         private Duration reportInterval = Duration.ofSeconds(5);
         private Duration lease = Duration.ofSeconds(30);
         private Duration coolDown = Duration.ofMinutes(1);

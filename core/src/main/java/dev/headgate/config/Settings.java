@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param forwardedHeader the one header in which those proxies name the client
  * @param dimensions each defined dimension's source: {@code principal}, or a request part such as {@code header:N}
  * @param maxKeys the most keys that this node tracks, over all rules
+ * @param maxBlockedThreads the most threads of a container that waiting requests may hold
  * @param headers the rate limit headers on responses
  * @param history where a node without Redis keeps its live rules and audit log; null for beside its file
  * @param redis how to share limits; null for one node
@@ -30,6 +31,7 @@ public record Settings(
         String forwardedHeader,
         Map<String, String> dimensions,
         long maxKeys,
+        int maxBlockedThreads,
         HeaderStyle headers,
         @Nullable Path history,
         @Nullable RedisSettings redis) {
@@ -63,6 +65,7 @@ public record Settings(
                 new HashMap<>(Map.of(By.USER, PRINCIPAL, By.API_KEY, By.HEADER + "X-API-Key"));
         private long maxKeys =
                 Math.min(MOST_KEYS, Runtime.getRuntime().maxMemory() / HEAP_SHARE_DIVISOR / BYTES_PER_KEY);
+        private int maxBlockedThreads = 128;
         private HeaderStyle headers = HeaderStyle.STANDARD;
         private @Nullable Path history;
         private @Nullable RedisSettings redis;
@@ -113,6 +116,12 @@ public record Settings(
             return this;
         }
 
+        /** Keep it well below the container's pool, which is 200 by default in Jetty and Tomcat. */
+        public Builder maxBlockedThreads(long threads) {
+            this.maxBlockedThreads = (int) Checks.between("maxBlockedThreads", threads, 1, 1_000_000);
+            return this;
+        }
+
         public Builder headers(HeaderStyle headers) {
             this.headers = headers;
             return this;
@@ -130,14 +139,26 @@ public record Settings(
         }
 
         public Settings build() {
-            return new Settings(region, trustedProxies, forwardedHeader, dimensions, maxKeys, headers, history, redis);
+            return new Settings(
+                    region,
+                    trustedProxies,
+                    forwardedHeader,
+                    dimensions,
+                    maxKeys,
+                    maxBlockedThreads,
+                    headers,
+                    history,
+                    redis);
         }
     }
 
     /** A builder that starts from these settings. */
     public Builder toBuilder() {
-        Builder builder =
-                builder().region(region).trustedProxies(trustedProxies).maxKeys(maxKeys);
+        Builder builder = builder()
+                .region(region)
+                .trustedProxies(trustedProxies)
+                .maxKeys(maxKeys)
+                .maxBlockedThreads(maxBlockedThreads);
         dimensions.forEach(builder::dimension);
         return builder.forwardedHeader(forwardedHeader)
                 .headers(headers)

@@ -38,6 +38,7 @@ final class SettingsReader {
         fields.put("forwardedHeader", text(settings::forwardedHeader));
         fields.put("dimensions", this::dimensions);
         fields.put("maxKeys", parsed(Scalars::wholeNumber, settings::maxKeys));
+        fields.put("maxBlockedThreads", parsed(Scalars::wholeNumber, settings::maxBlockedThreads));
         fields.put("headers", parsed(SettingsReader::headerStyle, settings::headers));
         fields.put("history", optional(directory -> settings.history(directory(directory))));
         fields.put("redis", this::redis);

@@ -36,6 +36,11 @@ public interface Decision extends AutoCloseable {
     /** Returns how much of that limit is left. In a fleet this is the node's best knowledge. */
     long remaining(int index);
 
+    /** Returns false if {@link #remaining} lacks the other nodes' usage of a window of an hour or more. */
+    default boolean knowsRemaining(int index) {
+        return true;
+    }
+
     /** Returns how long it takes until more of that limit is available. */
     long resetNanos(int index);
 

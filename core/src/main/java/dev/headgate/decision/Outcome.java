@@ -6,7 +6,7 @@ public enum Outcome {
     ALLOWED,
     /** It is over a limit. */
     LIMITED,
-    /** It cannot be judged now: Redis is out of reach and the rule denies, or new keys outrun the reports. */
+    /** It cannot be judged now: Redis is out of reach and the rule denies, or it cannot wait for its answer. */
     UNAVAILABLE,
     /** It lacks a key that its rule requires. */
     MISSING_KEY

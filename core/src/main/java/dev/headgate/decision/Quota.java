@@ -3,7 +3,7 @@ package dev.headgate.decision;
 import java.time.Duration;
 
 /**
- * What a key has left. In a fleet this is the node's best knowledge.
+ * What a key has left. In a fleet this counts what the other nodes have reported.
  *
  * @param limit the key's limit; for a token bucket, its burst
  * @param remaining how much of it is left

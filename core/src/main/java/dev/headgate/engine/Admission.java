@@ -3,6 +3,7 @@ package dev.headgate.engine;
 import dev.headgate.decision.Decision;
 import dev.headgate.engine.Observer.Cause;
 import dev.headgate.share.Shares;
+import dev.headgate.share.Ticket;
 import dev.headgate.share.Verdict;
 import dev.headgate.window.Counter;
 import java.lang.invoke.VarHandle;
@@ -23,7 +24,7 @@ final class Admission {
      * Charges the whole chain and returns null, or charges nothing and returns the charge that stands in the way. Never
      * waits while it holds a lock, so plans that order their rules differently cannot deadlock.
      */
-    static @Nullable Charge attempt(Charge head, long now) {
+    static @Nullable Charge attempt(Charge head, long now, @Nullable Waiter waiter) {
         // The counters from firstHeld up to, but not including, pending are locked.
         Charge firstHeld = head;
         Charge pending = head;
@@ -42,10 +43,10 @@ final class Admission {
                     continue;
                 }
                 pending = charge.next;
-                if (!check(charge, now) && !charge.limiter.shadow) {
+                if (!check(charge, now, ticket(waiter, charge)) && !charge.limiter.shadow) {
                     // Waiting is pointless if a later rule says no.
                     if (charge.verdict != Verdict.WAIT) {
-                        return turnAway(charge, now);
+                        return turnAway(charge, now, ticket(waiter, charge));
                     }
                     waiting = waiting == null ? charge : waiting;
                 }
@@ -54,7 +55,7 @@ final class Admission {
                 return waiting;
             }
             for (; firstHeld != null; firstHeld = firstHeld.next) {
-                commit(firstHeld, now);
+                commit(firstHeld, now, waiter);
                 firstHeld.counter.unlock();
             }
         } finally {
@@ -62,6 +63,10 @@ final class Admission {
         }
         count(head);
         return null;
+    }
+
+    private static @Nullable Ticket ticket(@Nullable Waiter waiter, Charge charge) {
+        return waiter == null ? null : waiter.ticket(charge);
     }
 
     private static void count(Charge head) {
@@ -117,22 +122,23 @@ final class Admission {
             recover(charge, setbacks);
         }
         try {
-            if (check(charge, now) || charge.verdict == Verdict.WAIT) {
+            if (check(charge, now, null) || charge.verdict == Verdict.WAIT) {
                 return false;
             }
-            turnAway(charge, now);
+            turnAway(charge, now, null);
             return true;
         } finally {
             charge.counter.unlock();
         }
     }
 
-    private static boolean check(Charge charge, long now) {
+    private static boolean check(Charge charge, long now, @Nullable Ticket ticket) {
         Counter counter = charge.counter;
         charge.allowance.applyTo(counter);
-        Verdict verdict = charge.limiter.shares.check(counter, charge.cost, now, !charge.impatient);
+        Verdict verdict = charge.limiter.shares.check(counter, charge.cost, now, ticket);
         if (counter.is(Counter.BLOCKED | Counter.QUEUED)) {
-            charge.banned = counter.blockedNanos(now) > 0;
+            // A request that is waiting for its top-up came before the one that earned the ban.
+            charge.banned = counter.blockedNanos(now) > 0 && (ticket == null || !ticket.waits());
             if (charge.banned || (counter.is(Counter.QUEUED) && !charge.first && verdict != Verdict.UNAVAILABLE)) {
                 verdict = Verdict.FULL;
             }
@@ -144,30 +150,31 @@ final class Admission {
         return verdict.admits();
     }
 
-    private static Charge turnAway(Charge charge, long now) {
+    private static Charge turnAway(Charge charge, long now, @Nullable Ticket ticket) {
         Counter counter = charge.counter;
-        long retry = charge.limiter.shares.refuse(counter, charge.cost, now, charge.verdict);
+        long retry = charge.limiter.shares.refuse(counter, charge.cost, now, charge.verdict, ticket);
         retry = charge.limiter.holdsPermits ? PERMIT_RETRY_NANOS : retry;
         charge.nanos = Math.max(1, Math.max(retry, counter.blockedNanos(now)));
         return charge;
     }
 
-    private static void commit(Charge charge, long now) {
+    private static void commit(Charge charge, long now, @Nullable Waiter waiter) {
         Counter counter = charge.counter;
         Verdict verdict = charge.verdict;
         if (verdict == Verdict.ADMIT) {
             counter.add(charge.cost, now);
-            charge.remaining = counter.limit() - counter.used();
+
         } else if (verdict.admits() || verdict == Verdict.WAIT) {
             // Only `onFailure: allow` can admit so much that the count would overflow.
             counter.add(Math.min(charge.cost, Integer.MAX_VALUE - counter.used()), now);
             // Only a shadow rule gets here with WAIT. It holds no request up, so it owes instead.
-            charge.limiter.shares.charged(counter, charge.cost, now, verdict == Verdict.WAIT ? Verdict.OWE : verdict);
-            charge.remaining = charge.limiter.shares.remaining(counter, now);
+            charge.limiter.shares.charged(
+                    counter, charge.cost, now, verdict == Verdict.WAIT ? Verdict.OWE : verdict, ticket(waiter, charge));
         } else {
-            turnAway(charge, now);
+            turnAway(charge, now, ticket(waiter, charge));
             return;
         }
+        charge.remaining = counter.is(Counter.UNSURE) ? ~counter.remaining(now) : counter.remaining(now);
         charge.nanos = now;
         charge.open = true;
     }
@@ -187,16 +194,19 @@ final class Admission {
     }
 
     /** Refuses a request that has stopped waiting. It has breached nothing. */
-    static Decision dismiss(Charge obstacle, long leastRetryNanos) {
+    static Decision dismiss(Charge obstacle, boolean shed, long leastRetryNanos) {
         long retry = Math.max(obstacle.nanos, leastRetryNanos);
-        return obstacle.limiter.refusal(causeOf(obstacle), obstacle.counter.key(), obstacle.allowance, retry);
+        return obstacle.limiter.refusal(
+                shed ? Cause.UNAVAILABLE : causeOf(obstacle), obstacle.counter.key(), obstacle.allowance, retry);
     }
 
     private static Cause causeOf(Charge obstacle) {
-        if (obstacle.verdict == Verdict.FULL) {
-            return obstacle.banned ? Cause.BANNED : Cause.WINDOW_FULL;
-        }
-        return obstacle.verdict == Verdict.UNAVAILABLE ? Cause.UNAVAILABLE : Cause.SHARE_EMPTY;
+        return switch (obstacle.verdict) {
+            case FULL -> obstacle.banned ? Cause.BANNED : Cause.WINDOW_FULL;
+            case OVERLOADED -> Cause.WINDOW_FULL;
+            case EMPTY -> Cause.SHARE_EMPTY;
+            default -> Cause.UNAVAILABLE;
+        };
     }
 
     private static long ban(Charge obstacle) {
@@ -206,7 +216,7 @@ final class Admission {
         obstacle.counter.lock();
         try {
             // A request that merely found others ahead of it in the queue has breached nothing.
-            if (shares.check(obstacle.counter, obstacle.cost, now, false) == Verdict.FULL
+            if (shares.check(obstacle.counter, obstacle.cost, now, null) == Verdict.FULL
                     && obstacle.counter.blockedNanos(now) == 0) {
                 shares.ban(obstacle.counter, limiter.banNanos, now);
             }

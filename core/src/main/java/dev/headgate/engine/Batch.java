@@ -4,6 +4,8 @@ import dev.headgate.decision.Decision;
 import dev.headgate.decision.Quota;
 import dev.headgate.rule.Rule;
 import dev.headgate.share.Verdict;
+import dev.headgate.window.Counter;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -19,8 +21,9 @@ public final class Batch {
      * How one call stands under the tightest of its rules.
      *
      * @param fits false if this call is a reason why the batch was refused
+     * @param sure false if what is left lacks the other nodes' usage of a long window
      */
-    public record Status(Rule rule, boolean fits, Quota quota) {}
+    public record Status(Rule rule, boolean fits, Quota quota, boolean sure) {}
 
     private final List<Charge> charges = new ArrayList<>();
     /** For each call, its charges before they were merged; or its refusal, if that needed no counter. */
@@ -48,6 +51,15 @@ public final class Batch {
 
     /** Decides without blocking. Cancelling the result gives up a wait. */
     public CompletableFuture<Decision> decideAsync() {
+        return decideAsync(Patience.AS_RULED);
+    }
+
+    /** The same for a caller that needs its answer within a time. */
+    public CompletableFuture<Decision> decideAsync(Duration within) {
+        return decideAsync(Patience.endingIn(within));
+    }
+
+    private CompletableFuture<Decision> decideAsync(Patience patience) {
         if (refusal != null || charges.isEmpty()) {
             return CompletableFuture.completedFuture(Objects.requireNonNullElse(refusal, Unlimited.ALLOWED));
         }
@@ -55,7 +67,8 @@ public final class Batch {
             charges.get(i).next = i + 1 < charges.size() ? charges.get(i + 1) : null;
         }
         Charge head = charges.get(0);
-        return Waiter.decideAsync(head, head.limiter.clock.nanos(), Waiter.AS_RULED);
+        Waiter inquiring = Waiter.inquiring(head, patience);
+        return inquiring != null ? inquiring.start() : Waiter.decideAsync(head, head.limiter.clock.nanos(), patience);
     }
 
     /** Returns how a call stands after the batch's decision, or null if no enforced rule applied to it. */
@@ -81,7 +94,7 @@ public final class Batch {
         if (part instanceof Charge charge) {
             return charge.limiter.shadow ? null : status(charges.get(indexOf(charge)), decision);
         }
-        return new Status(part.rule(0), false, new Quota(part.limit(0), 0, part.retryAfter()));
+        return new Status(part.rule(0), false, new Quota(part.limit(0), 0, part.retryAfter()), true);
     }
 
     private static boolean isTighter(Status one, Status other) {
@@ -95,9 +108,13 @@ public final class Batch {
         boolean obstacle =
                 rule.equals(decision.rejectedBy()) && !charge.verdict.admits() && charge.verdict != Verdict.WAIT;
         if (obstacle) {
-            return new Status(rule, false, new Quota(quota.limit(), quota.remaining(), decision.retryAfter()));
+            return new Status(rule, false, new Quota(quota.limit(), quota.remaining(), decision.retryAfter()), true);
         }
-        return new Status(rule, decision.allowed() || charge.cost <= quota.remaining(), quota);
+        return new Status(
+                rule,
+                decision.allowed() || charge.cost <= quota.remaining(),
+                quota,
+                !charge.counter.is(Counter.UNSURE));
     }
 
     private void take(Decision prepared) {

@@ -30,11 +30,10 @@ final class Charge implements Decision {
     /** After a commit, when it happened; after a refusal, how long to stay away. */
     long nanos;
 
+    /** What is left after a commit; its complement, if other nodes may have used much of that. */
     int remaining;
     /** Whether it is this request's turn, if others are queued for the key. */
     boolean first;
-    /** Whether it has waited for a top-up for as long as it may. */
-    boolean impatient;
 
     boolean banned;
     /** Whether it is committed and not yet settled. Guarded by the counter's lock. */
@@ -83,7 +82,13 @@ final class Charge implements Decision {
 
     @Override
     public long remaining(int index) {
-        return enforced(index).remaining;
+        int left = enforced(index).remaining;
+        return left < 0 ? ~left : left;
+    }
+
+    @Override
+    public boolean knowsRemaining(int index) {
+        return enforced(index).remaining >= 0;
     }
 
     @Override

@@ -29,6 +29,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Owns a process's counters and its place in the fleet, and compiles rules against them. */
@@ -60,7 +61,7 @@ public final class Engine implements AutoCloseable {
         this.settings = settings;
         this.clock = clock;
         this.tables = new KeyTables(clock, settings.maxKeys());
-        this.lines = new Lines(clock);
+        this.lines = new Lines(clock, settings.maxBlockedThreads());
         this.ownAlignment = Alignment.of(clock);
         this.node = node;
     }
@@ -70,7 +71,7 @@ public final class Engine implements AutoCloseable {
         return new Engine(settings, clock, node);
     }
 
-    /** Waits, for ten seconds at most, until the node has its share of the fleet or knows Redis to be down. */
+    /** Waits, for ten seconds at most, until the node can serve or knows Redis to be down. */
     public void awaitJoined() {
         if (node != null) {
             await(node.joined(), LONGEST_JOIN);
@@ -177,27 +178,37 @@ public final class Engine implements AutoCloseable {
         return tables.forgottenKeys();
     }
 
-    /** Rejects queued requests, reports all usage, leaves the fleet and stops all threads. */
+    /** Hands over how long each request has waited for a top-up, in nanoseconds. */
+    public void onWait(LongConsumer listener) {
+        lines.onTopUpTime(listener);
+    }
+
+    /** Rejects queued requests, lets top-ups end, reports all usage and leaves the fleet. */
+    public CompletableFuture<Void> leave() {
+        CompletableFuture<Void> drained = lines.dismiss();
+        return node == null ? drained : drained.thenCompose(nobody -> node.leave());
+    }
+
+    /** Leaves, and stops all threads. */
     @Override
     public void close() {
         if (closed.compareAndSet(false, true)) {
-            lines.dismiss();
             tables.close();
+            await(leave(), LONGEST_LEAVE);
             if (node != null) {
-                await(node.leave(), LONGEST_LEAVE);
                 node.stop();
             }
             clock.close();
         }
     }
 
-    private static void await(CompletableFuture<Void> future, Duration longest) {
+    static void await(CompletableFuture<?> future, Duration longest) {
         try {
             future.get(longest.toNanos(), TimeUnit.NANOSECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } catch (ExecutionException | TimeoutException e) {
-            // Either wait is a courtesy: the node joins later, or its lease runs out.
+            // The wait is a courtesy: the node joins later, its lease runs out, or it goes by what it knows.
         }
     }
 }

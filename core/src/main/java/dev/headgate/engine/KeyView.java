@@ -56,8 +56,8 @@ public final class KeyView {
 
     /** Returns the key's state on this node. */
     public State state() {
-        long limit = side.quotaOf(key).limit();
-        Counter counter = side.table.counter(key);
+        Counter counter = side.peek(key);
+        long limit = side.ownQuota(key).limit();
         counter.lock();
         try {
             return new State(limit, counter.used(), counter.blockedNanos(side.clock.nanos()));

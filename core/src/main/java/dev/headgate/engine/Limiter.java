@@ -17,7 +17,6 @@ import dev.headgate.window.Keys;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** One version of one rule, ready to decide. Its counters outlive it. */
@@ -25,8 +24,7 @@ public final class Limiter {
     /** In place of a cost: the rule's own. */
     public static final long RULE_COST = -1;
 
-    private static final long SWAMPED_RETRY_NANOS = TimeUnit.SECONDS.toNanos(1);
-    private static final long LONGEST_WAIT_NANOS = TimeUnit.DAYS.toNanos(366);
+    private static final long CLOSING_SECONDS = 5;
 
     final Shares shares;
     final KeyTable table;
@@ -94,26 +92,30 @@ public final class Limiter {
     public Decision acquire(@Nullable String key, long cost) {
         Charge usual = shortcut != null && cost == RULE_COST && !tally.timing.isOpen() ? shortcut.charge(key) : null;
         return usual != null
-                ? Waiter.decide(usual, now(), Waiter.AS_RULED)
-                : acquire(format.key(key), cost, Waiter.AS_RULED);
+                ? Waiter.decide(usual, now(), Patience.AS_RULED)
+                : acquire(format.key(key), cost, Patience.AS_RULED);
     }
 
     /** Decides a request for a key of any number of parts. Blocks only as the rule says. */
     public Decision acquire(@Nullable String[] parts, long cost) {
-        return acquire(format.key(parts), cost, Waiter.AS_RULED);
+        return acquire(format.key(parts), cost, Patience.AS_RULED);
     }
 
     /** Decides a request, and blocks for up to {@code wait} for its turn. An interrupt ends the wait. */
     public Decision acquire(@Nullable String[] parts, long cost, Duration wait) {
-        return acquire(format.key(parts), cost, nanos(wait));
+        return acquire(format.key(parts), cost, Patience.inQueueFor(wait));
     }
 
-    private Decision acquire(@Nullable Object key, long cost, long waitNanos) {
+    private Decision acquire(@Nullable Object key, long cost, Patience patience) {
         long start = tally.timing.start();
         Decision prepared = prepare(key, cost);
-        Decision decision = prepared instanceof Charge head ? Waiter.decide(head, now(), waitNanos) : prepared;
+        Decision decision = prepared;
+        if (prepared instanceof Charge head) {
+            Waiter inquiring = cost == 0 ? Waiter.inquiring(head, patience) : null;
+            decision = inquiring != null ? inquiring.await() : Waiter.decide(head, now(), patience);
+        }
         // Waiting in line is not deciding.
-        if (start != 0 && waitNanos == Waiter.AS_RULED && queueNanos == 0) {
+        if (start != 0 && patience.queueNanos() < 0 && queueNanos == 0) {
             tally.timing.stop(start);
         }
         return decision;
@@ -122,9 +124,12 @@ public final class Limiter {
     /** Decides a request without blocking. It waits for up to {@code wait}; if that is null, as the rule says. */
     public CompletableFuture<Decision> acquireAsync(@Nullable String[] parts, long cost, @Nullable Duration wait) {
         Decision prepared = prepare(format.key(parts), cost);
-        return prepared instanceof Charge head
-                ? Waiter.decideAsync(head, now(), wait == null ? Waiter.AS_RULED : nanos(wait))
-                : CompletableFuture.completedFuture(prepared);
+        if (!(prepared instanceof Charge head)) {
+            return CompletableFuture.completedFuture(prepared);
+        }
+        Patience patience = wait == null ? Patience.AS_RULED : Patience.inQueueFor(wait);
+        Waiter inquiring = cost == 0 ? Waiter.inquiring(head, patience) : null;
+        return inquiring != null ? inquiring.start() : Waiter.decideAsync(head, now(), patience);
     }
 
     /** Returns the charges for a key of one part, not yet committed; or the decision, if that needs no counter. */
@@ -162,10 +167,7 @@ public final class Limiter {
         Allowance allowed = allowances.of(key, plan);
         Counter counter = table.find(key);
         if (counter == null) {
-            if (!shares.hasRoomForKeys()) {
-                return shadow ? Unlimited.ALLOWED : refusal(Cause.UNAVAILABLE, key, allowed, SWAMPED_RETRY_NANOS);
-            }
-            counter = table.create(key);
+            counter = cost == 0 ? table.untracked(key) : table.create(key);
         }
         // A limit of 0 blocks even what costs nothing.
         long amount = cost == 0 && allowed.capacity() == 0 ? 1 : cost;
@@ -203,17 +205,45 @@ public final class Limiter {
         return new Refusal(outcome, rule, allowed.capacity(), retryNanos);
     }
 
-    /** Returns what a key has left, without spending any of it. */
+    /** Returns what a key has left, without spending any of it. It asks the master, if there is one and it answers. */
     public Quota quota(String... parts) {
-        Object key = requiredKey(parts);
-        return sideOf(key).quotaOf(key);
+        CompletableFuture<Quota> quota = quotaAsync(parts);
+        Engine.await(quota, Duration.ofNanos(shares.patienceNanos()).plusSeconds(CLOSING_SECONDS));
+        // A limiter that was closed meanwhile has no thread left to hear the answer, or to give up on it.
+        return quota.isDone() ? quota.join() : ownQuota(requiredKey(parts));
     }
 
-    Quota quotaOf(Object key) {
-        Counter counter = table.counter(key);
-        // A key that has had a request keeps the limit of its plan, which is not known here.
-        boolean onPlan = !rule.planLimits().isEmpty() && counter.limit() > 0;
-        return quota(counter, onPlan ? null : allowances.of(key, null));
+    Quota ownQuota(Object key) {
+        Limiter side = sideOf(key);
+        Counter counter = side.peek(key);
+        return side.quota(counter, side.allowanceOf(counter));
+    }
+
+    /** The same without blocking. The result may complete on the limiter's own thread. */
+    public CompletableFuture<Quota> quotaAsync(String... parts) {
+        Object key = requiredKey(parts);
+        Limiter side = sideOf(key);
+        Counter counter = side.peek(key);
+        Allowance allowed = side.allowanceOf(counter);
+        return side.shares.inquire(counter).handle((figure, unanswered) -> {
+            Quota own = side.quota(counter, allowed);
+            if (figure == null || figure.elsewhere() == 0 || side.holdsPermits || counter.is(Counter.BLOCKED)) {
+                return own;
+            }
+            Duration elsewhere = Duration.ofMillis(figure.firstMillis());
+            return elsewhere.compareTo(own.resetAfter()) < 0 ? new Quota(own.limit(), own.remaining(), elsewhere) : own;
+        });
+    }
+
+    /** Returns the key's counter, or a stand-in that is not kept. */
+    Counter peek(Object key) {
+        Counter counter = table.find(key);
+        return counter != null ? counter : table.untracked(key);
+    }
+
+    /** Returns null for a key that has had a request: it keeps the limit of its plan, which is not known here. */
+    private @Nullable Allowance allowanceOf(Counter counter) {
+        return !rule.planLimits().isEmpty() && counter.limit() > 0 ? null : allowances.of(counter.key(), null);
     }
 
     Quota quota(Counter counter, @Nullable Allowance allowed) {
@@ -223,9 +253,9 @@ public final class Limiter {
             if (allowed != null) {
                 allowed.applyTo(counter);
             }
-            shares.check(counter, 0, now, false);
+            shares.check(counter, 0, now, null);
             long blocked = counter.blockedNanos(now);
-            long remaining = blocked > 0 ? 0 : shares.remaining(counter, now);
+            long remaining = blocked > 0 ? 0 : counter.remaining(now);
             return new Quota(counter.limit(), remaining, Duration.ofNanos(Math.max(blocked, resetNanos(counter, now))));
         } finally {
             counter.unlock();
@@ -248,8 +278,11 @@ public final class Limiter {
     }
 
     long resetNanos(Counter counter, long now) {
-        if (holdsPermits || counter.used() == 0) {
+        if (holdsPermits) {
             return 0;
+        }
+        if (counter.used() == 0) {
+            return counter.elsewhere(now) == 0 ? 0 : counter.elsewhereNanos(now);
         }
         return Math.min(table.window().nanos(), counter.nanosUntilAtMost(counter.used() - 1, now));
     }
@@ -268,9 +301,5 @@ public final class Limiter {
             throw new IllegalArgumentException("The rule " + rule.name() + " needs a key: " + rule.by());
         }
         return key;
-    }
-
-    private static long nanos(Duration wait) {
-        return Math.max(0, Math.min(LONGEST_WAIT_NANOS, TimeUnit.NANOSECONDS.convert(wait)));
     }
 }

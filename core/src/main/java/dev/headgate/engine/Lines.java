@@ -5,22 +5,56 @@ import dev.headgate.window.Counter;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongConsumer;
 
-/** The queues of all keys: first come, first served, and bounded. While a key has one, no request passes it. */
+/** All who wait, within bounds. A key's queue is first come, first served: while it has one, no request passes it. */
 final class Lines {
     static final int MOST_PER_KEY = 1_000;
     static final int MOST_IN_ALL = 10_000;
+    private static final int MOST_TOP_UPS = 50_000;
+
+    final BlockedThreads threads;
 
     private final Map<Counter, Deque<Waiter>> lines = new ConcurrentHashMap<>();
     private final Semaphore places = new Semaphore(MOST_IN_ALL);
     private final Clock clock;
+    private final AtomicInteger topUps = new AtomicInteger();
+    private final CompletableFuture<Void> drained = new CompletableFuture<>();
+    private volatile LongConsumer topUpTimes = nanos -> {};
     private volatile boolean closed;
 
-    Lines(Clock clock) {
+    Lines(Clock clock, int mostThreads) {
         this.clock = clock;
+        this.threads = new BlockedThreads(mostThreads);
+    }
+
+    /** Returns whether one more request may wait for the master. */
+    boolean beginTopUp() {
+        if (topUps.incrementAndGet() <= MOST_TOP_UPS && !closed) {
+            return true;
+        }
+        countDown();
+        return false;
+    }
+
+    void endTopUp(long nanos) {
+        topUpTimes.accept(nanos);
+        countDown();
+    }
+
+    private void countDown() {
+        if (topUps.decrementAndGet() == 0 && closed) {
+            drained.complete(null);
+        }
+    }
+
+    void onTopUpTime(LongConsumer listener) {
+        topUpTimes = listener;
     }
 
     /** Returns false if the line is full. */
@@ -76,9 +110,13 @@ final class Lines {
         return closed;
     }
 
-    /** Rejects all who wait. */
-    void dismiss() {
+    /** Rejects all who are queued. The result completes when those who wait for the master have their answer. */
+    CompletableFuture<Void> dismiss() {
         closed = true;
         lines.values().forEach(line -> List.copyOf(line).forEach(Waiter::giveUp));
+        if (topUps.get() == 0) {
+            drained.complete(null);
+        }
+        return drained;
     }
 }

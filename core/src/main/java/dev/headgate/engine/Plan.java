@@ -23,6 +23,7 @@ public final class Plan<R> {
     private final Clock clock;
     private final boolean recentTime;
     private final boolean queues;
+    private final long patienceNanos;
     private final Tap timing;
     private final @Nullable LongAdder jointTally;
 
@@ -33,15 +34,28 @@ public final class Plan<R> {
         this.jointTally = jointTally;
         this.recentTime = steps.stream().allMatch(step -> step.limiter.recentTime());
         this.queues = steps.stream().anyMatch(step -> step.limiter.queueNanos > 0);
+        this.patienceNanos = steps.stream()
+                .mapToLong(step -> step.limiter.shares.patienceNanos())
+                .max()
+                .orElse(0);
         // Waiting in line is not deciding, so such a plan gets a tap that nobody opens.
         this.timing = queues || steps.isEmpty() ? new Tap() : this.steps[0].limiter.tally.timing;
     }
 
-    /** Decides a request. Blocks only for a top-up on a near node, an exact rule or a queue. */
+    /** Decides a request. Blocks only for a top-up or in a queue. */
     public Decision decide(R request) {
+        return decide(request, Patience.AS_RULED);
+    }
+
+    /** The same on a container's thread, of which only so many may block. */
+    public Decision decidePooled(R request) {
+        return decide(request, Patience.OF_A_CONTAINER);
+    }
+
+    private Decision decide(R request, Patience patience) {
         long start = timing.start();
         Decision prepared = prepare(request);
-        Decision decision = prepared instanceof Charge head ? Waiter.decide(head, now(), Waiter.AS_RULED) : prepared;
+        Decision decision = prepared instanceof Charge head ? Waiter.decide(head, now(), patience) : prepared;
         timing.stop(start);
         return decision;
     }
@@ -51,7 +65,7 @@ public final class Plan<R> {
         long start = timing.start();
         Decision prepared = prepare(request);
         CompletableFuture<Decision> decision = prepared instanceof Charge head
-                ? Waiter.decideAsync(head, now(), Waiter.AS_RULED)
+                ? Waiter.decideAsync(head, now(), Patience.AS_RULED)
                 : CompletableFuture.completedFuture(prepared);
         timing.stop(start);
         return decision;
@@ -62,7 +76,7 @@ public final class Plan<R> {
         Charge last = null;
         boolean whole = true;
         for (Step<R> step : steps) {
-            if (last != null && Admission.refusedEarly(last) && !Waiter.mayWait(last, Waiter.AS_RULED)) {
+            if (last != null && Admission.refusedEarly(last) && !Waiter.mayWait(last, Patience.AS_RULED)) {
                 return Admission.refuse(longest(last, step, request));
             }
             Decision prepared = step.prepare(request);
@@ -149,6 +163,11 @@ public final class Plan<R> {
     /** Returns whether any rule makes requests wait for their turn. */
     public boolean queues() {
         return queues;
+    }
+
+    /** Returns the longest that a request can wait for a top-up; 0 if none can. */
+    public long patienceNanos() {
+        return patienceNanos;
     }
 
     /** Returns whether the plan has no rules. */

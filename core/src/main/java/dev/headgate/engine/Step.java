@@ -99,15 +99,14 @@ final class Step<R> {
         boolean brief = Math.max(limiter.table.window().nanos(), limiter.banNanos) <= nanos;
         Object key = brief || effort == Effort.APPLICATION ? null : countedKey(request);
         Counter counter = key == null ? null : limiter.table.find(key);
-        if (counter == null
-                || (!counter.is(Counter.BLOCKED) && limiter.shares.remaining(counter, limiter.now()) >= rule.cost())) {
+        if (counter == null || (!counter.is(Counter.BLOCKED) && counter.remaining(limiter.now()) >= rule.cost())) {
             return null;
         }
         return prepare(request) instanceof Charge charge
                         && Admission.refusedEarly(charge)
                         && charge.verdict == Verdict.FULL
                         && charge.nanos > nanos
-                        && !Waiter.mayWait(charge, Waiter.AS_RULED)
+                        && !Waiter.mayWait(charge, Patience.AS_RULED)
                 ? charge
                 : null;
     }

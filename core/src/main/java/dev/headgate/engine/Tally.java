@@ -11,6 +11,7 @@ public final class Tally {
     final LongAdder rejected = new LongAdder();
     final LongAdder emptyShare = new LongAdder();
     final LongAdder unavailable = new LongAdder();
+    final LongAdder waits = new LongAdder();
     final LongAdder shadowed = new LongAdder();
     final Tap keys = new Tap();
     final Tap rejections = new Tap();
@@ -54,6 +55,11 @@ public final class Tally {
     /** Returns how many of the rejections were {@link Outcome#UNAVAILABLE}. */
     public long unavailable() {
         return unavailable.sum();
+    }
+
+    /** Returns how many requests have waited for a top-up under the rule. */
+    public long waits() {
+        return waits.sum();
     }
 
     /** Returns how many requests the rule would have rejected, had it not been in shadow mode. */

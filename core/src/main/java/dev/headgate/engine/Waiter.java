@@ -1,11 +1,10 @@
 package dev.headgate.engine;
 
 import dev.headgate.decision.Decision;
+import dev.headgate.share.Ticket;
 import dev.headgate.share.Verdict;
 import dev.headgate.time.Clock;
 import dev.headgate.window.Counter;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -14,109 +13,153 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A request that waits for a top-up or in a queue. It holds no thread and no charge: it attempts its admission
+ * A request that waits for the master or in a queue. It holds no thread and no charge: it attempts its admission
  * again whenever something has changed, and once more at its deadline.
  */
 final class Waiter {
-    /** In place of a longest wait: each rule's own {@code queue} applies. */
-    static final long AS_RULED = -1;
     /** How often the first in line looks, when the time of the next permit is not known. */
     private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
     /** Timers cannot be cancelled, so a longer one would hold on to a request that has long had its answer. */
     private static final long LONGEST_SLEEP_NANOS = TimeUnit.SECONDS.toNanos(5);
 
-    private record Ticket(Charge charge, Counter counter) {}
+    private record Place(Charge charge, Counter counter) {}
 
     private final ReentrantLock lock = new ReentrantLock();
     private final CompletableFuture<Decision> result = new CompletableFuture<>();
-    private final List<Ticket> tickets = new ArrayList<>();
     private final Charge head;
     private final Clock clock;
-    private final long waitNanos;
+    private final Lines lines;
+    private final Patience patience;
     private final long startedAt;
+    private final TopUps topUps;
     private Charge obstacle;
-    private @Nullable Ticket place;
-    private long topUpDeadline;
+    private @Nullable Place place;
+    private @Nullable CompletableFuture<?> figures;
     private volatile long wakeAt = Long.MAX_VALUE;
 
-    private Waiter(Charge head, Charge obstacle, long waitNanos) {
+    private Waiter(Charge head, Charge obstacle, Patience patience) {
         this.head = head;
         this.obstacle = obstacle;
         this.clock = head.limiter.clock;
-        this.waitNanos = waitNanos;
+        this.lines = head.limiter.lines;
+        this.patience = patience;
         this.startedAt = clock.nanos();
+        this.topUps = new TopUps(this, head, obstacle, startedAt + patience.longestNanos());
     }
 
-    /** Decides a chain of charges, and blocks if a rule or {@code waitNanos} calls for waiting. */
-    static Decision decide(Charge head, long now, long waitNanos) {
-        Charge obstacle = Admission.attempt(head, now);
+    /** Decides a chain of charges, and blocks if it must wait. */
+    static Decision decide(Charge head, long now, Patience patience) {
+        Charge obstacle = Admission.attempt(head, now, null);
         if (obstacle == null) {
             return head;
         }
-        return mayWait(obstacle, waitNanos)
-                ? new Waiter(head, obstacle, waitNanos).await()
-                : Admission.refuse(obstacle);
+        return mayWait(obstacle, patience) ? new Waiter(head, obstacle, patience).await() : Admission.refuse(obstacle);
     }
 
     /** Decides a chain of charges without blocking. Cancelling the result gives up the wait. */
-    static CompletableFuture<Decision> decideAsync(Charge head, long now, long waitNanos) {
-        Charge obstacle = Admission.attempt(head, now);
-        if (obstacle == null || !mayWait(obstacle, waitNanos)) {
+    static CompletableFuture<Decision> decideAsync(Charge head, long now, Patience patience) {
+        Charge obstacle = Admission.attempt(head, now, null);
+        if (obstacle == null || !mayWait(obstacle, patience)) {
             return CompletableFuture.completedFuture(obstacle == null ? head : Admission.refuse(obstacle));
         }
-        return new Waiter(head, obstacle, waitNanos).start();
+        return new Waiter(head, obstacle, patience).start();
     }
 
-    static boolean mayWait(Charge obstacle, long waitNanos) {
-        return obstacle.verdict == Verdict.WAIT || longestWait(obstacle, waitNanos) > 0;
-    }
-
-    private static long longestWait(Charge obstacle, long waitNanos) {
-        if (obstacle.banned
-                || obstacle.verdict == Verdict.UNAVAILABLE
-                || obstacle.cost > obstacle.allowance.capacity()) {
-            return 0;
+    /**
+     * A caller that names a cost of 0 wants to know what is left. Returns a waiter that asks the master before it
+     * decides, or null if there is nothing to ask.
+     */
+    static @Nullable Waiter inquiring(Charge head, Patience patience) {
+        Waiter waiter = null;
+        for (Charge charge = head; charge != null; charge = charge.next) {
+            if (charge.cost == 0 && charge.limiter.shares.patienceNanos() > 0) {
+                waiter = waiter != null ? waiter : new Waiter(head, charge, patience);
+                CompletableFuture<?> figure = charge.limiter.shares.inquire(charge.counter);
+                waiter.figures = waiter.figures == null ? figure : CompletableFuture.allOf(waiter.figures, figure);
+            }
         }
-        return waitNanos == AS_RULED ? obstacle.limiter.queueNanos : waitNanos;
+        return waiter;
     }
 
-    private CompletableFuture<Decision> start() {
+    static boolean mayWait(Charge obstacle, Patience patience) {
+        return obstacle.verdict == Verdict.WAIT || patience.inQueue(obstacle) > 0;
+    }
+
+    CompletableFuture<Decision> start() {
         CompletableFuture<Decision> outer = new CompletableFuture<>();
+        begin();
+        if (result.isDone()) {
+            return result;
+        }
         var unused = result.thenAccept(decision -> clock.callBack(() -> {
             if (!outer.complete(decision)) {
                 decision.refund();
             }
         }));
         var unusedToo = outer.whenComplete((decision, error) -> giveUp());
-        step();
         return outer;
     }
 
     /** Keeps its own time, so that a busy timer thread cannot stretch the wait. */
-    private Decision await() {
-        step();
-        while (!result.isDone()) {
-            try {
-                return result.get(Math.max(100_000, wakeAt - clock.nanos()), TimeUnit.NANOSECONDS);
-            } catch (TimeoutException e) {
-                step();
-            } catch (InterruptedException e) {
-                giveUp();
-                Thread.currentThread().interrupt();
-            } catch (ExecutionException e) {
-                throw new IllegalStateException(e);
+    Decision await() {
+        begin();
+        Counter key = obstacle.counter;
+        if (patience.pooled() && !result.isDone()) {
+            lines.threads.enter(key, this);
+        }
+        try {
+            while (!result.isDone()) {
+                sleep();
+            }
+        } finally {
+            if (patience.pooled()) {
+                lines.threads.leave(key, this);
             }
         }
         return result.join();
     }
 
+    private void sleep() {
+        try {
+            result.get(Math.max(100_000, wakeAt - clock.nanos()), TimeUnit.NANOSECONDS);
+        } catch (TimeoutException e) {
+            step();
+        } catch (InterruptedException e) {
+            giveUp();
+            Thread.currentThread().interrupt();
+        } catch (ExecutionException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private void begin() {
+        if (figures != null) {
+            var unused = figures.whenComplete((known, failure) -> step());
+        }
+        step();
+    }
+
+    @Nullable
+    Ticket ticket(Charge charge) {
+        return topUps.ticket(charge);
+    }
+
     /** Ends the wait with a rejection, unless it has ended. */
     void giveUp() {
+        end(false);
+    }
+
+    /** The same, because this node has no room for more who wait. */
+    void shed() {
+        end(true);
+    }
+
+    private void end(boolean shed) {
         lock.lock();
         try {
             if (!result.isDone()) {
-                finish(Admission.dismiss(obstacle, POLL_NANOS));
+                finish(Admission.dismiss(obstacle, shed, POLL_NANOS));
             }
         } finally {
             lock.unlock();
@@ -138,65 +181,54 @@ final class Waiter {
     /** Returns whether to attempt again at once. */
     private boolean attempt() {
         long now = clock.nanos();
-        if (place != null) {
-            place.charge.first = head.limiter.lines.isFirst(place.counter, this);
+        if (figures != null && !figures.isDone()) {
+            long deadline = startedAt + Math.min(patience.longestNanos(), obstacle.limiter.shares.patienceNanos());
+            if (now < deadline) {
+                wakeBy(deadline, now);
+                return false;
+            }
         }
-        Charge blocked = Admission.attempt(head, now);
+        if (place != null) {
+            place.charge.first = lines.isFirst(place.counter, this);
+        }
+        topUps.prepare(now);
+        Charge blocked = Admission.attempt(head, now, this);
         if (blocked == null) {
             finish(head);
             return false;
         }
         obstacle = blocked;
-        return blocked.verdict == Verdict.WAIT ? awaitTopUp(blocked, now) : awaitTurn(blocked, now);
-    }
-
-    private boolean awaitTopUp(Charge blocked, long now) {
-        Counter counter = blocked.counter;
-        Ticket ticket = new Ticket(blocked, counter);
-        boolean asking = !tickets.contains(ticket);
-        if (asking) {
-            tickets.add(ticket);
-            topUpDeadline = now + blocked.limiter.shares.patienceNanos();
-        } else if (now >= topUpDeadline) {
-            blocked.impatient = true;
-            return true;
+        if (blocked.verdict != Verdict.WAIT) {
+            topUps.end();
+            return awaitTurn(blocked, now);
         }
-        CompletableFuture<Void> answer;
-        counter.lock();
-        try {
-            if (asking) {
-                blocked.limiter.shares.waiting(counter, blocked.cost);
-            }
-            answer = blocked.limiter.shares.topUp(counter);
-        } finally {
-            counter.unlock();
+        if (topUps.ask(now)) {
+            wakeBy(topUps.deadline(), now);
+        } else {
+            shed();
         }
-        wakeBy(topUpDeadline, now);
-        var unused = answer.thenRun(this::step);
         return false;
     }
 
     private boolean awaitTurn(Charge blocked, long now) {
-        returnTickets();
-        blocked.impatient = false;
-        long deadline = startedAt + longestWait(blocked, waitNanos);
+        long deadline = startedAt + patience.inQueue(blocked);
         boolean timeKnown = !blocked.limiter.holdsPermits && blocked.verdict == Verdict.FULL;
         if (now >= deadline || (timeKnown && blocked.nanos > deadline - now && !blocked.limiter.refunds)) {
             finish(Admission.refuse(blocked));
             return false;
         }
-        Ticket wanted = new Ticket(blocked, blocked.counter);
+        Place wanted = new Place(blocked, blocked.counter);
         if (!wanted.equals(place)) {
             leaveLine();
-            if (!head.limiter.lines.join(blocked.counter, this)) {
-                finish(Admission.dismiss(blocked, POLL_NANOS));
+            if (!lines.join(blocked.counter, this)) {
+                giveUp();
                 return false;
             }
             place = wanted;
             return true;
         }
-        if (head.limiter.lines.closed()) {
-            finish(Admission.dismiss(blocked, POLL_NANOS));
+        if (lines.closed()) {
+            giveUp();
             return false;
         }
         long next = timeKnown ? blocked.nanos : Math.min(blocked.nanos, POLL_NANOS);
@@ -213,27 +245,15 @@ final class Waiter {
     }
 
     private void finish(Decision decision) {
-        returnTickets();
+        topUps.end();
         leaveLine();
         result.complete(decision);
-    }
-
-    private void returnTickets() {
-        for (Ticket ticket : tickets) {
-            ticket.counter.lock();
-            try {
-                ticket.charge.limiter.shares.waiting(ticket.counter, -ticket.charge.cost);
-            } finally {
-                ticket.counter.unlock();
-            }
-        }
-        tickets.clear();
     }
 
     private void leaveLine() {
         if (place != null) {
             place.charge.first = false;
-            head.limiter.lines.leave(place.counter, this);
+            lines.leave(place.counter, this);
             place = null;
         }
     }

@@ -21,10 +21,12 @@ final class QuotaHeaders {
         long remaining = Long.MAX_VALUE;
         Decision holder = latest.decision();
         int index = 0;
+        boolean known = true;
         for (Charge charge = latest; charge != null; charge = rejected ? null : charge.earlier()) {
             Decision decision = charge.decision();
             for (int i = 0, size = decision.size(); i < size; i++) {
                 applied = applied.plus(decision.rule(i), decision.limit(i));
+                known &= decision.knowsRemaining(i);
                 long left = Math.max(0, decision.remaining(i));
                 // Of two that are spent, the later reset is the true one. Asking takes a lock, so only then.
                 if (left < remaining || (left == 0 && decision.resetNanos(i) > holder.resetNanos(index))) {
@@ -41,11 +43,15 @@ final class QuotaHeaders {
         long reset = rejected ? retrySeconds(latest.decision().retryAfter()) : seconds(holder.resetNanos(index));
         if (style == HeaderStyle.STANDARD) {
             out.accept("RateLimit-Policy", applied.policyHeader());
-            out.accept("RateLimit", tightest.quotaHeader(remaining, reset));
+            if (known) {
+                out.accept("RateLimit", tightest.quotaHeader(remaining, reset));
+            }
         } else {
             out.accept("X-RateLimit-Limit", tightest.limitText());
-            out.accept("X-RateLimit-Remaining", Long.toString(remaining));
-            out.accept("X-RateLimit-Reset", Long.toString(reset));
+            if (known) {
+                out.accept("X-RateLimit-Remaining", Long.toString(remaining));
+                out.accept("X-RateLimit-Reset", Long.toString(reset));
+            }
         }
     }
 

@@ -78,12 +78,16 @@ final class Route {
         return unreached;
     }
 
+    /** Each of the two stages can wait for a top-up. */
     Duration longestWait() {
         return undecided.stream()
                 .flatMap(bound -> Stream.concat(
                         Stream.of(bound.rule()), Stream.ofNullable(bound.rule().canary())))
                 .map(Rule::queue)
-                .reduce(Duration.ZERO, Duration::plus);
+                .reduce(
+                        Duration.ofNanos(step(Stage.MAIN).plan().patienceNanos())
+                                .multipliedBy(2),
+                        Duration::plus);
     }
 
     boolean isDecided() {

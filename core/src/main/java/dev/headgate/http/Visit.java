@@ -6,6 +6,7 @@ import dev.headgate.decision.Outcome;
 import dev.headgate.rule.Rule;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
@@ -26,6 +27,7 @@ public final class Visit {
     private final HeaderStyle style;
     private final AtomicBoolean finished = new AtomicBoolean();
     private Route route;
+    private @Nullable Route beforeWait;
     private volatile @Nullable Charge latest;
     private volatile @Nullable CompletableFuture<Decision> awaited;
     private @Nullable BiConsumer<String, String> response;
@@ -58,7 +60,7 @@ public final class Visit {
         return reply != null ? reply : decide(Stage.MAIN);
     }
 
-    /** Decides the undecided rules of a stage, waiting here if one queues. Returns null if the request may go on. */
+    /** Decides the undecided rules of a stage, waiting here if need be. Returns null if the request may go on. */
     public @Nullable Reply decide(Stage stage) {
         return decide(stage, false);
     }
@@ -76,9 +78,12 @@ public final class Visit {
         if (step.plan().isEmpty()) {
             return null;
         }
-        Decision decision = step.plan().decide(request);
-        boolean prolong = mainFollows && !decision.allowed();
-        return accept(stage, prolong ? route.step(Stage.MAIN).plan().prolong(decision, request) : decision);
+        return accept(stage, step.plan().decidePooled(request), mainFollows);
+    }
+
+    /** Whether deciding this stage could mean a wait of any kind. */
+    public boolean mayWait(Stage stage) {
+        return queues(stage) || (isOpen() && route.step(stage).plan().patienceNanos() > 0);
     }
 
     /** Whether deciding this stage could mean a wait in a queue. */
@@ -97,9 +102,9 @@ public final class Visit {
         route.step(Stage.MAIN).plan().keys(request, out);
     }
 
-    /** A bound on the time that the undecided rules can keep the request waiting. */
+    /** A bound on the time that the stage under way, and the rules after it, can keep the request waiting. */
     public Duration longestWait() {
-        return route.longestWait();
+        return Objects.requireNonNullElse(beforeWait, route).longestWait();
     }
 
     /**
@@ -108,6 +113,7 @@ public final class Visit {
      */
     public CompletableFuture<Decision> decideAsync(Stage stage) {
         Route.Step step = route.step(stage);
+        beforeWait = route;
         route = step.next();
         CompletableFuture<Decision> decision = step.plan().decideAsync(request);
         awaited = decision;
@@ -115,6 +121,12 @@ public final class Visit {
             abandon(decision);
         }
         return decision;
+    }
+
+    /** Like {@link #accept(Stage, Decision)}, for a caller of {@link #decide(Stage, boolean)}'s kind. */
+    public @Nullable Reply accept(Stage stage, Decision decision, boolean mainFollows) {
+        boolean prolong = mainFollows && !decision.allowed();
+        return accept(stage, prolong ? route.step(Stage.MAIN).plan().prolong(decision, request) : decision);
     }
 
     /** Takes on a stage's decision. Returns null if the request may go on. */

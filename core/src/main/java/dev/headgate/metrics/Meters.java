@@ -80,6 +80,18 @@ public final class Meters implements AutoCloseable {
                 200_000,
                 500_000,
                 1_000_000));
+        engine.onWait(timer(
+                "headgate.wait.duration",
+                "Requests that waited for a top-up",
+                1_000,
+                10_000,
+                100_000,
+                200_000,
+                500_000,
+                1_000_000,
+                2_000_000));
+        engine.onTally(tally -> counter(
+                "headgate.waits", "Requests that waited for a top-up", tally, Tally::waits, "rule", tally.rule()));
         gauge("headgate.sync.lag.seconds", "Time since the master last answered", master::secondsSinceAnswer);
         gauge(
                 "headgate.sync.backlog",

@@ -4,6 +4,7 @@ import dev.headgate.share.Beat;
 import dev.headgate.share.Master;
 import dev.headgate.share.Notice;
 import dev.headgate.share.Report;
+import dev.headgate.share.Totals;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
@@ -32,8 +33,8 @@ public final class TimedMaster implements Master {
     }
 
     @Override
-    public CompletableFuture<Void> listen(Consumer<Notice> listener) {
-        return master.listen(listener);
+    public CompletableFuture<Void> listen(Consumer<Notice> listener, Consumer<Totals> totals) {
+        return master.listen(listener, totals);
     }
 
     @Override

@@ -1,7 +1,9 @@
 package dev.headgate.share;
 
 import dev.headgate.share.Report.Entry;
+import dev.headgate.share.Report.Figure;
 import dev.headgate.share.Report.Grant;
+import dev.headgate.window.BucketCounter;
 import dev.headgate.window.Counter;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -15,18 +17,30 @@ import org.jspecify.annotations.Nullable;
 /** One report, from gathering its keys to applying its reply. Runs on the node's thread. */
 final class Batch {
     /** Keeps the master's script to a few milliseconds. A key that asks for a share weighs more, by fleet size. */
-    private static final int CAPACITY = 200;
+    static final int CAPACITY = 200;
 
     private static final int ASK_WEIGHT = 3;
 
-    /** A ban or reset on its way to the master. */
-    record Announcement(Notice notice, CompletableFuture<Void> done) {
-        void fail() {
-            done.completeExceptionally(new IllegalStateException("Redis cannot be reached; only this node knows"));
+    /** Something for the master whose caller waits for the answer. */
+    sealed interface Errand {
+        CompletableFuture<?> done();
+
+        default void fail() {
+            done().completeExceptionally(new IllegalStateException("Redis cannot be reached; only this node knows"));
         }
     }
 
-    private record Item(SharedRule rule, Counter counter, Entry entry) {}
+    /** A ban or reset. */
+    record Announcement(Notice notice, CompletableFuture<Void> done) implements Errand {}
+
+    /** What have the other counters of this key used? */
+    record Question(Counter counter, CompletableFuture<Figure> done) implements Errand {}
+
+    private record Item(
+            SharedRule rule,
+            Counter counter,
+            Entry entry,
+            @Nullable Question question) {}
 
     private final Shard shard;
     private final Node node;
@@ -68,7 +82,18 @@ final class Batch {
         counter.lock();
         try {
             if (!awaitsGrant(counter) && counter.is(Counter.URGENT)) {
-                counter.unset(Counter.URGENT);
+                describe(counter);
+            }
+        } finally {
+            counter.unlock();
+        }
+    }
+
+    /** Adds a key whose usage on other nodes is not known yet. It stays in the periodic queue as well. */
+    void addStranger(Counter counter) {
+        counter.lock();
+        try {
+            if (!counter.is(Counter.REPORTED)) {
                 describe(counter);
             }
         } finally {
@@ -81,34 +106,41 @@ final class Batch {
         counter.lock();
         try {
             counter.unset(Counter.DIRTY);
-            if (force || !awaitsGrant(counter)) {
-                counter.unset(Counter.URGENT);
+            Claim claim = Claim.of(counter);
+            boolean news = counter.is(Counter.CHANGED) || (claim != null && claim.needsRenewal(sentAt));
+            if (!covered.contains(counter) && (force || (news && !awaitsGrant(counter)))) {
                 describe(counter);
             } else {
-                node.ruleOf(counter).outbox.touch(counter);
+                node.ruleOf(counter).outbox.watch(counter, news || (claim != null && claim.holdsShare()));
             }
         } finally {
             counter.unlock();
         }
     }
 
-    void add(Announcement announcement) {
-        announcements.add(announcement);
+    void add(Errand errand) {
+        if (errand instanceof Question question) {
+            SharedRule rule = node.ruleOf(question.counter);
+            items.add(new Item(rule, question.counter, Entries.question(rule, question.counter), question));
+        } else {
+            announcements.add((Announcement) errand);
+        }
         weight += ASK_WEIGHT;
     }
 
     private static boolean awaitsGrant(Counter counter) {
         Claim claim = Claim.of(counter);
-        return claim != null && claim.awaited != 0;
+        return claim != null && claim.awaitsGrant();
     }
 
     private void describe(Counter counter) {
         SharedRule rule = node.ruleOf(counter);
-        Entry entry = node.negotiator.describe(rule, counter, (int) sequence, node.clock.nanos());
+        counter.unset(Counter.URGENT);
+        Entry entry = Entries.describe(rule, counter, (int) sequence, node.clock.nanos());
         covered.add(counter);
         weight++;
         if (entry != null) {
-            items.add(new Item(rule, counter, entry));
+            items.add(new Item(rule, counter, entry, null));
             weight += entry.ask().isNothing() ? 0 : ASK_WEIGHT + node.standing.members() / 4;
         }
     }
@@ -127,14 +159,13 @@ final class Batch {
             shard.answered(sequence);
             shard.membership.catchUpTo(reply.position());
             Iterator<Grant> grants = reply.grants().iterator();
+            Iterator<Figure> figures = reply.figures().iterator();
             for (Item item : items) {
-                if (!item.entry.ask().isNothing()) {
-                    settle(item, grants.next());
-                }
+                settle(item, figures.next(), item.entry.ask().isNothing() ? null : grants.next());
             }
             announcements.forEach(sent -> node.clock.callBack(() -> sent.done.complete(null)));
         } else {
-            items.forEach(item -> settle(item, null));
+            items.forEach(item -> settle(item, null, null));
             announcements.forEach(lost -> node.clock.callBack(lost::fail));
             if (reply != null) {
                 shard.membership.beat();
@@ -143,63 +174,60 @@ final class Batch {
         then.accept(accepted);
     }
 
-    private void settle(Item item, @Nullable Grant grant) {
+    /** Without a figure, the report was lost. */
+    private void settle(Item item, @Nullable Figure figure, @Nullable Grant grant) {
         Counter counter = item.counter;
-        CompletableFuture<Void> answer = null;
+        long now = node.clock.nanos();
         counter.lock();
+        Claim claim = Claim.of(counter);
         try {
-            Claim claim = Claim.of(counter);
-            if (claim != null && claim.awaited == (int) sequence) {
-                claim.awaited = 0;
-                boolean heldBack = counter.is(Counter.URGENT);
-                counter.unset(Counter.URGENT);
-                long now = node.clock.nanos();
-                if (grant == null
-                        || node.negotiator.accept(item.rule, counter, claim, item.entry, grant, sentAt, now)) {
-                    answer = claim.answer;
-                    claim.answer = null;
-                }
-                if (heldBack || grant == null) {
-                    item.rule.outbox.hurry(counter);
+            if (figure != null) {
+                counter.elsewhere(figure.elsewhere(), sentAt + figure.lastMillis() * 1_000_000);
+            } else if (item.question == null) {
+                item.rule.outbox.touch(counter);
+            }
+            Report.Bucket told = item.entry.bucket();
+            if (told != null && counter instanceof BucketCounter bucket) {
+                if (figure != null) {
+                    bucket.told(told.upTo());
+                } else {
+                    bucket.takeBack(told.handed());
                 }
             }
-            if (grant == null) {
-                item.rule.outbox.touch(counter);
+            if (claim != null && !item.entry.ask().isNothing()) {
+                claim.answered((int) sequence, item.entry, grant, sentAt, now);
             }
         } finally {
             counter.unlock();
         }
-        if (answer != null) {
-            answer.complete(null);
+        if (item.question != null && figure != null) {
+            item.question.done.complete(figure);
+        } else if (item.question != null) {
+            item.question.fail();
+        } else if (claim != null) {
+            item.rule.serve(counter);
         }
     }
 
     /** Moves an urgent key to the periodic queue, and lets its waiting requests go. */
     static void postpone(SharedRule rule, Counter counter) {
+        rule.serve(counter);
         counter.lock();
         counter.unset(Counter.URGENT);
         rule.outbox.touch(counter);
-        Claim claim = Claim.of(counter);
-        CompletableFuture<Void> answer = claim == null ? null : claim.answer;
-        if (claim != null) {
-            claim.answer = null;
-        }
         counter.unlock();
-        if (answer != null) {
-            answer.complete(null);
-        }
     }
 
-    static boolean dropIfIdle(Counter counter, long now) {
+    static boolean dropIfIdle(Counter counter, boolean evictedOnly, long now) {
+        if (evictedOnly && !counter.is(Counter.RETIRED)) {
+            return false;
+        }
         counter.lock();
         counter.advance(now, 0);
-        Claim claim = Claim.of(counter);
-        boolean idle = counter.is(Counter.RETIRED) || (counter.used() == 0 && (claim == null || !claim.recalled));
+        // The master may hold a share for a key that has a claim, and must hear that it is free.
+        boolean idle = counter.is(Counter.RETIRED) || (counter.used() == 0 && counter.attachment() == null);
         if (idle) {
-            counter.unset(Counter.DIRTY);
-            if (claim != null) {
-                claim.share = 0;
-            }
+            counter.unset(Counter.DIRTY | Counter.CHANGED);
         }
         counter.unlock();
         return idle;

@@ -39,7 +39,7 @@ final class CutOff {
         Claim claim = Claim.of(counter);
         int limit = counter.limit();
         int equal = limit / standing.members();
-        int share = claim == null ? equal : Math.max(claim.held(limit), claim.recalled ? equal / 2 : equal);
+        int share = claim == null ? equal : claim.outageShare(equal);
         return Math.min(limit, Math.max(cost, share));
     }
 }

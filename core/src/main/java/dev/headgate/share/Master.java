@@ -29,8 +29,8 @@ public interface Master extends AutoCloseable {
     /** Returns the number of shards, on which all nodes agree. */
     int shards();
 
-    /** Passes on all notices from now on. Completes when the first attempt to connect has ended, either way. */
-    CompletableFuture<Void> listen(Consumer<Notice> listener);
+    /** Passes on all notices and totals from now on. Completes when the first attempt to connect has ended, either way. */
+    CompletableFuture<Void> listen(Consumer<Notice> listener, Consumer<Totals> totals);
 
     /** Joins, stays in or leaves a shard. */
     CompletableFuture<Beat.Reply> beat(Beat beat);

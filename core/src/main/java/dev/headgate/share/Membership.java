@@ -23,8 +23,8 @@ final class Membership {
     private int flushedSplit;
 
     private boolean rebuilt;
-    private boolean caughtUpOnce;
-    private boolean toldFar;
+    private boolean caughtUp;
+
     private long awaited;
     private boolean again;
     private long dueAt = Long.MAX_VALUE;
@@ -43,17 +43,17 @@ final class Membership {
         return heard;
     }
 
+    /** Whether the node has heard of every ban and recall from before it started. */
+    boolean caughtUp() {
+        return caughtUp;
+    }
+
     int split() {
         return split;
     }
 
     int members() {
         return members;
-    }
-
-    /** Returns whether the master knows if the node is near or far. */
-    boolean distanceKnown() {
-        return toldFar == node.standing.far();
     }
 
     /** Sends a heartbeat now, or as soon as the one under way is answered. */
@@ -125,20 +125,21 @@ final class Membership {
             node.rebuilder.rebuild(shard, () -> confirmRebuilt(reply.epoch()));
         }
         if (epoch == 0) {
-            shard.reporter.flush(() -> {}); // what was admitted while Redis was down at start-up
+            // What was admitted while Redis was down at start-up. The node may stand in for one that is gone.
+            shard.reporter.flush(reply.coolingDown() ? () -> confirmRebuilt(reply.epoch()) : () -> {});
         }
         epoch = reply.epoch();
         members = reply.members();
-        toldFar = beat.sender().far();
+
         node.align(reply.epochMillis(), sentAt);
         shard.coolingDown(reply.coolingDown());
         for (Notice notice : reply.notices()) {
             if (notice.position() > heard) {
-                node.notices.obey(notice, !caughtUpOnce);
+                node.notices.obey(notice);
             }
         }
         heard = Math.max(heard, reply.heard());
-        caughtUpOnce |= !reply.more();
+        caughtUp |= !reply.more();
         adopt(reply.split());
         if (shard.down() && shard.inTime(sentAt)) {
             shard.close();
@@ -198,9 +199,9 @@ final class Membership {
         if (notice.kind() == Notice.Kind.MEMBERS) {
             beatWithin(POLL_NANOS);
         } else if (notice.position() == 0) {
-            node.notices.obey(notice, false);
+            node.notices.obey(notice);
         } else if (notice.position() == heard + 1) {
-            node.notices.obey(notice, false);
+            node.notices.obey(notice);
             heard++;
             shard.reporter.reconsider();
         } else {

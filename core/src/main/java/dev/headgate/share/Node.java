@@ -31,6 +31,9 @@ public final class Node {
     private static final int PERIODS_PER_CLEANUP = 6;
     private static final long RELIEF_NANOS = 20_000_000;
 
+    /** A dead member holds the cold share back for a whole lease, and top-ups serve until then. */
+    private static final long COLD_SHARE_WAIT_NANOS = 1_000_000_000;
+
     final long id;
     final String region;
     final RedisSettings settings;
@@ -38,7 +41,7 @@ public final class Node {
     final Master master;
     final Standing standing;
     final Marks marks;
-    final Negotiator negotiator;
+
     final RoundTrips roundTrips = new RoundTrips();
     final Notices notices = new Notices(this);
     final Rebuilder rebuilder = new Rebuilder(this);
@@ -56,7 +59,7 @@ public final class Node {
     private volatile boolean stopped;
     private @Nullable Throwable lastFailure;
     private boolean crowded;
-    private long answeredAt;
+    private boolean patient = true;
 
     /** Starts joining the fleet under {@code id}, of which the low 48 bits must be new and not all zero. */
     public Node(long id, Settings all, Clock clock, Master master) {
@@ -66,17 +69,25 @@ public final class Node {
         this.maxKeys = all.maxKeys();
         this.clock = clock;
         this.master = master;
-        this.standing = new Standing(settings.expectedNodes());
-        this.marks = new Marks(maxKeys);
-        this.negotiator = new Negotiator(settings, standing);
+        this.standing = new Standing(settings);
+        this.marks = new Marks(this, maxKeys);
+
         this.alignment = Alignment.of(clock);
         this.crowdedBacklog = (int) Math.min(1 << 24, Math.max(64, maxKeys / 4 / master.shards()));
         this.shards = IntStream.range(0, master.shards())
                 .mapToObj(index -> new Shard(index, this))
                 .toList();
-        var unused = master.listen(notice ->
-                        later(0, () -> shards.get(notice.shard()).membership.hear(notice)))
+        var unused = master.listen(
+                        notice -> later(
+                                0, () -> shards.get(notice.shard()).membership.hear(notice)),
+                        this::hear)
                 .whenComplete((ready, error) -> later(0, this::start));
+    }
+
+    private void hear(Totals totals) {
+        if (totals.node() != id) {
+            later(0, () -> notices.hear(totals));
+        }
     }
 
     private void start() {
@@ -104,7 +115,7 @@ public final class Node {
         return shared;
     }
 
-    /** Completes once the node has its cold share, or has found the master out of reach. */
+    /** Completes once the node can serve, or has found the master out of reach. */
     public CompletableFuture<Void> joined() {
         return joined;
     }
@@ -121,7 +132,7 @@ public final class Node {
 
     /** Returns how the node stands with its fleet. */
     public Health health() {
-        Duration roundTrip = Duration.ofNanos(standing.roundTripNanos());
+        Duration roundTrip = Duration.ofNanos(roundTrips.best());
         return new Health(state, standing.members(), standing.far(), roundTrip, backlog(), failedCalls.get());
     }
 
@@ -129,7 +140,7 @@ public final class Node {
     public CompletableFuture<Void> leave() {
         CompletableFuture<Void> left = new CompletableFuture<>();
         later(0, () -> {
-            standing.leave();
+            standing.leave(clock.nanos());
             var unused = CompletableFuture.allOf(shards.stream()
                             .map(shard -> shard.membership.leave())
                             .toArray(CompletableFuture<?>[]::new))
@@ -142,6 +153,10 @@ public final class Node {
     public void stop() {
         stopped = true;
         master.close();
+    }
+
+    boolean stopped() {
+        return stopped;
     }
 
     void later(long delayNanos, Runnable task) {
@@ -170,14 +185,8 @@ public final class Node {
     }
 
     void measured(long roundTripNanos) {
-        answeredAt = clock.nanos();
-        roundTrips.add(roundTripNanos, answeredAt);
-        boolean wasFar = standing.far();
-        standing.distance(
-                roundTrips.best(), roundTrips.far() || settings.maxWait().isZero());
-        if (wasFar != standing.far()) {
-            shards.forEach(shard -> shard.membership.beat());
-        }
+        roundTrips.add(roundTripNanos, clock.nanos());
+        standing.distance(roundTrips);
     }
 
     /** Keeps the tightest reading of the master's clock, unless a new one contradicts it. */
@@ -222,12 +231,9 @@ public final class Node {
         boolean overflowing = backlog() > maxKeys;
         shards.forEach(shard -> shard.reporter.relieve(overflowing));
         long backlog = backlog();
-        boolean over = backlog > maxKeys + maxKeys / 2 + crowdedBacklog;
-        // New keys wait for a master that is catching up, but never for one that has stopped answering.
-        boolean answering = !standing.degraded() && clock.nanos() - answeredAt < roundTrips.best() + RELIEF_NANOS;
-        standing.swamped(over && answering);
-        if (over && !answering) {
-            shards.forEach(shard -> shard.reporter.dropIdle());
+        if (backlog > maxKeys + maxKeys / 2 + crowdedBacklog) {
+            // Refusing new keys instead would let one client's flood shut everyone else out.
+            shards.forEach(shard -> shard.reporter.dropIdle(true));
         }
         crowded = backlog >= (long) crowdedBacklog * shards.size() / 2;
         if (crowded) {
@@ -241,7 +247,7 @@ public final class Node {
         int split = shards.stream().mapToInt(shard -> shard.membership.split()).reduce(0, Math::max);
         int members =
                 shards.stream().mapToInt(shard -> shard.membership.members()).reduce(0, Math::max);
-        standing.split(allHaveSplit ? split : 0);
+        standing.split(allHaveSplit ? split : 0, clock.nanos());
         if (members > 0) {
             standing.members(Math.max(members, split));
         }
@@ -251,9 +257,12 @@ public final class Node {
             state = next;
             log(next);
         }
-        boolean placed = !roundTrips.inDoubt() && shards.stream().allMatch(shard -> shard.membership.distanceKnown());
-        if (standing.degraded() || (allHaveSplit && placed)) {
+        boolean informed = shards.stream().allMatch(shard -> shard.membership.caughtUp());
+        if (state == State.DISCONNECTED || (informed && allHaveSplit && !roundTrips.inDoubt())) {
             joined.complete(null);
+        } else if (informed && patient) {
+            patient = false;
+            later(COLD_SHARE_WAIT_NANOS, () -> joined.complete(null));
         }
     }
 

@@ -18,7 +18,7 @@ public record Notice(Kind kind, int shard, long position, String name, long mill
         BAN,
         /** The key's usage and ban are forgotten. Stored. */
         RESET,
-        /** A node is short of the key: return what is idle. */
+        /** A node is short of the key: return what is idle. With any time but 0, a request is waiting for it. */
         TRIM,
         /** The key's window is full; or, for no time at all, it is no longer. */
         FULL,

@@ -3,30 +3,38 @@ package dev.headgate.share;
 import dev.headgate.window.Counter;
 import dev.headgate.window.Keys;
 
-/** Applies the master's notices to this node's keys. Runs on the node's thread. */
+/** Applies what the master publishes to this node's keys. Runs on the node's thread. */
 final class Notices {
+    private static final long MILLI = 1_000_000;
+
+    /** The two parts of a key's name. */
+    private record Named(String ruleId, Object key) {
+        static Named parse(String name) {
+            int end = name.indexOf(Outbox.NAME_SEPARATOR);
+            return new Named(name.substring(0, end), Keys.parse(name.substring(end + 1)));
+        }
+    }
+
     private final Node node;
 
     Notices(Node node) {
         this.node = node;
     }
 
-    /** Obeys a notice about a key; {@code inherited} if it dates from before the node joined. */
-    void obey(Notice notice, boolean inherited) {
-        int end = notice.name().indexOf(Outbox.NAME_SEPARATOR);
-        String ruleId = notice.name().substring(0, end);
-        Object key = Keys.parse(notice.name().substring(end + 1));
+    void obey(Notice notice) {
+        Named named = Named.parse(notice.name());
         long now = node.clock.nanos();
-        long until = now + notice.millis() * 1_000_000;
-        if (notice.kind() == Notice.Kind.FULL) {
+        long until = now + notice.millis() * MILLI;
+        if (notice.kind() == Notice.Kind.FULL || notice.kind() == Notice.Kind.BAN) {
+            // The time has been on its way, and a client that obeys its Retry-After must find it over.
             until = notice.millis() == 0 ? 0 : until - node.standing.roundTripNanos() / 2;
         }
         // The mark comes first: a counter that is created after the look-up below then finds it.
-        mark(node.marks.of(ruleId), key, notice.kind(), until, inherited);
-        SharedRule rule = node.rule(ruleId);
-        Counter counter = rule == null ? null : rule.find(key);
+        mark(node.marks.of(named.ruleId), named.key, notice.kind(), until, now);
+        SharedRule rule = node.rule(named.ruleId);
+        Counter counter = rule == null ? null : rule.table.find(named.key);
         if (rule != null && notice.kind() == Notice.Kind.RESET) {
-            rule.forget(key);
+            rule.forget(named.key);
         } else if (rule != null && counter != null) {
             counter.lock();
             try {
@@ -37,9 +45,9 @@ final class Notices {
         }
     }
 
-    private static void mark(Marks.OfRule marks, Object key, Notice.Kind kind, long until, boolean inherited) {
+    private static void mark(Marks.OfRule marks, Object key, Notice.Kind kind, long until, long now) {
         switch (kind) {
-            case RECALL -> marks.recall(key, until, inherited);
+            case RECALL -> marks.recall(key, until, now);
             case BAN -> marks.change(key, mark -> mark.bannedUntil = until);
             case FULL -> marks.change(key, mark -> mark.fullUntil = until);
             case RESET -> marks.pardon(key);
@@ -47,20 +55,40 @@ final class Notices {
         }
     }
 
-    private void apply(Notice notice, SharedRule rule, Counter counter, long until, long now) {
+    private static void apply(Notice notice, SharedRule rule, Counter counter, long until, long now) {
+        Claim claim = Claim.of(counter);
         switch (notice.kind()) {
             case RECALL -> {
-                node.negotiator.recall(rule, counter, now);
+                Claim.on(rule, counter, now).recall(now, now);
+                rule.outbox.hurry(counter);
                 rule.outbox.shard(counter.key()).reporter.recalled(notice.position(), counter);
             }
             case BAN -> counter.block(until);
-            case TRIM -> node.negotiator.trim(rule, counter, now);
-            case FULL -> {
-                Claim claim = Claim.on(counter, now);
-                claim.fullUntil = until;
-                claim.quietUntil = Math.min(claim.quietUntil, until);
+            case TRIM -> {
+                if (claim != null) {
+                    claim.trim(notice.millis() > 0, now);
+                }
             }
+            case FULL -> Claim.on(rule, counter, now).full(until, now);
             case RESET, MEMBERS -> {}
+        }
+    }
+
+    void hear(Totals totals) {
+        long now = node.clock.nanos();
+        for (Totals.Total total : totals.keys()) {
+            Named named = Named.parse(total.name());
+            SharedRule rule = node.rule(named.ruleId);
+            Counter counter = rule == null ? null : rule.table.find(named.key);
+            if (rule != null && counter != null) {
+                counter.lock();
+                // The total includes what this node has reported. If it has used more since, it will soon be answered.
+                if (counter.is(Counter.REPORTED) && !counter.is(Counter.CHANGED)) {
+                    counter.advance(now, rule.share(counter, now));
+                    counter.elsewhere(Math.max(0, total.used() - counter.used()), now + total.millis() * MILLI);
+                }
+                counter.unlock();
+            }
         }
     }
 }

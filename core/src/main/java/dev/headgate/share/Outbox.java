@@ -17,9 +17,15 @@ final class Outbox {
         this.node = node;
     }
 
-    /** Queues the counter for the next periodic report. */
+    /** Has the counter's usage reported in the next period. */
     void touch(Counter counter) {
-        if (!counter.is(Counter.DIRTY)) {
+        counter.set(Counter.CHANGED);
+        watch(counter, true);
+    }
+
+    /** Has the counter looked at in the next period, if that is {@code needed}. */
+    void watch(Counter counter, boolean needed) {
+        if (needed && !counter.is(Counter.DIRTY)) {
             counter.set(Counter.DIRTY);
             shard(counter.key()).reporter.later(counter);
         }
@@ -33,9 +39,21 @@ final class Outbox {
         }
     }
 
-    /** Like {@link #hurry}, after a delay. Needs no lock. */
-    void hurryAfter(long delayNanos, Counter counter) {
-        node.later(delayNanos, () -> {
+    /** Like {@link #hurry}, unless that would hold up keys that requests are waiting for. */
+    void hurryIfIdle(Counter counter) {
+        if (!shard(counter.key()).reporter.behind()) {
+            hurry(counter);
+        }
+    }
+
+    /** Has a new key reported early, to learn what other nodes have used of it. */
+    void introduce(Counter counter) {
+        shard(counter.key()).reporter.introduce(counter);
+    }
+
+    /** Like {@link #hurry}, but needs no lock. */
+    void hurrySoon(Counter counter) {
+        node.later(0, () -> {
             counter.lock();
             hurry(counter);
             counter.unlock();
@@ -52,6 +70,19 @@ final class Outbox {
 
     CompletableFuture<Void> announce(Notice.Kind kind, Object key, long millis) {
         Shard shard = shard(key);
-        return shard.reporter.announce(new Notice(kind, shard.index, 0, name(key), millis));
+        var announcement =
+                new Batch.Announcement(new Notice(kind, shard.index, 0, name(key), millis), new CompletableFuture<>());
+        shard.reporter.run(announcement);
+        return announcement.done();
+    }
+
+    CompletableFuture<Report.Figure> inquire(Counter counter, long timeoutNanos) {
+        var question = new Batch.Question(counter, new CompletableFuture<>());
+        shard(counter.key()).reporter.run(question);
+        node.later(timeoutNanos, question::fail);
+        if (node.stopped()) {
+            question.fail();
+        }
+        return question.done();
     }
 }

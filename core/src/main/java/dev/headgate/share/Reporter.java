@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.Queue;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -17,15 +16,21 @@ import java.util.concurrent.atomic.AtomicInteger;
  */
 final class Reporter {
     private static final int URGENT_CALLS = 6;
+
+    /** On a shorter round trip, what gathers during one call makes a better batch than a second call would. */
+    private static final long ONE_AT_A_TIME_NANOS = 10_000_000;
+
     private static final int PERIODIC_CALLS = 2;
-    private static final int MOST_ANNOUNCEMENTS = 10_000;
+    private static final int MOST_ERRANDS = 10_000;
 
     private final Shard shard;
     private final Node node;
     private final Backlog dirty = new Backlog();
     private final Queue<Counter> urgent = new ConcurrentLinkedQueue<>();
-    private final Queue<Batch.Announcement> announcements = new ConcurrentLinkedQueue<>();
-    private final AtomicInteger announcementCount = new AtomicInteger();
+    private final Queue<Batch.Errand> errands = new ConcurrentLinkedQueue<>();
+    private final AtomicInteger errandCount = new AtomicInteger();
+    private final AtomicInteger urgentCount = new AtomicInteger();
+    private final Strangers strangers = new Strangers();
     private final AtomicBoolean woken = new AtomicBoolean();
     /** Recalled keys that the master has not heard about since, by the position of their notice. */
     private final NavigableMap<Long, Counter> recalled = new TreeMap<>();
@@ -36,6 +41,7 @@ final class Reporter {
     private int periodicCalls;
     private int urgentCalls;
     private long urgentSentAt;
+    private long strangersDueAt;
     private long acknowledged;
 
     Reporter(Shard shard, Node node) {
@@ -50,20 +56,29 @@ final class Reporter {
     }
 
     void soon(Counter counter) {
+        urgentCount.incrementAndGet();
         urgent.add(counter);
         wake(0);
     }
 
-    CompletableFuture<Void> announce(Notice notice) {
-        var announcement = new Batch.Announcement(notice, new CompletableFuture<>());
-        if (shard.down() || announcementCount.get() >= MOST_ANNOUNCEMENTS) {
-            announcement.fail();
-        } else {
-            announcementCount.incrementAndGet();
-            announcements.add(announcement);
+    boolean behind() {
+        return urgentCount.get() > Batch.CAPACITY;
+    }
+
+    void introduce(Counter counter) {
+        if (strangers.add(counter)) {
             wake(0);
         }
-        return announcement.done();
+    }
+
+    void run(Batch.Errand errand) {
+        if (shard.down() || errandCount.get() >= MOST_ERRANDS) {
+            errand.fail();
+        } else {
+            errandCount.incrementAndGet();
+            errands.add(errand);
+            wake(0);
+        }
     }
 
     int backlog() {
@@ -100,7 +115,7 @@ final class Reporter {
     /** Starts a periodic round, unless the last one is still going or a flush waits for its calls to end. */
     void startRound() {
         if (!open()) {
-            dropIdle();
+            dropIdle(false);
         } else if (leftInRound == 0) {
             if (afterThisRound.isEmpty() && afterNextRound.isEmpty()) {
                 beginRound();
@@ -136,21 +151,24 @@ final class Reporter {
         if (open() && (shard.prompt() || node.standing.leaving())) {
             pumpUrgent();
             pumpRound();
+            pumpStrangers();
         } else if (shard.down()) {
-            for (Counter counter = urgent.poll(); counter != null; counter = urgent.poll()) {
+            strangers.clear();
+            while (!urgent.isEmpty()) {
+                Counter counter = nextUrgent();
                 Batch.postpone(node.ruleOf(counter), counter);
             }
-            for (var unsent = announcements.poll(); unsent != null; unsent = announcements.poll()) {
-                announcementCount.decrementAndGet();
+            for (var unsent = errands.poll(); unsent != null; unsent = errands.poll()) {
+                errandCount.decrementAndGet();
                 node.clock.callBack(unsent::fail);
             }
         }
     }
 
     private void pumpUrgent() {
-        boolean due = !urgent.isEmpty() || !announcements.isEmpty() || obeyed() > acknowledged;
+        boolean due = !urgent.isEmpty() || !errands.isEmpty() || obeyed() > acknowledged;
         long pause = urgentSentAt + node.standing.roundTripNanos() / URGENT_CALLS - node.clock.nanos();
-        if (!due || urgentCalls >= (node.standing.far() ? URGENT_CALLS : 1)) {
+        if (!due || urgentCalls >= (node.standing.roundTripNanos() > ONE_AT_A_TIME_NANOS ? URGENT_CALLS : 1)) {
             return;
         }
         if (urgentCalls > 0 && pause > 0) {
@@ -159,11 +177,11 @@ final class Reporter {
         }
         Batch batch = new Batch(shard, node);
         while (!batch.full() && !urgent.isEmpty()) {
-            batch.addUrgent(urgent.remove());
+            batch.addUrgent(nextUrgent());
         }
-        while (!batch.full() && !announcements.isEmpty()) {
-            announcementCount.decrementAndGet();
-            batch.add(announcements.remove());
+        while (!batch.full() && !errands.isEmpty()) {
+            errandCount.decrementAndGet();
+            batch.add(errands.remove());
         }
         if (!batch.isEmpty() || obeyedWith(batch) > acknowledged) {
             urgentCalls++;
@@ -174,6 +192,29 @@ final class Reporter {
         }
         if (!urgent.isEmpty()) {
             wake(0);
+        }
+    }
+
+    private Counter nextUrgent() {
+        urgentCount.decrementAndGet();
+        return urgent.remove();
+    }
+
+    /** A flush counts on the periodic calls coming to an end, and it reports these keys too. */
+    private void pumpStrangers() {
+        long now = node.clock.nanos();
+        long delay = strangers.nanosUntilDue(now);
+        if (delay == 0 && periodicCalls < PERIODIC_CALLS && afterThisRound.isEmpty() && afterNextRound.isEmpty()) {
+            Batch batch = new Batch(shard, node);
+            strangers.moveTo(batch, now);
+            if (!batch.isEmpty()) {
+                periodicCalls++;
+                send(batch, () -> periodicCalls--, this::repeatRound);
+            }
+            wake(0);
+        } else if (delay > 0 && delay < Long.MAX_VALUE && strangersDueAt != now + delay) {
+            strangersDueAt = now + delay;
+            node.later(delay, this::pump);
         }
     }
 
@@ -192,7 +233,9 @@ final class Reporter {
             return;
         }
         Batch batch = new Batch(shard, node);
-        for (; leftInRound > 0 && !batch.full(); leftInRound--) {
+        for (int looked = 0;
+                leftInRound > 0 && !batch.full() && looked < 10 * Batch.CAPACITY;
+                leftInRound--, looked++) {
 
             batch.addPeriodic(dirty.remove(), !afterThisRound.isEmpty());
         }
@@ -243,12 +286,12 @@ final class Reporter {
         });
     }
 
-    /** Bounds the backlog in an outage: what has expired or been evicted will not be reported. */
-    void dropIdle() {
+    /** Bounds the backlog: what has been evicted, and in an outage also what has expired, will not be reported. */
+    void dropIdle(boolean evictedOnly) {
         long now = node.clock.nanos();
         for (int i = dirty.size(); i > 0; i--) {
             Counter counter = dirty.remove();
-            if (!Batch.dropIfIdle(counter, now)) {
+            if (!Batch.dropIfIdle(counter, evictedOnly, now)) {
                 dirty.putBack(counter);
             }
         }

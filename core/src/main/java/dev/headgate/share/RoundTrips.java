@@ -2,7 +2,7 @@ package dev.headgate.share;
 
 import java.util.concurrent.TimeUnit;
 
-/** The best round trip to the master in the last one to two minutes. */
+/** The round trip to the master: the best of the last one to two minutes, and that of the last few calls. */
 final class RoundTrips {
     private static final long NEAR_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
     /** A near node can look this slow while its code is cold or its machine is busy. */
@@ -17,6 +17,7 @@ final class RoundTrips {
 
     private long best = UNKNOWN;
     private long previousBest = UNKNOWN;
+    private long recent;
     private long periodEnd;
     private int probesLeft;
     private int firstProbesLeft = FIRST_PROBES;
@@ -29,6 +30,8 @@ final class RoundTrips {
             periodEnd = now + PERIOD_NANOS;
             probesLeft = PROBES_PER_PERIOD;
         }
+        // Quick to rise, so that a master that has slowed down is not taken for dead.
+        recent = nanos > recent ? nanos : (recent + nanos) / 2;
         best = Math.min(best, nanos);
         if (!inDoubt() || best() >= DOUBTFUL_NANOS) {
             far = best() >= NEAR_NANOS;
@@ -41,6 +44,10 @@ final class RoundTrips {
 
     long best() {
         return known() ? Math.min(best, previousBest) : 0;
+    }
+
+    long recent() {
+        return recent;
     }
 
     boolean far() {

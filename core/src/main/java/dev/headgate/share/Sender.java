@@ -9,6 +9,17 @@ package dev.headgate.share;
  * @param answered the highest sequence that the master has answered; one that knows of less has lost data
  * @param epoch the master's epoch as last heard, or 0; it changes when the master's view must be rebuilt
  * @param position the node has obeyed all notices up to here, and reported their keys
- * @param far whether the node is too far from the master to wait for it
+ * @param far whether a wait for the master would be noticed
+ * @param roundTripMillis how long the node's calls take, which bounds the age of what it says
+ * @param latenessMillis how much later than its request an admission can be
  */
-public record Sender(int shard, long node, long sequence, long answered, long epoch, long position, boolean far) {}
+public record Sender(
+        int shard,
+        long node,
+        long sequence,
+        long answered,
+        long epoch,
+        long position,
+        boolean far,
+        int roundTripMillis,
+        int latenessMillis) {}

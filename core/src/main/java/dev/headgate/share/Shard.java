@@ -23,6 +23,7 @@ final class Shard {
     private final Node node;
     private volatile int strikes;
     private volatile boolean coolingDown;
+    private volatile long answeredAt = Long.MIN_VALUE;
     private long struckAt;
     private long sequence;
     private long answered;
@@ -49,7 +50,7 @@ final class Shard {
 
     /** Returns whether shares can move. */
     boolean sharing() {
-        return !coolingDown && !down();
+        return !coolingDown && !down() && answeredAt != Long.MIN_VALUE;
     }
 
     /** Returns whether the last call was answered in time. */
@@ -63,11 +64,29 @@ final class Shard {
     }
 
     Sender sender(long messageSequence, long position) {
-        return new Sender(index, node.id, messageSequence, answered, membership.epoch(), position, node.standing.far());
+        return new Sender(
+                index,
+                node.id,
+                messageSequence,
+                answered,
+                membership.epoch(),
+                position,
+                node.standing.far(),
+                millis(node.standing.roundTripNanos()),
+                millis(node.standing.latenessNanos()));
+    }
+
+    private static int millis(long nanos) {
+        return (int) Math.min(Integer.MAX_VALUE, nanos / 1_000_000);
+    }
+
+    long answeredAt() {
+        return answeredAt;
     }
 
     /** Notes that the master has recorded a message. */
     void answered(long messageSequence) {
+        answeredAt = node.clock.nanos();
         answered = Math.max(answered, messageSequence);
     }
 
@@ -96,9 +115,13 @@ final class Shard {
 
     private long slowNanos() {
         long configured = node.settings.slowCall().toNanos();
-        return membership.epoch() == 0
-                ? Math.max(configured, FIRST_CALL_NANOS)
-                : Math.max(configured, node.roundTrips.best() + configured * 3 / 4);
+        if (membership.epoch() == 0) {
+            return Math.max(configured, FIRST_CALL_NANOS);
+        }
+        // A master that has become slower is still of use, as long as a request can wait for it.
+        long bearable =
+                Math.min(node.roundTrips.recent(), node.settings.maxWait().toNanos() / 4);
+        return Math.max(configured, Math.max(node.roundTrips.best(), bearable) + configured * 3 / 4);
     }
 
     private final class Call<T> {

@@ -1,29 +1,38 @@
 package dev.headgate.share;
 
 import dev.headgate.annotations.Consistency;
+import dev.headgate.annotations.Count;
 import dev.headgate.rule.Rule;
+import dev.headgate.share.Report.Figure;
+import dev.headgate.window.BucketCounter;
 import dev.headgate.window.Counter;
 import dev.headgate.window.KeyTable;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A request's view of a rule that the fleet shares.
+ * A request's view of a rule that the fleet shares. A key that stays well within its cold share needs nothing but its
+ * counter; any other has a {@link Claim}, which decides.
  *
- * <p>A node admits while its own usage stays within the larger of its cold share and its stored share. A far node
- * may also owe a little, until the master has covered it. The master keeps the sum of all that within the limit, so
- * the ceiling does not depend on when messages arrive.
+ * <p>A node admits while its own usage stays within its share and its part of the tolerance. The master keeps the sum
+ * of the shares within the limit, so the ceiling does not depend on when messages arrive.
  */
 final class SharedRule extends Shares {
     /** Demand for a key is measured once it has used more than this part of its cold share. */
     private static final int UNWATCHED_PART = 8;
 
+    /** From this length on, most of a window's usage may lie on other nodes, or on ones that are gone. */
+    private static final long LONG_WINDOW_NANOS = TimeUnit.HOURS.toNanos(1);
+
     final Marks.OfRule marks;
     final Outbox outbox;
+    final Standing standing;
+
     private final CutOff cutOff;
     private final Node node;
-    private final Standing standing;
-    private final long heedNanos;
     private volatile Rule rule;
     private volatile boolean exact;
 
@@ -31,7 +40,6 @@ final class SharedRule extends Shares {
         super(table);
         this.node = node;
         this.standing = node.standing;
-        this.heedNanos = 2 * node.settings.reportInterval().toNanos();
         this.outbox = new Outbox(id, node);
         this.cutOff = new CutOff(standing, outbox);
         this.marks = node.marks.of(id);
@@ -42,6 +50,9 @@ final class SharedRule extends Shares {
     @Override
     public void follow(Rule changed) {
         super.follow(changed);
+        if (!changed.equals(rule)) {
+            marks.forgetFull();
+        }
         rule = changed;
         exact = changed.consistency() == Consistency.EXACT;
     }
@@ -49,186 +60,109 @@ final class SharedRule extends Shares {
     @Override
     public int share(Counter counter, long now) {
         Claim claim = Claim.of(counter);
-        return claim == null
-                ? coldShare(counter)
-                : Math.max(claim.leased(counter.limit(), now), claim.recalled ? 0 : coldShare(counter));
-    }
-
-    int coldShare(Counter counter) {
-        return exact ? 0 : standing.coldShare(counter.limit());
+        return claim == null ? coldShare(counter) : claim.share(now);
     }
 
     @Override
-    public Verdict check(Counter counter, int cost, long now, boolean mayWait) {
+    public Verdict check(Counter counter, int cost, long now, @Nullable Ticket ticket) {
         // Most keys are queued for a report already, and far from needing more than their cold share.
-        if (counter.attachment() == null && counter.isAll(Counter.KNOWN | Counter.DIRTY) && !standing.degraded()) {
+        if (counter.attachment() == null && counter.isAll(Counter.KNOWN | Counter.CHANGED) && !standing.degraded()) {
             int cold = coldShare(counter);
             counter.advance(now, cold);
             if (fits(counter, cost, cold / UNWATCHED_PART)) {
                 return Verdict.ADMIT;
             }
         }
-        return checkClosely(counter, cost, now, mayWait);
+        return checkClosely(counter, cost, now, ticket);
     }
 
-    private Verdict checkClosely(Counter counter, int cost, long now, boolean mayWait) {
+    private Verdict checkClosely(Counter counter, int cost, long now, @Nullable Ticket ticket) {
+        meet(counter, now);
+        if (cost == 0) {
+            counter.advance(now, share(counter, now));
+            return Verdict.ADMIT;
+        }
+        if (cutOff.affects(counter)) {
+            Verdict verdict = cutOff.check(rule, counter, cost, now);
+            // The master is back in a cool-down, and can top up an outage share.
+            boolean mayAsk = !exact && outbox.shard(counter.key()).coolingDown();
+            Verdict asked = verdict == Verdict.EMPTY && mayAsk ? judge(counter, cost, now, ticket) : verdict;
+            return asked == Verdict.WAIT ? asked : verdict;
+        }
+        if (counter.attachment() == null) {
+            int cold = coldShare(counter);
+            counter.advance(now, cold);
+            if (fits(counter, cost, cold)) {
+                return Verdict.SPEND;
+            }
+        }
+        Verdict verdict = judge(counter, cost, now, ticket);
+        return verdict == Verdict.UNAVAILABLE && ticket != null && unanswered(counter, ticket)
+                ? cutOff.check(rule, counter, cost, now)
+                : verdict;
+    }
+
+    private void meet(Counter counter, long now) {
         if (!counter.is(Counter.KNOWN)) {
-            counter.set(Counter.KNOWN);
-            marks.applyTo(counter, now);
+            counter.set(isLong() ? Counter.KNOWN | Counter.UNSURE : Counter.KNOWN);
+            marks.applyTo(this, counter, now);
         }
-        if (cutOff.affects(counter)) {
-            return cutOff.check(rule, counter, cost, now);
-        }
-        int share = share(counter, now);
-        counter.advance(now, share);
-        return fits(counter, cost, share) ? Verdict.SPEND : checkBeyondShare(counter, cost, now, mayWait);
     }
 
-    private Verdict checkBeyondShare(Counter counter, int cost, long now, boolean mayWait) {
-        if (!fits(counter, cost, counter.limit())) {
-            return Verdict.FULL;
-        }
-        Claim claim = Claim.on(counter, now);
-        if (claim.recalled && !marks.recalled(counter.key(), now)) {
-            claim.recalled = false;
-            return check(counter, cost, now, mayWait);
-        }
-        if (claim.ofLimit < counter.limit()) {
-            // What was full under the old limit has room under this one.
-            claim.hold(claim.share, counter.limit());
-            claim.fullUntil = 0;
-            claim.quietUntil = 0;
-        }
-        if (now < claim.fullUntil) {
-            return Verdict.FULL;
-        }
-        if (standing.far() && !exact) {
-            return mayOwe(counter, claim, cost) ? Verdict.OWE : Verdict.EMPTY;
-        }
-        if (now < claim.quietUntil) {
-            return Verdict.EMPTY;
-        }
-        if (exact) {
-            return mayWait ? Verdict.WAIT : cutOff.check(rule, counter, cost, now);
-        }
-        return mayWait && outbox.shard(counter.key()).prompt() ? Verdict.WAIT : Verdict.EMPTY;
+    private Verdict judge(Counter counter, int cost, long now, @Nullable Ticket ticket) {
+        return Claim.on(this, counter, now).judge(cost, now, ticket);
     }
 
-    private boolean mayOwe(Counter counter, Claim claim, int cost) {
-        int overdraft = standing.overdraft(tolerated(counter));
-        return overdraft > 0 && (claim.owed == 0 || (!claim.contended && cost <= overdraft - claim.owed));
+    /** While the master answers, {@code onFailure} must not decide: it could pass the ceiling. */
+    private boolean unanswered(Counter counter, Ticket ticket) {
+        Shard shard = outbox.shard(counter.key());
+        return shard.answeredAt() < ticket.since() && (exact || !shard.prompt());
     }
 
     @Override
-    public void charged(Counter counter, int cost, long now, Verdict verdict) {
+    public void charged(Counter counter, int cost, long now, Verdict verdict, @Nullable Ticket ticket) {
+        if (counter.is(Counter.UNSURE) && !counter.is(Counter.CHANGED | Counter.REPORTED)) {
+            outbox.introduce(counter);
+        }
         outbox.touch(counter);
-        Claim claim = Claim.of(counter);
-        if (claim != null) {
-            claim.offer(cost, now);
-            if (verdict == Verdict.OWE) {
-                claim.owed += cost;
-            } else if (claim.owed > 0) {
-                claim.forgive(claim.owed); // the usage is within the share again
-            }
-            if (verdict == Verdict.OWE || counter.used() >= claim.lookAt) {
-                consider(counter, claim, now);
-            }
-        } else if (counter.used() > cost && counter.used() > coldShare(counter) / UNWATCHED_PART) {
-            // Start measuring demand early enough to ask before the cold share runs out.
-            int spare = coldShare(counter) - counter.used();
-            Claim.on(counter, now).lookAt = counter.used() + Math.max(spare / 8, Math.min(spare / 2, 4 * cost));
+        int cold = coldShare(counter);
+        if (counter.attachment() != null
+                || (counter.used() > cost && counter.used() > cold / UNWATCHED_PART)
+                || (cold - counter.used() < reserve(cost) && !standing.degraded())) {
+            Claim.on(this, counter, now).admitted(cost, now, verdict, ticket);
         }
-    }
-
-    /** Asks for a top-up if the share would not last until one could arrive. */
-    private void consider(Counter counter, Claim claim, long now) {
-        if (exact || claim.awaited != 0 || counter.is(Counter.URGENT) || now < claim.quietUntil) {
-            return;
-        }
-        int share = share(counter, now);
-        claim.sample(now, counter.window().nanos());
-        claim.lookAt = halfway(counter, share);
-        // The others should hear at once if this request has filled the window.
-        boolean filled = !claim.contended && counter.used() >= counter.limit() - claim.elsewhere;
-        if (claim.owed > 0 || filled || claim.shareFor(counter, standing.leadNanos(), 2, now) > share) {
-            outbox.hurry(counter);
-        }
-    }
-
-    static int halfway(Counter counter, int share) {
-        return counter.used() + Math.max(1, (share - counter.used()) / 2);
     }
 
     @Override
-    public long refuse(Counter counter, int cost, long now, Verdict verdict) {
-        long ownWait = super.refuse(counter, cost, now, verdict);
-        if (cost > counter.limit()) {
-            return ownWait;
+    public long refuse(Counter counter, int cost, long now, Verdict verdict, @Nullable Ticket ticket) {
+        if (cost == 0 || cost > counter.limit()) {
+            return super.refuse(counter, cost, now, verdict, ticket);
         }
-        Claim claim = Claim.on(counter, now);
-        if (cost == 1 && ownWait > heedNanos() && !counter.window().holdsPermits()) {
-            claim.pause();
-            long wait = Math.max(ownWait, claim.fullUntil - now);
-            counter.markSpent(now + wait);
-            return wait;
+        long wait = Claim.on(this, counter, now).refused(cost, now, verdict, ticket);
+        if (verdict == Verdict.UNAVAILABLE) {
+            return Shard.PROBE_NANOS;
         }
-        if (claim.paused()) {
-            outbox.touch(counter);
-        }
-        claim.offer(cost, now);
-        if (cutOff.affects(counter)) {
-            return verdict == Verdict.UNAVAILABLE
-                    ? Shard.PROBE_NANOS
-                    : nanosUntilFits(counter, cost, cutOff.share(counter, cost), now);
-        }
-        if (verdict != Verdict.WAIT && ownWait == 0 && now >= claim.quietUntil && claim.awaited == 0) {
-            outbox.hurry(counter);
-        }
-        int share = share(counter, now);
-        long refill = nanosUntilFits(counter, cost, share, now);
-        if (claim.contended && cost <= share) {
-            return refill;
-        }
-        long quiet = now < claim.quietUntil ? claim.quietUntil - now + claim.quietBeyondMillis * 1_000_000L : 0;
-        long topUp = quiet + standing.leadNanos();
-        return Math.max(
-                ownWait,
-                Math.min(
-                        refill,
-                        now < claim.fullUntil && cost == 1
-                                ? claim.fullUntil - now
-                                : Math.max(claim.fullUntil - now, topUp)));
+        return cutOff.affects(counter) ? nanosUntilFits(counter, cost, cutOff.share(counter, cost), now) : wait;
     }
 
     /** A key that this node has spent by itself needs no share, and so no report, until there is just time to get one. */
     @Override
     public long heedNanos() {
-        return standing.degraded() ? Long.MAX_VALUE : heedNanos;
+        return standing.degraded() ? Long.MAX_VALUE : 2 * standing.intervalNanos();
     }
 
     @Override
     public void refund(Counter counter, int cost, long stamp, long now) {
+        if (cost == 0) {
+            return;
+        }
         boolean tight = share(counter, now) - counter.used() <= cost;
         super.refund(counter, cost, stamp, now);
         outbox.touch(counter);
         Claim claim = Claim.of(counter);
-        if (claim != null && !counter.window().holdsPermits()) {
-            claim.withdraw(cost);
+        if (claim != null) {
+            claim.refunded(cost, stamp, tight, now);
         }
-        if (claim != null && (tight || now < claim.fullUntil)) {
-            claim.forgive(cost);
-            claim.fullUntil = 0;
-            claim.quietUntil = 0;
-            outbox.hurry(counter);
-        }
-    }
-
-    @Override
-    public int remaining(Counter counter, long now) {
-        Claim claim = Claim.of(counter);
-        int known = claim == null || now >= claim.leasedUntil ? 0 : claim.elsewhere;
-        int room = claim != null && now < claim.fullUntil ? share(counter, now) : counter.limit() - known;
-        return (int) Math.max(0, (long) room - counter.used());
     }
 
     @Override
@@ -237,26 +171,61 @@ final class SharedRule extends Shares {
     }
 
     @Override
-    public void waiting(Counter counter, int cost) {
-        Claim claim = Claim.on(counter, node.clock.nanos());
-        claim.waiting = (int) Math.max(0, Math.min(Integer.MAX_VALUE, (long) claim.waiting + cost));
-        if (exact && claim.waiting == 0) {
-            claim.share = 0;
-            claim.released = true;
-            outbox.touch(counter);
-        }
+    public void enter(Counter counter, Ticket ticket, long now) {
+        Claim.on(this, counter, now).enter(ticket, now);
     }
 
     @Override
-    public CompletableFuture<Void> topUp(Counter counter) {
-        Claim claim = Claim.on(counter, node.clock.nanos());
-        CompletableFuture<Void> answer = claim.answer;
-        if (answer == null) {
-            answer = new CompletableFuture<>();
-            claim.answer = answer;
+    public void leave(Counter counter, Ticket ticket, long now) {
+        Claim.on(this, counter, now).leave(ticket, now);
+    }
+
+    /** Lets the waiting requests try again, in order, up to the first that must wait on. Hold no counter's lock. */
+    void serve(Counter counter) {
+        for (Ticket ticket : locked(counter, Claim::tickets, List.<Ticket>of())) {
+            if (locked(counter, claim -> mustWait(counter, ticket), false)) {
+                break;
+            }
+            ticket.wake();
         }
-        outbox.hurry(counter);
-        return answer;
+        counter.lock();
+        try {
+            long now = node.clock.nanos();
+            Claim.on(this, counter, now).keepAsking(now);
+        } finally {
+            counter.unlock();
+        }
+    }
+
+    private boolean mustWait(Counter counter, Ticket ticket) {
+        return !counter.is(Counter.RETIRED)
+                && ticket.waits()
+                && check(counter, ticket.cost(), node.clock.nanos(), ticket) == Verdict.WAIT;
+    }
+
+    private static <T> T locked(Counter counter, Function<Claim, T> read, T otherwise) {
+        counter.lock();
+        try {
+            Claim claim = Claim.of(counter);
+            return claim == null ? otherwise : read.apply(claim);
+        } finally {
+            counter.unlock();
+        }
+    }
+
+    void serveAfter(long delayNanos, Counter counter) {
+        node.later(delayNanos, () -> serve(counter));
+    }
+
+    @Override
+    public CompletableFuture<Figure> inquire(Counter counter) {
+        counter.lock();
+        try {
+            meet(counter, node.clock.nanos());
+        } finally {
+            counter.unlock();
+        }
+        return outbox.inquire(counter, node.settings.exactTimeout().toNanos());
     }
 
     @Override
@@ -276,7 +245,7 @@ final class SharedRule extends Shares {
         marks.pardon(key);
         Counter emptied = table.reset(key);
         if (emptied != null) {
-            outbox.hurryAfter(0, emptied);
+            outbox.hurrySoon(emptied);
         }
     }
 
@@ -285,21 +254,44 @@ final class SharedRule extends Shares {
         return new Place(outbox.shard(key).index, outbox.name(key));
     }
 
-    @Override
-    public boolean hasRoomForKeys() {
-        return !standing.swamped();
-    }
-
+    /** Returns null for any other algorithm, and where charges are settled later: the master cannot refund. */
     @Nullable
-    Counter find(Object key) {
-        return table.find(key);
+    BucketCounter refilledByMaster(Counter counter) {
+        return counter instanceof BucketCounter bucket && rule.count() == Count.ALL ? bucket : null;
     }
 
     boolean exact() {
         return exact;
     }
 
+    int coldShare(Counter counter) {
+        return exact ? 0 : standing.coldShare(counter.limit());
+    }
+
     int tolerated(Counter counter) {
         return (int) (counter.limit() * rule.tolerance() + 1e-9);
+    }
+
+    int overdraft(Counter counter) {
+        return standing.partOf(tolerated(counter));
+    }
+
+    /** Whether a request has too little time for a top-up, and so must be decided on what the node knows. */
+    boolean hasty(@Nullable Ticket ticket) {
+        return !exact && standing.tooShort(ticket == null ? patienceNanos() : ticket.deadline() - ticket.since());
+    }
+
+    /** Beside the master a wait goes unnoticed, so there the limit is kept exactly. */
+    boolean mayOwe(boolean hasty) {
+        return !exact && (hasty || (standing.far() && !standing.degraded()));
+    }
+
+    /** Returns the room that a node should have in hand, or ask for before it is needed. */
+    long reserve(int cost) {
+        return mayOwe(hasty(null)) ? (long) Wants.BURST * cost * 3 / 4 : 0;
+    }
+
+    private boolean isLong() {
+        return table.window().nanos() >= LONG_WINDOW_NANOS && !table.window().holdsPermits();
     }
 }

@@ -37,16 +37,16 @@ public class Shares {
     }
 
     /** Brings the counter up to date and judges a request, without charging it. */
-    public Verdict check(Counter counter, int cost, long now, boolean mayWait) {
+    public Verdict check(Counter counter, int cost, long now, @Nullable Ticket ticket) {
         counter.advance(now, counter.limit());
         return fits(counter, cost, counter.limit()) ? Verdict.ADMIT : Verdict.FULL;
     }
 
-    /** Notes a request that was counted after {@link Verdict#SPEND} or {@link Verdict#OWE}. */
-    public void charged(Counter counter, int cost, long now, Verdict verdict) {}
+    /** Notes a request that was counted after any verdict but {@link Verdict#ADMIT}. */
+    public void charged(Counter counter, int cost, long now, Verdict verdict, @Nullable Ticket ticket) {}
 
     /** Returns how long a refused request should stay away, and marks the counter if nothing fits until then. */
-    public long refuse(Counter counter, int cost, long now, Verdict verdict) {
+    public long refuse(Counter counter, int cost, long now, Verdict verdict, @Nullable Ticket ticket) {
         long wait = nanosUntilFits(counter, cost, counter.limit(), now);
         if (wait > 0 && cost == 1 && counter.limit() > 0) {
             counter.markSpent(now + wait);
@@ -65,22 +65,20 @@ public class Shares {
         counter.refund(cost, stamp, now);
     }
 
-    /** Returns how much of the limit is left, as far as this node knows. */
-    public int remaining(Counter counter, long now) {
-        return Math.max(0, counter.limit() - counter.used());
-    }
-
     /** Returns the longest wait after {@link Verdict#WAIT}. */
     public long patienceNanos() {
         return 0;
     }
 
-    /** Adds to the cost that is waiting for a top-up, or takes from it. */
-    public void waiting(Counter counter, int cost) {}
+    /** Has a top-up fetched for a request, which is woken when it is worth checking again. */
+    public void enter(Counter counter, Ticket ticket, long now) {}
 
-    /** Asks for a top-up; the result completes when it is worth checking again. */
-    public CompletableFuture<Void> topUp(Counter counter) {
-        return CompletableFuture.completedFuture(null);
+    /** Ends a wait, unless an admission or a refusal by this counter has. */
+    public void leave(Counter counter, Ticket ticket, long now) {}
+
+    /** Tells the counter what the fleet has used of its key. It fails if the master does not answer. Takes no lock. */
+    public CompletableFuture<Report.Figure> inquire(Counter counter) {
+        return CompletableFuture.completedFuture(Report.Figure.NONE);
     }
 
     /** Locks a key out on every node. */
@@ -99,12 +97,7 @@ public class Shares {
         return null;
     }
 
-    /** Returns whether another key can be tracked. Takes no lock. */
-    public boolean hasRoomForKeys() {
-        return true;
-    }
-
-    static boolean fits(Counter counter, int cost, int share) {
+    static boolean fits(Counter counter, long cost, int share) {
         return cost <= share - counter.used();
     }
 

@@ -1,22 +1,36 @@
 package dev.headgate.share;
 
-/** The node's place in the fleet. Written by the node's thread, read by every request. */
+import dev.headgate.config.RedisSettings;
+
+/** The node's place in the fleet, and the times that follow from it. Written by the node's thread, read by all. */
 final class Standing {
     private static final long REACTION_NANOS = 100_000_000;
+
+    /** An idle share costs a report in every lease, so it is not kept for longer than this. */
+    private static final long LONGEST_IDLE_NANOS = 300_000_000_000L;
+
+    private final long intervalNanos;
+    private final long leaseNanos;
+    private final long maxWaitNanos;
 
     /** 2^63 / (2 x split), rounded up. Multiplying by it divides exactly, and every request divides. */
     private volatile long coldReciprocal;
 
     private volatile int split;
+    private volatile long splitAt = Long.MAX_VALUE;
+    private volatile long joinedAt = Long.MAX_VALUE;
     private volatile int members;
     private volatile long roundTripNanos;
+    private volatile long shortestWaitNanos = 1;
     private volatile boolean far;
     private volatile boolean degraded;
-    private volatile boolean swamped;
     private volatile boolean leaving;
 
-    Standing(int expectedMembers) {
-        members = expectedMembers;
+    Standing(RedisSettings settings) {
+        members = settings.expectedNodes();
+        intervalNanos = settings.reportInterval().toNanos();
+        leaseNanos = settings.lease().toNanos();
+        maxWaitNanos = settings.maxWait().toNanos();
     }
 
     /** Half of every limit is split among the nodes without a message. */
@@ -24,15 +38,30 @@ final class Standing {
         return (int) Math.multiplyHigh(2L * limit, coldReciprocal);
     }
 
-    /** Returns how much a far node may owe: its part of the tolerance, or one request. */
-    int overdraft(int tolerated) {
+    /** Returns this node's part of a tolerance. A node that is alone keeps the limit itself. */
+    int partOf(int tolerated) {
         int parts = split;
-        return parts == 0 ? 0 : Math.max(1, tolerated / parts);
+        return parts <= 1 ? 0 : tolerated / parts;
     }
 
-    void split(int newSplit) {
-        split = leaving ? 0 : newSplit;
-        coldReciprocal = split == 0 ? 0 : (1L << 62) / split + 1;
+    void split(int granted, long now) {
+        int newSplit = leaving ? 0 : granted;
+        if (newSplit != split) {
+            splitAt = now;
+            joinedAt = Math.min(joinedAt, now);
+            split = newSplit;
+            coldReciprocal = newSplit == 0 ? 0 : (1L << 62) / newSplit + 1;
+        }
+    }
+
+    /** Returns when the split last changed. */
+    long splitAt() {
+        return splitAt;
+    }
+
+    /** Returns when the node first had one. */
+    long joinedAt() {
+        return joinedAt;
     }
 
     int members() {
@@ -47,8 +76,20 @@ final class Standing {
         return far;
     }
 
+    /** Returns how long calls have taken of late. */
     long roundTripNanos() {
         return roundTripNanos;
+    }
+
+    void distance(RoundTrips roundTrips) {
+        roundTripNanos = roundTrips.recent();
+        far = roundTrips.far();
+        shortestWaitNanos = far ? 2 * roundTrips.best() : 1;
+    }
+
+    /** Whether a wait of this length would mostly end before its top-up. */
+    boolean tooShort(long waitNanos) {
+        return waitNanos < shortestWaitNanos;
     }
 
     /** Returns how long a share must last for a top-up to arrive in time, even one that needs a recall. */
@@ -56,9 +97,27 @@ final class Standing {
         return 3 * roundTripNanos + REACTION_NANOS;
     }
 
-    void distance(long roundTrip, boolean isFar) {
-        roundTripNanos = roundTrip;
-        far = isFar;
+    /** Returns how much later than its request an admission can be. */
+    long latenessNanos() {
+        return maxWaitNanos;
+    }
+
+    long intervalNanos() {
+        return intervalNanos;
+    }
+
+    long leaseNanos() {
+        return leaseNanos;
+    }
+
+    /** Returns how long before its end a lease is renewed. */
+    long renewalNanos() {
+        return 2 * intervalNanos + intervalNanos / 2;
+    }
+
+    /** Returns how long a key keeps room for a burst after its last request. */
+    long idleNanos(long windowNanos) {
+        return Math.max(leaseNanos / 2, Math.min(LONGEST_IDLE_NANOS, windowNanos / 2));
     }
 
     /** Returns whether any shard is out of reach or cooling down. */
@@ -70,21 +129,12 @@ final class Standing {
         degraded = value;
     }
 
-    /** Returns whether new keys come so much faster than they can be reported that memory would run out. */
-    boolean swamped() {
-        return swamped;
-    }
-
-    void swamped(boolean value) {
-        swamped = value;
-    }
-
     boolean leaving() {
         return leaving;
     }
 
-    void leave() {
+    void leave(long now) {
         leaving = true;
-        split(0);
+        split(0, now);
     }
 }

@@ -8,7 +8,7 @@ import java.util.List;
  * <p>A node that holds a part of the burst refills at the same part of the rate: {@code pace} tokens in each
  * {@link #length}. The shares add up to the burst, so the rates add up to the rule's.
  */
-final class BucketCounter extends Counter {
+public final class BucketCounter extends Counter {
     private int pace;
     private long length;
     private long refilledAt;
@@ -19,6 +19,12 @@ final class BucketCounter extends Counter {
     private long charged;
     private long firstStamp = Long.MAX_VALUE;
     private long lastStamp;
+
+    // For the master, which refills the fleet's bucket as one: all tokens taken, how many of them it knows of, and when
+    // a bucket with the whole rate would be full again after them.
+    private long taken;
+    private long told;
+    private long aloneFullAt;
 
     BucketCounter(Window window, Object key, int serial) {
         super(window, key, serial);
@@ -61,6 +67,8 @@ final class BucketCounter extends Counter {
     public void add(int cost, long now) {
         used += cost;
         charged += cost;
+        taken += cost;
+        aloneFullAt = fullAfter(aloneFullAt, cost, now);
         firstStamp = Math.min(firstStamp, now);
         lastStamp = Math.max(lastStamp, now);
     }
@@ -115,6 +123,53 @@ final class BucketCounter extends Counter {
     @Override
     public List<Usage> summarize(int entries, long now) {
         return used == 0 ? List.of() : List.of(new Usage(used, nanosUntilAtMost(0, now)));
+    }
+
+    public long taken() {
+        return taken;
+    }
+
+    /** Returns the tokens that the master is not known to have heard of. */
+    public int untold() {
+        return (int) Math.min(Integer.MAX_VALUE, taken - told);
+    }
+
+    public void told(long upTo) {
+        told = Math.max(told, upTo);
+    }
+
+    /** Returns how long a bucket with the whole rate would take to fill, if only this node had used it; negative once full. */
+    public long aloneNanos(long now) {
+        return Math.max(-length, Math.min(length, aloneFullAt - now));
+    }
+
+    /** Returns when a bucket with the whole rate is full again, after one more request. */
+    public long fullAfter(long fullAt, int cost, long now) {
+        double nanos = Math.max(0, fullAt - now) + Math.ceil((double) length * cost / Math.max(1, limit()));
+        return now + (long) Math.min(2.0 * length, nanos);
+    }
+
+    /** Returns the tokens that the whole rate brings in a time. */
+    public double tokensIn(long nanos) {
+        return (double) Math.max(0, nanos) / length * limit();
+    }
+
+    /** Returns how long the whole rate takes to bring that many tokens. */
+    public long nanosFor(double tokens) {
+        return (long) Math.ceil(Math.max(0, tokens) * length / Math.max(1, limit()));
+    }
+
+    /** Leaves the refill of all that is missing to the master. */
+    public int handOver() {
+        int missing = used;
+        clear();
+        return missing;
+    }
+
+    /** Undoes {@link #handOver}, for a report that was lost. */
+    public void takeBack(int handed) {
+        used += handed;
+        charged += handed;
     }
 
     @Override

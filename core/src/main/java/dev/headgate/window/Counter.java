@@ -22,12 +22,18 @@ public abstract class Counter {
     public static final int QUEUED = 4;
     /** The node has checked it against the notices that it knows. */
     public static final int KNOWN = 8;
-    /** It waits for the next periodic report. */
+    /** It is queued for the next periodic report. */
     public static final int DIRTY = 16;
     /** It waits for a report that cannot wait for the period. */
     public static final int URGENT = 32;
     /** The master has been told of its usage. */
     public static final int REPORTED = 64;
+
+    /** Its usage has changed since. */
+    public static final int CHANGED = 128;
+
+    /** Other nodes may have used much of it, and the master has not said yet. */
+    public static final int UNSURE = 256;
 
     /** It holds too much to be evicted. */
     static final int SHELTERED = 1 << 17;
@@ -35,6 +41,10 @@ public abstract class Counter {
     private static final long LOCKED = ~0L;
 
     private static final int SPINS = 4;
+
+    /** Units of 67 ms let a time fit an {@code int}. */
+    private static final int COARSE_SHIFT = 26;
+
     private static final VarHandle STATE;
 
     static {
@@ -63,6 +73,8 @@ public abstract class Counter {
     private int limit;
     private int flags;
     private long blockedUntil;
+    private int elsewhere;
+    private int elsewhereUntil;
     private @Nullable Attachment attachment;
 
     Counter(Window window, Object key, int serial) {
@@ -91,6 +103,18 @@ public abstract class Counter {
 
     /** Describes the usage in at most {@code entries} entries, oldest first, never understating it. */
     public abstract List<Usage> summarize(int entries, long now);
+
+    /** Returns a log of the usage, in no table, that can be added to without limit. */
+    public final Counter copyAsLog(long now) {
+        Counter copy = new LogCounter(window, key, serial);
+        copy.limit = limit;
+        for (Usage part : summarize(Log.ENTRIES, now)) {
+            long stamp = window.stampOf(now + part.forNanos(), now);
+            copy.advance(stamp, 0);
+            copy.add(part.count(), stamp);
+        }
+        return copy;
+    }
 
     /** Forgets all usage. */
     public abstract void clear();
@@ -169,6 +193,28 @@ public abstract class Counter {
     /** Returns the usage as of the last {@link #advance}. */
     public final int used() {
         return used;
+    }
+
+    /** Returns what is left of the limit, after the usage here and what is known of that elsewhere. */
+    public final int remaining(long now) {
+        return Math.max(0, Math.max(0, limit - used) - elsewhere(now));
+    }
+
+    /** Returns what other nodes are known to have used. */
+    public final int elsewhere(long now) {
+        return elsewhere == 0 || elsewhereNanos(now) <= 0 ? 0 : elsewhere;
+    }
+
+    /** Returns how long the last of that counts. */
+    public final long elsewhereNanos(long now) {
+        return (long) (elsewhereUntil - (int) (now >> COARSE_SHIFT)) << COARSE_SHIFT;
+    }
+
+    /** Notes what other nodes have used, and until when the last of it counts. */
+    public final void elsewhere(int amount, long until) {
+        elsewhere = amount;
+        elsewhereUntil = (int) (until >> COARSE_SHIFT);
+        unset(UNSURE);
     }
 
     /** Returns the limit that the key's latest request was under. */

@@ -71,7 +71,16 @@ public final class KeyTable {
 
     /** Runs under the map's lock on the key, and so after the key's last counter has left its mark in spentKeys. */
     private Counter newCounter(Object key) {
-        Counter fresh = window.newCounter(key, tables.added());
+        return newCounter(key, tables.added());
+    }
+
+    /** Returns a counter for a key that has none, to be read and not kept. */
+    public Counter untracked(Object key) {
+        return newCounter(key, 0);
+    }
+
+    private Counter newCounter(Object key, int serial) {
+        Counter fresh = window.newCounter(key, serial);
         long blockedUntil = spentKeys.blockedUntil(key);
         if (blockedUntil > 0) {
             fresh.block(blockedUntil);

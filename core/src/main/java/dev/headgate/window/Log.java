@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
  * A bounded list of (expiry, count) entries, oldest first, in one array: its size, then the pairs. Times wrap
  * around, so only their differences mean anything.
  *
- * <p>A full log merges two neighbours toward the later time. Usage can therefore count for too long, by about one
- * part in {@link #ENTRIES} of a window, but never for too short.
+ * <p>A full log merges two neighbours toward the later time. Usage can therefore count for too long, but never
+ * for too short, and at any moment only one entry does: a 15th of the total at most.
  */
 final class Log {
     static final int ENTRIES = 32;
@@ -44,14 +44,19 @@ final class Log {
         return log;
     }
 
-    /** Merges the pair that delays the least usage by the least time. */
+    /** Merges the pair that delays the least usage by the least time, of those no larger than an average pair. */
     static void mergeCheapest(int[] log) {
+        long total = 0;
+        for (int i = 0; i < size(log); i++) {
+            total += count(log, i);
+        }
+        long largest = 2 * total / (size(log) - 1);
         int cheapest = 0;
         long leastHarm = Long.MAX_VALUE;
         for (int i = 0; i < size(log) - 1; i++) {
             int delay = time(log, i + 1) - time(log, i);
             long harm = (long) count(log, i) * delay;
-            if (harm < leastHarm) {
+            if (harm < leastHarm && (long) count(log, i) + count(log, i + 1) <= largest) {
                 leastHarm = harm;
                 cheapest = i;
             }

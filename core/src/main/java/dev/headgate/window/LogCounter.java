@@ -11,6 +11,11 @@ import org.jspecify.annotations.Nullable;
  * is used once has no log at all. The entry moves to the {@link Log} when its slot ends.
  */
 final class LogCounter extends Counter {
+    /** A slot ends early once it holds a 32nd of the limit, so that little can count for too long. */
+    private static final int SLOT_PART_SHIFT = 5;
+
+    static final long SHORTEST_SLOT_NANOS = 1_000_000;
+
     private int open;
     private long lastStamp;
     /** When the open entry's slot ends or the oldest entry expires, whichever is first. */
@@ -59,6 +64,9 @@ final class LogCounter extends Counter {
 
     @Override
     public void add(int cost, long now) {
+        if (open > limit() >>> SLOT_PART_SHIFT && now - lastStamp > SHORTEST_SLOT_NANOS) {
+            settle(now);
+        }
         if (open == 0) {
             beginSlot(now);
         }

@@ -58,6 +58,11 @@ public final class Window {
         return nanos;
     }
 
+    /** Returns whether each admission counts for one window from its own time. */
+    public boolean slides() {
+        return algorithm == Algorithm.SLIDING_WINDOW;
+    }
+
     /** Returns whether usage ends when it is released, rather than with time. */
     public boolean holdsPermits() {
         return algorithm == Algorithm.CONCURRENCY;
@@ -86,6 +91,30 @@ public final class Window {
         // An admission too close to a boundary to tell its side counts on both.
         Alignment wall = alignment.get();
         return boundaryAfter(stamp + wall.errorNanos(), wall) + wall.errorNanos();
+    }
+
+    /** Returns how long usage must still count to be sure to belong to this window, and not to the last. */
+    public long doubtNanos(long now) {
+        if (algorithm != Algorithm.FIXED_WINDOW) {
+            return Math.min(nanos / SLOTS, 2 * LogCounter.SHORTEST_SLOT_NANOS);
+        }
+        Alignment wall = alignment.get();
+        return (boundaryAfter(now + wall.errorNanos(), wall) - now) / 2;
+    }
+
+    /** Returns until when usage that is said to count {@code until} then is sure to. */
+    public long surelyCounts(long until, long now) {
+        if (algorithm != Algorithm.FIXED_WINDOW) {
+            return until;
+        }
+        long end = slotEnd(now);
+        // What ends early in a window is left over from the last.
+        return until < end - nanos + nanos / 4 ? Long.MIN_VALUE : end;
+    }
+
+    /** Returns a time, no later than {@code now}, at which an admission would count until about {@code expiry}. */
+    long stampOf(long expiry, long now) {
+        return Math.max(0, Math.min(now, algorithm == Algorithm.FIXED_WINDOW ? expiry - nanos / 2 : expiry - nanos));
     }
 
     long expiry(long stamp) {

@@ -74,6 +74,7 @@ final class Gate {
         return visit;
     }
 
+    /** A top-up is waited for in place: a suspended request resumes without the container's contexts. */
     void decide(ContainerRequestContext request, Visit visit, Stage stage) {
         if (visit.queues(stage)
                 && Objects.requireNonNull(running).host().allowsAsync()

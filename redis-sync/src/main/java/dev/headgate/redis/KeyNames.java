@@ -24,6 +24,11 @@ final class KeyNames {
         return namespace + "notices";
     }
 
+    /** The script derives it from {@link #channel} in the same way. */
+    String totalsChannel() {
+        return channel() + ":totals";
+    }
+
     String releaseChannel() {
         return namespace + "releases";
     }
@@ -41,6 +46,10 @@ final class KeyNames {
 
     String record(int shard, String name) {
         return prefix(shard) + Digests.of(name, HASH_BYTES);
+    }
+
+    static String arrivals(String record) {
+        return record + ":arrivals";
     }
 
     private String prefix(int shard) {

@@ -11,6 +11,7 @@ import dev.headgate.share.Master;
 import dev.headgate.share.Notice;
 import dev.headgate.share.Report;
 import dev.headgate.share.Sender;
+import dev.headgate.share.Totals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -19,7 +20,8 @@ import java.util.function.Consumer;
 /** The master as two Lua scripts. This class only carries messages to them and back; the logic is theirs. */
 public final class RedisMaster implements Master, Board.Host {
     private static final Script BEAT = Script.load("shard.lua", "beat.lua");
-    private static final Script REPORT = Script.load("shard.lua", "record.lua", "allot.lua", "report.lua");
+    private static final Script REPORT =
+            Script.load("shard.lua", "record.lua", "bucket.lua", "refusal.lua", "fair.lua", "allot.lua", "report.lua");
 
     private final RedisSettings settings;
     private final int shards;
@@ -40,7 +42,8 @@ public final class RedisMaster implements Master, Board.Host {
     }
 
     @Override
-    public CompletableFuture<Void> listen(Consumer<Notice> listener) {
+    public CompletableFuture<Void> listen(Consumer<Notice> listener, Consumer<Totals> totals) {
+        transport.subscribe(names.totalsChannel(), message -> totals.accept(Wire.totals(message)));
         transport.subscribe(names.channel(), message -> listener.accept(Wire.notice(message)));
         return transport.ready();
     }
@@ -69,22 +72,31 @@ public final class RedisMaster implements Master, Board.Host {
     public CompletableFuture<Report.Reply> report(Report report) {
         Sender sender = report.sender();
         List<String> keys = new ArrayList<>(names.ofShard(sender.shard()));
+        int firstRecord = keys.size();
         List<byte[]> args = firstArgs(sender);
-        args.add(digits(report.entries().size()));
+        args.add(Wire.counts(report));
         for (Report.Entry entry : report.entries()) {
             keys.add(names.record(sender.shard(), entry.name()));
             args.add(Wire.row(sender, entry));
             args.add(digits(Wire.lifetime(entry)));
-            args.add(Wire.ask(entry));
+            args.add(Wire.ask(sender, entry));
         }
         for (Notice notice : report.notices()) {
             keys.add(names.record(sender.shard(), notice.name()));
             args.add(Wire.notice(notice));
         }
+        for (int i = 0; i < report.entries().size(); i++) {
+            if (!report.entries().get(i).ask().isNothing()) {
+                keys.add(KeyNames.arrivals(keys.get(firstRecord + i)));
+            }
+        }
         return transport
                 .eval(REPORT, keys, args)
-                .thenApply(reply ->
-                        new Report.Reply(number(reply, 0) == 1, number(reply, 1), Wire.grants((byte[]) reply.get(2))));
+                .thenApply(reply -> new Report.Reply(
+                        number(reply, 0) == 1,
+                        number(reply, 1),
+                        Wire.grants((byte[]) reply.get(2)),
+                        Wire.figures((byte[]) reply.get(3), report.entries().size())));
     }
 
     private List<byte[]> firstArgs(Sender sender) {

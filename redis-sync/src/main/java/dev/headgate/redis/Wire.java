@@ -5,14 +5,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.headgate.config.RedisSettings;
 import dev.headgate.share.Beat;
 import dev.headgate.share.Notice;
+import dev.headgate.share.Report;
 import dev.headgate.share.Report.Ask;
+import dev.headgate.share.Report.Bucket;
 import dev.headgate.share.Report.Entry;
+import dev.headgate.share.Report.Figure;
 import dev.headgate.share.Report.Grant;
+import dev.headgate.share.Report.Sharing;
 import dev.headgate.share.Report.Terms;
 import dev.headgate.share.Sender;
+import dev.headgate.share.Totals;
 import dev.headgate.window.Usage;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /**
@@ -25,20 +31,28 @@ final class Wire {
     private static final int LIGHT = 2;
 
     private static final int EXACT = 4;
-    private static final int WAITING = 8;
-    private static final int YIELDING = 16;
+    private static final int HASTY = 8;
+    private static final int PERMITS = 16;
+    private static final int QUESTION = 32;
+    private static final int DELAYED = 64;
+    private static final int WAITED_LONG = 128;
     private static final int FAR = 64;
     /** The row's counts take four bytes, not two. */
     private static final int WIDE = 128;
 
     private static final int LARGEST_SHORT = 0xFFFF;
 
+    private static final long BUCKET_ZERO = 1L << 40;
+    private static final byte[] NO_BYTES = {};
+
     private Wire() {}
 
     static byte[] sender(Sender sender, RedisSettings settings) {
-        ByteBuffer out = ByteBuffer.allocate(44).put((byte) sender.shard());
+        ByteBuffer out = ByteBuffer.allocate(52).put((byte) sender.shard());
         put48(out, sender.node(), sender.sequence(), sender.answered(), sender.epoch(), sender.position());
         return out.put(flag(sender.far()))
+                .putInt(sender.roundTripMillis())
+                .putInt(sender.latenessMillis())
                 .putInt((int) settings.lease().toMillis())
                 .putInt((int) settings.reportInterval().toMillis())
                 .putInt((int) settings.coolDown().toMillis())
@@ -56,17 +70,28 @@ final class Wire {
                 .array();
     }
 
-    /** Expiries are relative, and rounded up. The master adds its own time, so no node's clock matters. */
+    static byte[] counts(Report report) {
+        return ByteBuffer.allocate(8)
+                .putInt(report.entries().size())
+                .putInt(report.notices().size())
+                .array();
+    }
+
     static byte[] row(Sender sender, Entry entry) {
-        List<Usage> usage = entry.usage();
-        int power = unitPower(entry);
-        int fromHere = total(entry);
-        boolean wide = fromHere > LARGEST_SHORT;
+        return row(sender, entry.serial(), entry.usage(), entry.ask());
+    }
+
+    /** Expiries are relative, and rounded up. The master adds its own time, so no node's clock matters. */
+    private static byte[] row(Sender sender, int serial, List<Usage> usage, Ask ask) {
+        int power = unitPower(usage);
+        int fromHere = total(usage);
+        // The short way of the script takes a row that is not wide to have an entry.
+        boolean wide = fromHere > LARGEST_SHORT || usage.isEmpty();
         ByteBuffer out = put48(ByteBuffer.allocate(30 + (wide ? 6 : 4) * usage.size()), sender.node());
-        put48(out.putInt(entry.serial()), sender.sequence())
-                .putInt(entry.ask().keep())
-                .putInt(entry.ask().want())
-                .putInt(entry.ask().demand())
+        put48(out.putInt(serial), sender.sequence())
+                .putInt(ask.keep())
+                .putInt(ask.want())
+                .putInt(ask.demand())
                 .put((byte) (power + (sender.far() ? FAR : 0) + (wide ? WIDE : 0)))
                 .put((byte) usage.size());
         for (Usage part : usage) {
@@ -83,20 +108,20 @@ final class Wire {
 
     /** Returns how long a row's usage lasts, in milliseconds. */
     static long lifetime(Entry entry) {
-        int power = unitPower(entry);
-        return entry.usage().isEmpty() ? 0 : offset(last(entry), power) << power;
+        int power = unitPower(entry.usage());
+        return entry.usage().isEmpty() ? 0 : offset(last(entry.usage()), power) << power;
     }
 
-    private static int unitPower(Entry entry) {
+    private static int unitPower(List<Usage> usage) {
         int power = 0;
-        while (!entry.usage().isEmpty() && offset(last(entry), power) > LARGEST_SHORT) {
+        while (!usage.isEmpty() && offset(last(usage), power) > LARGEST_SHORT) {
             power++;
         }
         return power;
     }
 
-    private static Usage last(Entry entry) {
-        return entry.usage().get(entry.usage().size() - 1);
+    private static Usage last(List<Usage> usage) {
+        return usage.get(usage.size() - 1);
     }
 
     /** The extra millisecond makes up for the master's time being rounded down. */
@@ -104,42 +129,86 @@ final class Wire {
         return ((usage.forNanos() / 1_000_000 + 1) >> power) + 1;
     }
 
-    private static int total(Entry entry) {
+    private static int total(List<Usage> usage) {
         int total = 0;
-        for (Usage part : entry.usage()) {
+        for (Usage part : usage) {
             total += part.count();
         }
         return total;
     }
 
-    static byte[] ask(Entry entry) {
+    static byte[] ask(Sender sender, Entry entry) {
+        if (entry.question()) {
+            return new byte[] {QUESTION};
+        }
         Ask ask = entry.ask();
         Terms terms = entry.terms();
+        Bucket bucket = entry.bucket();
         boolean light = ask.isNothing()
+                && !terms.exact()
+                && !entry.late()
                 && !entry.usage().isEmpty()
-                && total(entry) <= Math.min(LARGEST_SHORT, terms.limit() / 2);
+                && total(entry.usage()) <= Math.min(LARGEST_SHORT, terms.limit() / (bucket == null ? 2 : 16));
         int flags = (ask.isNothing() ? 0 : ASKS)
-                | (light ? LIGHT : 0)
                 | (terms.exact() ? EXACT : 0)
-                | (ask.waiting() ? WAITING : 0)
-                | (ask.yielding() ? YIELDING : 0);
+                | (terms.hasty() ? HASTY : 0)
+                | (terms.permits() ? PERMITS : 0)
+                | (entry.late() ? DELAYED : 0)
+                | (ask.pressing() ? WAITED_LONG : 0);
         byte[] name = entry.name().getBytes(UTF_8);
-        ByteBuffer out = ByteBuffer.allocate(27 + name.length).put((byte) flags).putInt(terms.limit());
-        return put48(out, terms.windowMillis())
+        byte[] arrivals =
+                ask.arrivals().isEmpty() ? NO_BYTES : row(sender, entry.serial(), ask.arrivals(), Ask.NOTHING);
+        ByteBuffer out = ByteBuffer.allocate(53 + arrivals.length + name.length)
+                .put((byte) (light ? LIGHT : flags))
+                .putInt(terms.limit());
+        put48(out, terms.windowMillis())
                 .putInt(terms.tolerated())
+                .putInt(ask.need())
                 .putInt(ask.least())
+                .putInt(ask.want())
                 .putInt(ask.cost())
-                .putInt(ask.owed())
-                .put(name)
-                .array();
+                .putInt(ask.owed());
+        if (bucket == null) {
+            out.put(new byte[14]);
+        } else {
+            put48(out, bucket.aloneMillis() + BUCKET_ZERO)
+                    .putInt(bucket.admitted())
+                    .putInt(bucket.handed());
+        }
+        return out.putInt(arrivals.length).put(arrivals).put(name).array();
     }
 
+    @SuppressWarnings("EnumOrdinal")
     static List<Grant> grants(byte[] packed) {
         List<Grant> grants = new ArrayList<>();
         for (ByteBuffer in = ByteBuffer.wrap(packed); in.hasRemaining(); ) {
-            grants.add(new Grant(in.getInt(), in.get() == 1, in.get() == 1, in.getInt(), get48(in), get48(in)));
+            grants.add(new Grant(
+                    in.getInt(), in.get() == 1, Sharing.values()[in.get()], get48(in), in.getLong(), get48(in)));
         }
         return grants;
+    }
+
+    /** The script leaves out the entries that nobody else has used. */
+    static List<Figure> figures(byte[] packed, int entries) {
+        List<Figure> figures = new ArrayList<>(Collections.nCopies(entries, Figure.NONE));
+        for (ByteBuffer in = ByteBuffer.wrap(packed); in.hasRemaining(); ) {
+            figures.set(in.getShort() - 1, new Figure(in.getInt(), get48(in), get48(in)));
+        }
+        return figures;
+    }
+
+    static Totals totals(byte[] packed) {
+        ByteBuffer in = ByteBuffer.wrap(packed);
+        long node = get48(in);
+        List<Totals.Total> totals = new ArrayList<>();
+        while (in.hasRemaining()) {
+            int used = in.getInt();
+            long millis = get48(in);
+            byte[] name = new byte[Short.toUnsignedInt(in.getShort())];
+            in.get(name);
+            totals.add(new Totals.Total(new String(name, UTF_8), used, millis));
+        }
+        return new Totals(node, totals);
     }
 
     @SuppressWarnings("EnumOrdinal") // the order of the kinds is part of the format

@@ -6,6 +6,11 @@ local ROW = '>I6Bc6I4I6I4I4I4BB'
 local ROW_BYTES = 37
 -- Below these flags is the power of two that the row's times count milliseconds in.
 local FAR_FLAG, WIDE_FLAG = 64, 128
+-- A row's standing: four flags, and above them its node's round trip.
+local CONTENDED, WAITING, PRESSING, LATE = 1, 2, 4, 8
+local LAG_UNIT, LAG_STEP_MILLIS, NEAR_LAG_MILLIS = 16, 32, 3
+-- Requests that have not asked again for this long no longer wait.
+local WAITING_MILLIS = 500
 local NARROW, WIDE = { format = '>HH', bytes = 4 }, { format = '>HI4', bytes = 6 }
 local NOBODY = '\0\0\0\0\0\0'
 -- How long a silent node may be cut off rather than dead.
@@ -19,11 +24,13 @@ end
 -- Works out what a row uses and holds now. A share lapses with its lease, except that under contention its used
 -- part stays: its node may only be cut off, and the others would take it at once.
 local function decode_row(source, start)
-  local at, contended, node, serial, sequence, share, want, demand, flags, size = unpack_from(ROW, source, start)
+  local at, standing, node, serial, sequence, share, want, demand, flags, size = unpack_from(ROW, source, start)
   local row = {
     source = source, start = start, entries = start + ROW_BYTES, size = size, at = at, node = node, serial = serial,
-    sequence = sequence, far = flags % WIDE_FLAG >= FAR_FLAG, unit = 2 ^ (flags % FAR_FLAG), want = want, demand = demand,
+    sequence = sequence, unit = 2 ^ (flags % FAR_FLAG), want = want, demand = demand,
     usage = 0, first = size + 1, share = share, hold = 0, active = 0, entry = flags >= WIDE_FLAG and WIDE or NARROW,
+    lag = floor(standing / LAG_UNIT) * LAG_STEP_MILLIS + NEAR_LAG_MILLIS, unmet = 0,
+    late = standing % LAG_UNIT >= LATE,
   }
   local reported = 0
   for index = 1, size do
@@ -36,13 +43,21 @@ local function decode_row(source, start)
   end
   local age = now - at
   if age > sender.lease then
-    row.share = contended == 1 and age <= FORGET_MILLIS and min(share, reported) or 0
+    row.share = standing % WAITING == CONTENDED and age <= FORGET_MILLIS and min(share, reported) or 0
     row.silent = true
   end
+  if share > 0 and at < (state.epoch or 0) and (members()[node] or {}).rebuilt == state.epoch then
+    -- Its node has reported all that it still has, so this is left over from before a loss.
+    row.share = 0
+  end
+  row.pace = max(share, reported)
   if age > 2.5 * sender.interval then
     row.want, row.demand = 0, 0
   end
   row.hold = max(row.share, row.usage)
+  if standing % PRESSING >= WAITING and age <= WAITING_MILLIS + row.lag then
+    row.unmet, row.pressing = max(0, want - row.hold), standing % LATE >= PRESSING
+  end
   -- A node with a share reuses it as its usage expires, so it probably still uses what it reported.
   row.active = max(row.usage, min(row.share, reported))
   return row, row.entries + size * row.entry.bytes
@@ -113,7 +128,10 @@ local function save_record(key, record)
       record.trimmed_at, record.debt, record.debt_until)
   end
   for _, row in ipairs(record.rows) do
-    if row.hold > 0 or row.want > 0 then
+    -- An empty row stays for a while, so that a late report cannot bring back a share that was given up.
+    local recent = row.size == 0 and not overdue(row.at)
+    if row.hold > 0 or row.want > 0 or row.pool or recent then
+      expiry = recent and max(expiry, row.at + sender.interval) or expiry
       parts[#parts + 1] = row.source:sub(row.start, row.entries + row.size * row.entry.bytes - 1)
       if row.usage > 0 then
         expiry = max(expiry, (entry_of(row, row.size)))

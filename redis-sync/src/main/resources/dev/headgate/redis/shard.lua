@@ -12,7 +12,8 @@ local now = time[1] * 1000 + floor(time[2] / 1000)
 
 local sender = {}
 sender.shard, sender.node, sender.sequence, sender.answered, sender.epoch, sender.position, sender.far,
-  sender.lease, sender.interval, sender.cool_down = unpack_from('>Bc6I6I6I6I6BI4I4I4', ARGV[2])
+  sender.round_trip, sender.lateness, sender.lease, sender.interval, sender.cool_down =
+  unpack_from('>Bc6I6I6I6I6BI4I4I4I4I4', ARGV[2])
 
 -- Whether a node that last spoke at that time has missed its turn, and so may be dead.
 local function overdue(at)
@@ -49,6 +50,12 @@ local function members()
     end
   end
   return known_members
+end
+
+-- Whether a row's node can be expected to answer a notice.
+local function answers(row)
+  local member = members()[row.node]
+  return member and not row.silent and not overdue(member.seen)
 end
 
 local function encode_notice(kind, position, name, millis)

@@ -74,11 +74,11 @@ final class Options {
      * A request that waited without a thread goes on as an ASYNC dispatch, which skips filters that are mapped only
      * to REQUEST. One of them may be authentication, and the Servlet API does not tell how they are mapped.
      */
-    boolean mayWaitAsync() {
+    boolean mayWaitAsync(boolean queues) {
         if (queue != Queue.AUTO || alone) {
             return queue != Queue.BLOCKING;
         }
-        if (!warned.getAndSet(true)) {
+        if (queues && !warned.getAndSet(true)) {
             System.getLogger(RateLimitFilter.class.getName())
                     .log(
                             Level.WARNING,

@@ -78,15 +78,16 @@ final class Passage implements AsyncListener {
         if (!isMine(stage)) {
             return true;
         }
-        if (!visit.queues(stage) || !canWaitAsync()) {
-            return passes(visit.decide(stage, stage == Stage.ADDRESS && isMine(Stage.MAIN)));
+        boolean mainFollows = stage == Stage.ADDRESS && isMine(Stage.MAIN);
+        if (!visit.mayWait(stage) || !canWaitAsync(visit.queues(stage))) {
+            return passes(visit.decide(stage, mainFollows));
         }
-        long longestMillis = visit.longestWait().toMillis() + TIMEOUT_MARGIN_MILLIS;
         CompletableFuture<Decision> decision = visit.decideAsync(stage);
         if (decision.isDone()) {
-            return passes(visit.accept(stage, decision.join()));
+            return passes(visit.accept(stage, decision.join(), mainFollows));
         }
         if (waiting == null) {
+            long longestMillis = visit.longestWait().toMillis() + TIMEOUT_MARGIN_MILLIS;
             waiting = request.startAsync(request, response);
             if (waiting.getTimeout() > 0 && waiting.getTimeout() < longestMillis) {
                 waiting.setTimeout(longestMillis);
@@ -117,12 +118,12 @@ final class Passage implements AsyncListener {
         };
     }
 
-    private boolean canWaitAsync() {
+    private boolean canWaitAsync(boolean queues) {
         return waiting != null
                 || (request.isAsyncSupported()
                         && request.getDispatcherType() == DispatcherType.REQUEST
                         && !"websocket".equalsIgnoreCase(request.getHeader("Upgrade"))
-                        && options.mayWaitAsync());
+                        && options.mayWaitAsync(queues));
     }
 
     private void resume(AsyncContext async, Stage stage, CompletableFuture<Decision> decision) {
@@ -132,7 +133,10 @@ final class Passage implements AsyncListener {
                 async.dispatch();
             }
         } catch (IOException | RuntimeException e) {
-            LOG.log(e instanceof IOException ? Level.DEBUG : Level.WARNING, "A queued request could not go on", e);
+            LOG.log(
+                    e instanceof IOException ? Level.DEBUG : Level.WARNING,
+                    "A request could not go on after its wait",
+                    e);
             response.setStatus(FAILED);
             async.complete();
         }

@@ -5,14 +5,16 @@ import static dev.headgate.benchmarks.simulation.World.SECOND;
 import dev.headgate.annotations.Algorithm;
 import dev.headgate.annotations.Consistency;
 import dev.headgate.config.RedisSettings;
-import dev.headgate.decision.Decision;
 import dev.headgate.health.Health.State;
 import dev.headgate.rule.Rule;
 import dev.headgate.rule.RuleBuilder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.SplittableRandom;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** One run in which a seed draws the fleet, the rule, the traffic and the faults. */
 final class FaultRun {
@@ -20,15 +22,25 @@ final class FaultRun {
     /** Long enough for a lease and a cool-down to run out after the last fault has ended. */
     private static final long CALM_NANOS = 75 * SECOND;
 
-    private static final long HOLD_NANOS = 2 * SECOND;
+    /** After a fault has ended, late messages still arrive, and the nodes report all that they have. */
+    private static final long AFTERMATH_NANOS = 10 * SECOND;
 
-    /** What a run found: its violations, and how many admissions it judged by the strict ceiling and in all. */
-    record Result(long seed, String story, List<String> violations, long strict, long judged) {}
+    /** What a run found, and how many admissions it judged by the strict ceiling and in all, and how many it owed. */
+    record Result(
+            long seed,
+            String story,
+            List<String> violations,
+            List<String> falseRefusals,
+            long strict,
+            long judged,
+            long owed) {}
 
     private final List<String> story = new ArrayList<>();
     private final SplittableRandom random;
     private final World world;
-    private final List<Audit> audits = new ArrayList<>();
+    private final List<User> users = new ArrayList<>();
+    private final NavigableSet<Long> losses = new TreeSet<>();
+    private final Limits limits;
     private final long windowNanos;
     private Rule rule;
     private long faultsEnd;
@@ -36,8 +48,12 @@ final class FaultRun {
 
     private FaultRun(VirtualRedis redis, long seed) {
         random = new SplittableRandom(seed);
-        int nodes = pick(2, 3, 5, 5, 7);
-        List<Long> regions = random.nextInt(5) == 0 ? World.ALL_NEAR : World.STANDARD;
+        int nodes = pick(1, 2, 3, 5, 5, 7, 12);
+        List<Long> regions = switch (random.nextInt(5)) {
+            case 0 -> World.ALL_NEAR;
+            case 1, 2 -> World.STANDARD;
+            default -> Stream.generate(this::drawDistance).limit(pick(1, 2, 5)).toList();
+        };
         world = new World(
                 redis,
                 random.nextLong(),
@@ -46,10 +62,13 @@ final class FaultRun {
                 RedisSettings.builder().expectedNodes(nodes));
         world.start(nodes);
         rule = drawRule();
+        world.nodes.forEach(node -> node.adopt(rule));
         windowNanos = rule.algorithm() == Algorithm.CONCURRENCY
-                ? HOLD_NANOS
+                ? 2 * User.HOLD_NANOS
                 : rule.per().toNanos();
-        story.add(nodes + (world.farNodes() == 0 ? " near nodes, " : " nodes, ") + rule);
+        limits = new Limits(rule.limit());
+        story.add(nodes + " nodes at "
+                + regions.stream().map(nanos -> nanos / World.MILLI).toList() + " ms, " + rule);
     }
 
     static Result run(VirtualRedis redis, long seed) {
@@ -65,11 +84,18 @@ final class FaultRun {
         return choices[random.nextInt(choices.length)];
     }
 
+    /** From 1 to 300 ms, with as many in another zone as on another continent. */
+    private long drawDistance() {
+        return random.nextBoolean()
+                ? random.nextLong(World.MILLI, 300 * World.MILLI)
+                : (long) (World.MILLI * Math.pow(300, random.nextDouble()));
+    }
+
     private Rule drawRule() {
         Algorithm algorithm = random.nextBoolean() ? Algorithm.SLIDING_WINDOW : any(Algorithm.values());
         boolean permits = algorithm == Algorithm.CONCURRENCY;
-        int seconds = pick(2, 10, 10, 30, 60);
-        int limit = permits || seconds == 2 ? pick(5, 20) : seconds == 10 ? pick(5, 20, 100) : pick(5, 20, 100, 400);
+        int seconds = pick(1, 2, 10, 10, 30, 60);
+        int limit = permits || seconds <= 2 ? pick(5, 20) : seconds == 10 ? pick(5, 20, 100) : pick(5, 20, 100, 400);
         RuleBuilder builder = Rule.named("rule").limit(limit).by("user").algorithm(algorithm);
         builder.per(Duration.ofSeconds(permits ? 600 : seconds)).cost(pick(1, 1, 1, 1, 2));
         return builder.consistency(random.nextInt(8) == 0 ? Consistency.EXACT : Consistency.LOCAL_FIRST)
@@ -77,25 +103,13 @@ final class FaultRun {
     }
 
     private Result play(long seed) {
-        for (int i = 0; i < 2; i++) {
-            Shape shape = i == 0
-                    ? any(Shape.OVERLOAD, Shape.OVERLOAD_FAR, Shape.OVERLOAD_HOPPING, Shape.FLOOD)
-                    : any(Shape.values());
-            Audit audit = new Audit(world, rule);
-            audits.add(audit);
-            String key = "user-" + i;
-            long start = random.nextLong(shape.burst() ? FAULTS_NANOS : 20 * SECOND);
-            story.add(shape + " from " + (world.now() + start) / World.MILLI);
-            world.after(
-                    start,
-                    () -> new User(world, rule, key, shape, windowNanos, FAULTS_NANOS + 20 * SECOND - start)
-                                    .onAdmission =
-                            (node, decision) -> admitted(audit, node, decision));
-        }
+        addUser("flooder", any(Shape.OVERLOAD, Shape.OVERLOAD_FAR, Shape.OVERLOAD_HOPPING, Shape.FLOOD));
+        addUser("anyone", any(Shape.values()));
+        addUser("reader", any(Shape.PAGES, Shape.PAGES_HOPPING, Shape.PAGES_SPRAYED));
         for (int faults = random.nextInt(1, 5); faults > 0; faults--) {
             world.after(random.nextLong(FAULTS_NANOS), this::fault);
         }
-        world.runFor(FAULTS_NANOS + 20 * SECOND);
+        world.runFor(FAULTS_NANOS + 25 * SECOND);
         List<String> violations = new ArrayList<>();
         for (long deadline = Math.max(world.now(), faultsEnd) + CALM_NANOS; !recovered(); world.runFor(SECOND)) {
             if (world.now() > deadline) {
@@ -104,21 +118,32 @@ final class FaultRun {
                 break;
             }
         }
-        audits.forEach(audit -> violations.addAll(audit.violations()));
-        return new Result(
-                seed,
-                String.join("; ", story),
-                violations,
-                audits.stream().mapToLong(Audit::strict).sum(),
-                audits.stream().mapToLong(Audit::judged).sum());
+        List<String> refusals = new ArrayList<>();
+        long strict = 0;
+        long judged = 0;
+        long owed = 0;
+        for (User user : users) {
+            var ceiling = CeilingAudit.of(world, user, limits, losses);
+            var service = ServiceAudit.of(world, user, limits);
+            violations.addAll(ceiling.violations());
+            refusals.addAll(service.refusals());
+            strict += ceiling.strict();
+            judged += ceiling.judged();
+            owed += service.owed();
+        }
+        return new Result(seed, String.join("; ", story), violations, refusals, strict, judged, owed);
     }
 
-    private void admitted(Audit audit, SimulatedNode node, Decision decision) {
-        long held = decision.needsCompletion() ? random.nextLong(2 * HOLD_NANOS) : 0;
-        audit.admitted(node, held);
-        if (decision.needsCompletion()) {
-            world.after(held, decision::close);
-        }
+    private void addUser(String key, Shape shape) {
+        long start = random.nextLong(shape.burst() ? FAULTS_NANOS : 20 * SECOND);
+        int dearest = random.nextInt(4) == 0 ? (int) Math.max(2, rule.limit() / pick(2, 5, 20)) : 0;
+        story.add(key + " " + shape + (dearest > 0 ? " at costs up to " + dearest : "") + " from "
+                + (world.now() + start) / World.MILLI);
+        Rule first = rule;
+        world.after(
+                start,
+                () -> users.add(new User(world, first, key, shape, windowNanos, FAULTS_NANOS + 20 * SECOND - start)
+                        .costsUpTo(dearest)));
     }
 
     private boolean recovered() {
@@ -129,19 +154,32 @@ final class FaultRun {
     private void fault() {
         long span = random.nextLong(SECOND, 45 * SECOND);
         int place = random.nextInt(world.nodes.size());
-        switch (random.nextInt(9)) {
+        switch (random.nextInt(11)) {
             case 0, 1 ->
-                during("unreliable network", span, () -> unreliable(pick(1, 3, 10) / 100.0), () -> unreliable(0));
+                outage("unreliable network", span, () -> unreliable(pick(1, 3, 10) / 100.0), () -> unreliable(0));
             case 2 -> {
                 SimulatedLink link = world.nodes.get(place).link;
-                during("node " + place + " cut off", span, () -> link.cut = true, () -> link.cut = false);
+                outage("node " + place + " cut off", span, () -> link.cut = true, () -> link.cut = false);
             }
-            case 3 -> during("master frozen", span, () -> world.masterDown = true, () -> world.masterDown = false);
-            case 4 -> crash(place, span);
+            case 3 -> outage("master frozen", span, () -> world.masterDown = true, () -> world.masterDown = false);
+            case 4 -> crash(place, random.nextBoolean() ? span : SECOND);
             case 5, 6 -> rollingRestart();
             case 7 -> changeLimit();
+            case 8, 9 -> changeLatency();
             default -> loseData();
         }
+    }
+
+    private void outage(String what, long span, Runnable begin, Runnable end) {
+        world.trouble(world.now(), world.now() + span + AFTERMATH_NANOS);
+        during(what, span, begin, end);
+    }
+
+    private void changeLatency() {
+        int region = random.nextInt(world.regions());
+        long distance = drawDistance();
+        story.add("region " + region + " moves to " + distance / World.MILLI + " at " + world.now() / World.MILLI);
+        world.move(region, distance);
     }
 
     private void during(String what, long span, Runnable begin, Runnable end) {
@@ -207,7 +245,7 @@ final class FaultRun {
         }
         var left = old.stopGracefully();
         // A node that cannot say goodbye in time has, in effect, crashed.
-        world.after(10 * SECOND, () -> left.complete(null));
+        world.after(15 * SECOND, () -> left.complete(null));
         var unused = left.thenRun(() -> {
             if (old.degraded() || old.link.cut || world.masterDown || !old.left) {
                 old.crash();
@@ -222,9 +260,9 @@ final class FaultRun {
         long limit = Math.max(rule.cost(), rule.limit() * pick(1, 2, 8) / 4);
         rule = rule.toBuilder().limit(limit).build();
         story.add("limit " + limit + " at " + world.now() / World.MILLI);
-        audits.forEach(audit -> audit.limitChanged(limit, SECOND));
+        limits.change(world.now(), limit);
         for (SimulatedNode node : world.nodes) {
-            world.after(random.nextLong(SECOND), () -> node.adopt(rule));
+            world.after(random.nextLong(Limits.SPREAD_NANOS), () -> node.adopt(rule));
         }
     }
 
@@ -232,9 +270,9 @@ final class FaultRun {
         boolean all = random.nextBoolean();
         long lag = random.nextLong(all ? 1 : 3 * SECOND);
         Runnable lose = () -> {
-            audits.forEach(Audit::dataLost);
+            losses.add(world.now());
             (all ? (Runnable) world.redis::forgetAll : (Runnable) world.redis::rollBack).run();
         };
-        during(all ? "master emptied" : "failover", lag, world.redis::snapshot, lose);
+        outage(all ? "master emptied" : "failover", lag, world.redis::snapshot, lose);
     }
 }

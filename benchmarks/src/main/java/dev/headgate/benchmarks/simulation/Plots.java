@@ -58,11 +58,12 @@ final class Plots {
             world.runFor(STEP_NANOS);
             double second = (double) elapsed / SECOND;
             long now = world.now();
-            totals.getSeries(0).add(second, (double) world.ceiling(rule, rule.limit()));
+            totals.getSeries(0).add(second, (double) world.ceiling(rule, rule.limit(), 1));
             totals.getSeries(1).add(second, user.reference.between(now - MINUTE, now));
             totals.getSeries(2).add(second, user.admitted.between(now - MINUTE, now));
             for (int place = 0; place < world.nodes.size(); place++) {
-                shares.getSeries(place).add(second, world.nodes.get(place).master.share);
+                shares.getSeries(place)
+                        .add(second, world.nodes.get(place).master.share("user"));
             }
         }
         var both = new CombinedDomainXYPlot(new NumberAxis("seconds"));

@@ -20,17 +20,21 @@ final class SimulatedNode {
     final Node node;
     final Engine engine;
     final String region;
-    private final World world;
-    private final boolean far;
+    final World world;
+
     private final Map<String, Limiter> limiters = new HashMap<>();
     boolean serving = true;
     boolean left;
+
+    /** The requests under a concurrency rule that have not ended. */
+    int inFlight;
+
     long crashedAt = Long.MAX_VALUE;
 
     SimulatedNode(World world, String region, long roundTripNanos) {
         this.world = world;
         this.region = region;
-        this.far = roundTripNanos > 2 * World.MILLI;
+
         this.link = new SimulatedLink(world, roundTripNanos);
         this.master = new WatchedMaster(new RedisMaster(world.settings, world.shards, link));
         Clock clock = new SkewedClock();
@@ -41,10 +45,6 @@ final class SimulatedNode {
                 .build();
         node = new Node(world.random.nextLong(), settings, clock, master);
         engine = Engine.on(node, settings, clock);
-    }
-
-    boolean far() {
-        return far;
     }
 
     boolean degraded() {
@@ -64,21 +64,37 @@ final class SimulatedNode {
     }
 
     CompletableFuture<Decision> request(Rule rule, String key) {
-        return limiter(rule).acquireAsync(new String[] {key}, Limiter.RULE_COST, null);
+        return request(rule, key, Limiter.RULE_COST);
+    }
+
+    CompletableFuture<Decision> request(Rule rule, String key, long cost) {
+        return limiter(rule).acquireAsync(new String[] {key}, cost, null);
     }
 
     void crash() {
         serving = false;
         crashedAt = world.now();
+        world.crashed.add(this);
         node.stop();
     }
 
     CompletableFuture<Void> stopGracefully() {
         serving = false;
-        return node.leave().thenRun(() -> {
+        CompletableFuture<Void> drained = new CompletableFuture<>();
+        awaitDrained(drained);
+        return drained.thenCompose(idle -> engine.leave()).thenRun(() -> {
             left = true;
             node.stop();
         });
+    }
+
+    /** A container lets its requests end before it stops the application. */
+    private void awaitDrained(CompletableFuture<Void> drained) {
+        if (inFlight == 0) {
+            drained.complete(null);
+        } else {
+            world.after(50 * World.MILLI, () -> awaitDrained(drained));
+        }
     }
 
     private final class SkewedClock implements Clock {

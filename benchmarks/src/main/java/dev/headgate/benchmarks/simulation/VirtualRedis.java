@@ -15,8 +15,8 @@ import redis.clients.jedis.Jedis;
 
 /** A real redis-server that runs scripts at the time that it is told. */
 final class VirtualRedis implements AutoCloseable {
-    /** What a script returned and published. */
-    record Result(List<Object> reply, List<byte[]> published) {}
+    /** What a script returned, and what it published: each a channel and a message. */
+    record Result(List<Object> reply, List<List<byte[]>> published) {}
 
     private final RedisServer server = RedisServer.start();
     private final Jedis jedis = new Jedis("127.0.0.1", server.port(), 60_000);
@@ -29,7 +29,7 @@ final class VirtualRedis implements AutoCloseable {
         timed.add(Long.toString(epochMicros).getBytes(UTF_8));
         var both = (List<Object>)
                 jedis.evalsha(sha, keys.stream().map(key -> key.getBytes(UTF_8)).toList(), timed);
-        return new Result((List<Object>) both.get(0), (List<byte[]>) both.get(1));
+        return new Result((List<Object>) both.get(0), (List<List<byte[]>>) both.get(1));
     }
 
     private byte[] load(Script script) {

@@ -7,7 +7,10 @@ import dev.headgate.time.FakeClock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 
@@ -19,6 +22,9 @@ final class World {
     static final List<Long> STANDARD = List.of(300_000L, 80 * MILLI, 100 * MILLI, 120 * MILLI, 150 * MILLI);
 
     static final List<Long> ALL_NEAR = List.of(300_000L);
+    /** A wait of this length was for another region. */
+    static final long NOTICED_NANOS = 40 * MILLI;
+
     static final long EPOCH_MILLIS = 1_800_000_000_000L;
 
     final FakeClock clock = new FakeClock(Instant.ofEpochMilli(EPOCH_MILLIS));
@@ -36,14 +42,22 @@ final class World {
     double delays;
     boolean masterDown;
     long calls;
+
     long maxKeys = 100_000;
-    private final List<Consumer<byte[]>> subscribers = new ArrayList<>();
+    final List<SimulatedNode> crashed = new ArrayList<>();
+    long longestRoundTrip;
+
+    private record Span(long from, long to) {}
+
+    private final List<Span> troubles = new ArrayList<>();
+    private final Map<String, List<Consumer<byte[]>>> subscribers = new HashMap<>();
     private final List<Long> roundTrips;
 
     World(VirtualRedis redis, long seed, List<Long> roundTrips, int shards, RedisSettings.Builder settings) {
         this.redis = redis;
         this.random = new SplittableRandom(seed);
-        this.roundTrips = roundTrips;
+        this.roundTrips = new ArrayList<>(roundTrips);
+        this.longestRoundTrip = Collections.max(roundTrips);
         this.shards = shards;
         this.settings = settings.namespace("sim").master("redis://127.0.0.1").build();
         redis.forgetAll();
@@ -72,16 +86,38 @@ final class World {
         return roundTrips.size();
     }
 
-    int farNodes() {
-        return (int) nodes.stream().filter(SimulatedNode::far).count();
+    /** Moves a region to another distance from the master. */
+    void move(int region, long roundTripNanos) {
+        roundTrips.set(region, roundTripNanos);
+        longestRoundTrip = Math.max(longestRoundTrip, roundTripNanos);
+        for (int place = region; place < nodes.size(); place += regions()) {
+            nodes.get(place).link.roundTripNanos = roundTripNanos;
+        }
     }
 
-    /** Returns the most that the fleet may admit under a rule, when each request costs {@code cost}. */
-    long ceiling(Rule rule, long limit) {
-        boolean exact = rule.consistency() == Consistency.EXACT;
-        return exact || farNodes() == 0 || nodes.size() == 1
-                ? limit
-                : limit + Math.max((long) (limit * rule.tolerance()), farNodes() * rule.cost());
+    /** Notes a time in which the master does not answer every node. */
+    void trouble(long from, long to) {
+        troubles.add(new Span(from, to));
+    }
+
+    boolean troubled(long from, long to) {
+        return troubles.stream().anyMatch(span -> span.from <= to && from <= span.to);
+    }
+
+    boolean allNear() {
+        return longestRoundTrip < 2 * MILLI;
+    }
+
+    boolean neverWaits() {
+        return settings.maxWait().isZero();
+    }
+
+    /** Returns the most that the fleet may admit under a rule, when no request costs more than {@code cost}. */
+    long ceiling(Rule rule, long limit, long cost) {
+        if (rule.consistency() == Consistency.EXACT || nodes.size() == 1 || (allNear() && !neverWaits())) {
+            return limit;
+        }
+        return limit + Math.max((long) (limit * rule.tolerance() + 1e-9), neverWaits() ? nodes.size() * cost : 0);
     }
 
     long now() {
@@ -100,11 +136,11 @@ final class World {
         return probability > 0 && random.nextDouble() < probability;
     }
 
-    void subscribe(Consumer<byte[]> subscriber) {
-        subscribers.add(subscriber);
+    void subscribe(String channel, Consumer<byte[]> subscriber) {
+        subscribers.computeIfAbsent(channel, none -> new ArrayList<>()).add(subscriber);
     }
 
-    void publish(byte[] message) {
-        subscribers.forEach(subscriber -> subscriber.accept(message));
+    void publish(String channel, byte[] message) {
+        subscribers.getOrDefault(channel, List.of()).forEach(subscriber -> subscriber.accept(message));
     }
 }

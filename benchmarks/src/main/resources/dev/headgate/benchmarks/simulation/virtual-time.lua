@@ -11,7 +11,7 @@ end
 
 local virtual = {
   TIME = function() return { math.floor(micros / 1000000), micros % 1000000 } end,
-  PUBLISH = function(_, message) published[#published + 1] = message end,
+  PUBLISH = function(channel, message) published[#published + 1] = { channel, message } end,
   PEXPIRE = function() end,
   SET = function(key, value, _, ttl)
     assert(tonumber(ttl) > 0, 'invalid expire time')

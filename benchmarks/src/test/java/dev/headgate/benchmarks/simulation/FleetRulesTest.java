@@ -8,6 +8,7 @@ import dev.headgate.annotations.Algorithm;
 import dev.headgate.annotations.Count;
 import dev.headgate.annotations.Mode;
 import dev.headgate.annotations.Scope;
+import dev.headgate.config.RedisSettings;
 import dev.headgate.decision.Decision;
 import dev.headgate.rule.Rule;
 import java.time.Duration;
@@ -41,7 +42,7 @@ class FleetRulesTest extends SimulationFixture {
 
         world.runFor(5 * MINUTE);
 
-        assertThat(user.admitted.size() / (double) user.offered.size()).isGreaterThan(0.99);
+        assertThat(user.admitted.size() / (double) user.calls.size()).isGreaterThan(0.99);
     }
 
     @Test
@@ -61,7 +62,7 @@ class FleetRulesTest extends SimulationFixture {
 
     @Test
     void anEmptyShareBansNobody() {
-        fleet(World.STANDARD, 5);
+        fleet(World.STANDARD, 5, RedisSettings.builder().maxWait(Duration.ZERO));
         Rule rule = perMinute(1000).ban("10m").build();
 
         assertThat(send(rule, "u", 200, 0, 4)).isLessThan(200);

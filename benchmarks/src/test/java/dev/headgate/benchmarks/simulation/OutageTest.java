@@ -10,6 +10,7 @@ import dev.headgate.config.RedisSettings;
 import dev.headgate.decision.Outcome;
 import dev.headgate.health.Health.State;
 import dev.headgate.rule.Rule;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.logging.Handler;
@@ -83,14 +84,14 @@ class OutageTest extends SimulationFixture {
 
     @Test
     void anExactRuleWaitsNoLongerThanItsTimeout() {
-        fleet(World.STANDARD, 5);
+        fleet(World.STANDARD, 5, RedisSettings.builder().exactTimeout(Duration.ofMillis(500)));
         world.masterDown = true;
         long before = world.now();
 
         var decision = request(4, perMinute(10).consistency(Consistency.EXACT).build(), "u");
 
         assertThat(decision.outcome()).isEqualTo(Outcome.UNAVAILABLE);
-        assertThat(world.now() - before).isLessThanOrEqualTo(SECOND + MILLI);
+        assertThat(world.now() - before).isLessThanOrEqualTo(501 * MILLI);
     }
 
     @Test

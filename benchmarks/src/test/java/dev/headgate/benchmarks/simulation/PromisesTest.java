@@ -14,15 +14,20 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class PromisesTest extends SimulationFixture {
     @Test
     void seededFaultsBreakNoPromise() {
-        var results = LongStream.rangeClosed(281, 340)
+        var results = LongStream.rangeClosed(1, 100)
                 .mapToObj(seed -> FaultRun.run(redis, seed))
                 .toList();
 
         assertThat(results).filteredOn(result -> !result.violations().isEmpty()).isEmpty();
+        assertThat(results)
+                .filteredOn(result -> !result.falseRefusals().isEmpty())
+                .isEmpty();
+        assertThat(results.stream().mapToLong(FaultRun.Result::owed).sum()).isGreaterThan(10_000);
         assertThat(results.stream().mapToLong(FaultRun.Result::strict).sum()).isGreaterThan(10_000);
     }
 
@@ -32,43 +37,51 @@ class PromisesTest extends SimulationFixture {
     }
 
     @ParameterizedTest
-    @CsvSource({"false, 5, 1000", "false, 20, 1000", "false, 5, 100", "true, 5, 1000"})
-    void everyShapeIsServedUnderTheCeiling(boolean near, int nodes, int limit) {
-        var cells = Matrix.run(redis, near ? World.ALL_NEAR : World.STANDARD, nodes, limit, Duration.ofMinutes(1));
-
-        assertThat(cells).allSatisfy(cell -> {
-            assertThat((long) cell.worst()).as("%s", cell.shape()).isLessThanOrEqualTo(cell.ceiling());
-            assertThat(cell.service()).as("%s", cell.shape()).isGreaterThanOrEqualTo(cell.promised());
-        });
+    @CsvSource({
+        "STANDARD, 5, 1000, 60",
+        "STANDARD, 20, 1000, 60",
+        "STANDARD, 20, 100, 60",
+        "STANDARD, 5, 1000, 1",
+        "NEAR, 5, 1000, 60",
+        "HASTY, 5, 1000, 60",
+        "HASTY, 20, 100, 60"
+    })
+    void everyShapeIsServedUnderTheCeiling(Matrix.Fleet fleet, int nodes, int limit, int seconds) {
+        assertThat(Matrix.run(redis, fleet, nodes, limit, Duration.ofSeconds(seconds)))
+                .allMatch(Matrix.Cell::kept);
     }
 
     @Test
-    void aFarNodeNeverWaits() {
-        fleet(World.STANDARD, 5);
-        User user = new User(world, perMinute(100).build(), "u", Shape.OVERLOAD_FAR, MINUTE, 2 * MINUTE);
+    void theAuditFindsTheRefusalsOfAFleetThatNeverWaits() {
+        fleet(World.STANDARD, 5, neverWaiting());
+        User user = new User(world, perMinute(100).build(), "u", Shape.PAGES_HOPPING, MINUTE, 5 * MINUTE);
 
-        world.runFor(2 * MINUTE);
+        world.runFor(5 * MINUTE);
 
-        assertThat(user.admitted.size()).isPositive();
         assertThat(user.longestWaitNanos).isZero();
+        assertThat(ServiceAudit.of(world, user).refusals())
+                .isNotEmpty()
+                .hasSize(user.calls.size() - user.admitted.size());
     }
 
     @ParameterizedTest
-    @CsvSource({"5, 1000", "20, 1000", "20, 100"})
-    void aNearNodeDoesNotWaitForFarOnes(int nodes, int limit) {
-        fleet(World.STANDARD, nodes);
-        List<User> users = List.of(Shape.OVERLOAD, Shape.OVERLOAD_HOPPING, Shape.FLOOD).stream()
-                .map(shape -> new User(world, perMinute(limit).build(), shape.name(), shape, MINUTE, 3 * MINUTE))
-                .toList();
+    @EnumSource(names = {"OVERLOAD", "OVERLOAD_FAR", "OVERLOAD_HOPPING", "EVEN", "FAR", "HOPPING"})
+    void steadyTrafficSeldomWaits(Shape shape) {
+        fleet(World.STANDARD, 5);
+        User user = new User(world, perMinute(1000).build(), "u", shape, MINUTE, 3 * MINUTE);
 
-        world.runFor(3 * MINUTE);
+        world.runFor(3 * MINUTE + 5 * SECOND);
 
-        assertThat(users).allSatisfy(user -> assertThat(user.longestWaitNanos).isLessThan(20 * MILLI));
+        assertThat(user.waited(World.NOTICED_NANOS)).isLessThan(user.calls.size() / 100);
+    }
+
+    private static RedisSettings.Builder neverWaiting() {
+        return RedisSettings.builder().maxWait(Duration.ZERO);
     }
 
     @Test
     void withoutMaxWaitNearNodesBehaveAsFar() {
-        fleet(World.ALL_NEAR, 3, RedisSettings.builder().maxWait(Duration.ZERO));
+        fleet(World.ALL_NEAR, 3, neverWaiting());
         User user = new User(world, perMinute(100).build(), "u", Shape.OVERLOAD, MINUTE, MINUTE);
 
         world.runFor(MINUTE);
@@ -78,8 +91,8 @@ class PromisesTest extends SimulationFixture {
     }
 
     @Test
-    void aColdBurstOnAFarNodeGetsItsColdShareAndOverdraft() {
-        fleet(World.STANDARD, 5);
+    void withoutMaxWaitAColdBurstGetsItsColdShareAndOverdraft() {
+        fleet(World.STANDARD, 5, neverWaiting());
 
         assertThat(send(perMinute(1000).build(), "a", 500, 0, 4)).isEqualTo(100 + 10);
         world.nodes.get(4).adopt(perMinute(1000).tolerance(0.5).build());
@@ -87,17 +100,18 @@ class PromisesTest extends SimulationFixture {
     }
 
     @Test
-    void whatPassesTheToleranceIsRepaid() {
-        fleet(World.STANDARD, 20);
+    void withoutMaxWaitWhatPassesTheToleranceIsRepaid() {
+        fleet(World.STANDARD, 20, neverWaiting());
         Rule rule = perMinute(5).build();
         int[] all = IntStream.range(0, 20).toArray();
 
         int first = send(rule, "u", 20, 0, all);
         world.runFor(SECOND);
-        int later = send(rule, "u", 599, SECOND, all);
+        int later = send(rule, "u", 1_799, SECOND, all);
 
-        assertThat(first).isBetween(16, 21);
-        assertThat(first + later).isBetween(40, 10 * 5);
+        assertThat(first).isBetween(16, 20);
+        // An overdraft in the last window is still to be repaid.
+        assertThat(first + later).isBetween(29 * 5, 30 * 5 + 1);
     }
 
     @Test
@@ -108,7 +122,7 @@ class PromisesTest extends SimulationFixture {
         send(rule, "u", 1600, gap, 1);
 
         assertThat(send(rule, "u", (int) (SECOND / gap), gap, 4)).isEqualTo(SECOND / gap);
-        assertThat(world.nodes.get(4).master.share).isGreaterThan((int) (2 * SECOND / gap));
+        assertThat(world.nodes.get(4).master.share("u")).isGreaterThan((int) (2 * SECOND / gap));
     }
 
     @Test

@@ -1,12 +1,16 @@
 package dev.headgate.benchmarks.simulation;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.headgate.config.RedisSettings;
 import dev.headgate.decision.Decision;
 import dev.headgate.rule.Rule;
 import dev.headgate.rule.RuleBuilder;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 
@@ -42,11 +46,28 @@ abstract class SimulationFixture {
 
     /** One request, with time running until it is decided. */
     Decision request(int place, Rule rule, String key) {
-        var decision = world.nodes.get(place).request(rule, key);
-        while (!decision.isDone()) {
-            world.runFor(World.MILLI / 10);
+        return await(world.nodes.get(place).request(rule, key));
+    }
+
+    <T> T await(CompletableFuture<T> result) {
+        for (long end = world.now() + MINUTE; !result.isDone(); world.runFor(World.MILLI / 10)) {
+            assertThat(world.now()).as("the time of a call that never ends").isLessThan(end);
         }
-        return decision.join();
+        return result.join();
+    }
+
+    /** Requests in the same instant, to the places in turn, with time running until all are decided. */
+    List<Decision> decideAtOnce(Rule rule, String key, int count, int cost, int... places) {
+        var all = IntStream.range(0, count)
+                .mapToObj(i -> world.nodes.get(places[i % places.length]).request(rule, key, cost))
+                .toList();
+        return all.stream().map(this::await).toList();
+    }
+
+    int atOnce(Rule rule, String key, int count, int cost, int... places) {
+        return (int) decideAtOnce(rule, key, count, cost, places).stream()
+                .filter(Decision::allowed)
+                .count();
     }
 
     /** Requests at even gaps, to the places in turn. Returns how many were admitted. */

@@ -93,8 +93,10 @@ final class Acquire {
             ObjectNode item = list == null ? answer : list.addObject().put("fits", status == null || status.fits());
             item.put("rule", items.rules().get(i).name());
             if (status != null) {
-                item.put("limit", status.quota().limit())
-                        .put("remaining", status.quota().remaining())
+                item.put("limit", status.quota().limit());
+            }
+            if (status != null && status.sure()) {
+                item.put("remaining", status.quota().remaining())
                         .put("resetMillis", millis(status.quota().resetAfter()));
             }
         }

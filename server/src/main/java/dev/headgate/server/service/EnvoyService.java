@@ -12,6 +12,8 @@ import io.envoyproxy.envoy.service.ratelimit.v3.RateLimitResponse.DescriptorStat
 import io.envoyproxy.envoy.service.ratelimit.v3.RateLimitResponse.RateLimit;
 import io.envoyproxy.envoy.service.ratelimit.v3.RateLimitServiceGrpc;
 import io.grpc.BindableService;
+import io.grpc.Context;
+import io.grpc.Deadline;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.ServiceDescriptor;
 import io.grpc.stub.ServerCallStreamObserver;
@@ -20,6 +22,7 @@ import io.grpc.stub.StreamObserver;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +34,8 @@ final class EnvoyService implements BindableService {
             Duration.ofHours(1), RateLimit.Unit.HOUR,
             Duration.ofDays(1), RateLimit.Unit.DAY,
             Duration.ofDays(7), RateLimit.Unit.WEEK);
+
+    private static final long RETURN_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
     private final Supplier<Catalog> catalog;
     private final GrpcRefusals refusals;
@@ -63,7 +68,10 @@ final class EnvoyService implements BindableService {
             observer.onError(refusals.report(refused).asException());
             return;
         }
-        CompletableFuture<Decision> decision = descriptors.batch().decideAsync();
+        Deadline deadline = Context.current().getDeadline();
+        CompletableFuture<Decision> decision = deadline == null
+                ? descriptors.batch().decideAsync()
+                : descriptors.batch().decideAsync(timeToWait(deadline));
         if (!decision.isDone()) {
             ((ServerCallStreamObserver<RateLimitResponse>) observer).setOnCancelHandler(() -> decision.cancel(false));
         }
@@ -75,6 +83,12 @@ final class EnvoyService implements BindableService {
                     observer.onError(failure);
                     return null;
                 });
+    }
+
+    /** Leaves the answer time to get back: past its deadline, Envoy lets the request through. */
+    private static Duration timeToWait(Deadline deadline) {
+        long left = deadline.timeRemaining(TimeUnit.NANOSECONDS);
+        return Duration.ofNanos(left - Math.min(left / 2, RETURN_NANOS));
     }
 
     /** Every kind of rejection is OVER_LIMIT, since Envoy lets a request through after an error by default. */

@@ -1,0 +1,126 @@
+package dev.headgate.share;
+
+import dev.headgate.share.Report.Entry;
+import dev.headgate.share.Report.Grant;
+import dev.headgate.share.Report.Sharing;
+import dev.headgate.window.Counter;
+import dev.headgate.window.Window;
+
+/**
+ * What the master last said of a key, beyond this node's share. It is the only ground for refusing a request that the
+ * node's own count would admit, and it lapses by itself.
+ *
+ * @param pooled whether it is overloaded, and room goes to whoever asks first
+ * @param limit the limit that it was said under; a higher one voids it
+ * @param cost the cheapest request that it speaks of
+ * @param roomAt until when the window has no room for that
+ * @param overUntil until when the client is sure to be over its limit, by the arrival of its requests
+ * @param askAt before this time, asking for more is pointless
+ */
+record Outlook(State state, boolean pooled, int limit, int cost, long roomAt, long overUntil, long askAt) {
+    static final Outlook OPEN = new Outlook(State.OPEN, false, 0, 1, Long.MIN_VALUE, Long.MIN_VALUE, Long.MIN_VALUE);
+
+    private static final long MILLI = 1_000_000;
+
+    /** A refusal stands for a little while, so that an overloaded key is not asked about without pause. */
+    private static final long SHORTEST_QUIET_NANOS = 20 * MILLI;
+
+    enum State {
+        /** There is more to be had. */
+        OPEN,
+        /** The node got less than it wanted. */
+        SCARCE,
+        /** A waiting request is not covered yet, but other nodes' room is on its way. */
+        PENDING,
+        /** It is not covered, and no room will come in time: the window is full, or a silent node holds it. */
+        STUCK,
+        /** Demand stays over the limit, and the share is the node's fair part. */
+        CONTENDED
+    }
+
+    static Outlook of(Window window, Entry entry, Grant grant, long sentAt, long now, Standing standing) {
+        Report.Ask ask = entry.ask();
+        long retry = grant.retryMillis() * MILLI;
+        State state = grant.share() < ask.want() ? State.SCARCE : State.OPEN;
+        if (grant.sharing() == Sharing.FAIR) {
+            state = State.CONTENDED;
+        } else if (ask.need() > 0 && grant.share() <= ask.keep() && grant.share() < ask.need()) {
+            state = retry > standing.latenessNanos() ? State.STUCK : State.PENDING;
+        }
+        // Counted from the sending, a time is never too late, and a new ask arrives just as it is due.
+        long overUntil = window.surelyCounts(sentAt + Math.max(-Integer.MAX_VALUE, grant.overMillis()) * MILLI, now);
+        long roomAt = grant.fullMillis() == 0 ? Long.MIN_VALUE : (sentAt + now) / 2 + grant.fullMillis() * MILLI;
+        // Asking again now and then finds room that a refund has freed, should the notice of it be lost.
+        long askAt = sentAt + Math.min(standing.intervalNanos(), retry);
+        if (overUntil > now) {
+            long renewAt = overUntil - 2 * (now - sentAt) - SHORTEST_QUIET_NANOS;
+            askAt = Math.min(askAt, Math.max(renewAt, Math.min(overUntil, now + SHORTEST_QUIET_NANOS)));
+        }
+        return new Outlook(
+                state, grant.sharing() == Sharing.POOLED, entry.terms().limit(), ask.cost(), roomAt, overUntil, askAt);
+    }
+
+    /** Takes on a notice, which speaks of the cheapest request. With 0, it says that there is room. */
+    Outlook fullUntil(Counter counter, long until, long latenessNanos, long now) {
+        State kept = contended() ? state : State.OPEN;
+        if (until == 0) {
+            return new Outlook(kept, pooled, limit, cost, Long.MIN_VALUE, overUntil, Long.MIN_VALUE);
+        }
+        if (cost > 1 && roomAt >= until) {
+            return this;
+        }
+        long known = limit >= counter.limit() ? overUntil : Long.MIN_VALUE;
+        long over = counter.window().holdsPermits()
+                ? known
+                : Math.max(known, counter.window().surelyCounts(until - latenessNanos, now));
+        return new Outlook(kept, pooled, counter.limit(), 1, until, over, Math.min(askAt, until));
+    }
+
+    Outlook uncontended() {
+        return new Outlook(State.SCARCE, false, limit, cost, roomAt, overUntil, askAt);
+    }
+
+    /** Whether a request that has waited {@code since} then can be refused. A hasty one cannot wait to be sure. */
+    boolean full(Counter counter, int requested, long since, long now, boolean hasty) {
+        return speaksOf(counter, requested) && now < roomAt && (hasty || over(since));
+    }
+
+    boolean overloaded(Counter counter, long since, boolean hasty) {
+        return contended() && limit >= counter.limit() && (hasty || over(since));
+    }
+
+    boolean stuck(Counter counter, int requested, long now) {
+        return state == State.STUCK && speaksOf(counter, requested) && now < askAt;
+    }
+
+    boolean over(long since) {
+        return since <= overUntil;
+    }
+
+    boolean contended() {
+        return state == State.CONTENDED;
+    }
+
+    boolean scarce() {
+        return state != State.OPEN;
+    }
+
+    /** A request that this outlook could not refuse needs a new one, unless the last was asked for its sake. */
+    long askForWaitersAt(long now) {
+        return state == State.PENDING || (contended() && over(now)) ? askAt : Long.MIN_VALUE;
+    }
+
+    /** Returns how long the window is known to have no room. What a dearer request lacks comes at an even pace. */
+    long nanosUntilRoom(Counter counter, int requested, long now) {
+        if (now >= roomAt || !speaksOf(counter, requested)) {
+            return 0;
+        }
+        long window = counter.window().nanos();
+        double dearer = (double) window * (requested - cost) / Math.max(1, limit);
+        return Math.max(roomAt - now, Math.min(window, roomAt - now + (long) dearer));
+    }
+
+    private boolean speaksOf(Counter counter, int requested) {
+        return limit >= counter.limit() && requested >= cost;
+    }
+}

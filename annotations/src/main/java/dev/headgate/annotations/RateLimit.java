@@ -56,7 +56,7 @@ public @interface RateLimit {
     /** Whether the fleet shares the limit or each node has its own. */
     Scope scope() default Scope.GLOBAL;
 
-    /** How far the fleet may pass the limit, {@code "5%"} by default. More buys far nodes larger cold bursts. */
+    /** How far the fleet may pass the limit, {@code "5%"} by default. More spares distant nodes some waits. */
     String tolerance() default "";
 
     /** Where an admission is decided. */

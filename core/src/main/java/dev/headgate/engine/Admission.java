@@ -136,9 +136,10 @@ final class Admission {
         Counter counter = charge.counter;
         charge.allowance.applyTo(counter);
         Verdict verdict = charge.limiter.shares.check(counter, charge.cost, now, ticket);
-        if (counter.is(Counter.BLOCKED | Counter.QUEUED)) {
-            // A request that is waiting for its top-up came before the one that earned the ban.
-            charge.banned = counter.blockedNanos(now) > 0 && (ticket == null || !ticket.waits());
+        // A request that is waiting for its top-up came before those that earned a ban or formed a queue.
+        if (counter.is(Counter.BLOCKED | Counter.QUEUED) && (ticket == null || !ticket.waits())) {
+
+            charge.banned = counter.blockedNanos(now) > 0;
             if (charge.banned || (counter.is(Counter.QUEUED) && !charge.first && verdict != Verdict.UNAVAILABLE)) {
                 verdict = Verdict.FULL;
             }

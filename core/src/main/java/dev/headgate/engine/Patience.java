@@ -29,6 +29,11 @@ record Patience(long queueNanos, long longestNanos, boolean pooled) {
         return Math.max(0, Math.min(LONGEST_NANOS, TimeUnit.NANOSECONDS.convert(time)));
     }
 
+    /** Whether this thread is one of a container's pool. A virtual thread is nobody's loss. */
+    boolean takesPooledThread() {
+        return pooled && !Thread.currentThread().getClass().getName().equals("java.lang.VirtualThread");
+    }
+
     /** Returns how long a request may wait for its turn behind this obstacle. */
     long inQueue(Charge obstacle) {
         long nanos = queueNanos < 0 ? obstacle.limiter.queueNanos : queueNanos;

@@ -105,7 +105,8 @@ final class Waiter {
     Decision await() {
         begin();
         Counter key = obstacle.counter;
-        if (patience.pooled() && !result.isDone()) {
+        boolean counted = patience.takesPooledThread() && !result.isDone();
+        if (counted) {
             lines.threads.enter(key, this);
         }
         try {
@@ -113,7 +114,7 @@ final class Waiter {
                 sleep();
             }
         } finally {
-            if (patience.pooled()) {
+            if (counted) {
                 lines.threads.leave(key, this);
             }
         }

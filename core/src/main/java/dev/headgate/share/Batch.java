@@ -62,6 +62,10 @@ final class Batch {
         return weight >= CAPACITY;
     }
 
+    boolean halfFull() {
+        return weight >= CAPACITY / 2;
+    }
+
     boolean isEmpty() {
         return items.isEmpty() && announcements.isEmpty();
     }
@@ -142,6 +146,8 @@ final class Batch {
         if (entry != null) {
             items.add(new Item(rule, counter, entry, null));
             weight += entry.ask().isNothing() ? 0 : ASK_WEIGHT + node.standing.members() / 4;
+        } else if (counter.is(Counter.RETIRED) && Claim.of(counter) != null) {
+            rule.serveAfter(0, counter); // those who wait must move to the key's next counter
         }
     }
 
@@ -176,6 +182,14 @@ final class Batch {
 
     /** Without a figure, the report was lost. */
     private void settle(Item item, @Nullable Figure figure, @Nullable Grant grant) {
+        if (item.question != null) {
+            if (figure == null) {
+                item.question.fail();
+            } else {
+                item.question.done.complete(figure);
+            }
+            return;
+        }
         Counter counter = item.counter;
         long now = node.clock.nanos();
         counter.lock();
@@ -183,7 +197,7 @@ final class Batch {
         try {
             if (figure != null) {
                 counter.elsewhere(figure.elsewhere(), sentAt + figure.lastMillis() * 1_000_000);
-            } else if (item.question == null) {
+            } else {
                 item.rule.outbox.touch(counter);
             }
             Report.Bucket told = item.entry.bucket();
@@ -200,11 +214,7 @@ final class Batch {
         } finally {
             counter.unlock();
         }
-        if (item.question != null && figure != null) {
-            item.question.done.complete(figure);
-        } else if (item.question != null) {
-            item.question.fail();
-        } else if (claim != null) {
+        if (claim != null) {
             item.rule.serve(counter);
         }
     }

@@ -159,6 +159,9 @@ final class Claim implements Counter.Attachment {
             demand.turnUp(counter, ticket.cost(), now);
         }
         waiting = waiting.plus(ticket);
+        if (Shares.fits(counter, waiting.cost(), share(now))) {
+            lookAgain(now, now); // the grant has come since the request was judged
+        }
         keepAsking(now);
     }
 
@@ -171,7 +174,7 @@ final class Claim implements Counter.Attachment {
     }
 
     List<Ticket> tickets() {
-        return waiting.inOrder();
+        return waiting.look();
     }
 
     /** Sees to it that those who wait get their answer: from the master, or from this node's usage as it expires. */

@@ -47,8 +47,7 @@ final class Entries {
         rule.outbox.watch(counter, claim != null && claim.holdsShare());
 
         boolean permits = counter.window().holdsPermits();
-        long windowNanos =
-                permits ? rule.standing.leaseNanos() : counter.window().nanos();
+        long windowNanos = permits ? rule.standing.leaseNanos() : counter.spanNanos();
         List<Usage> usage;
         if (permits && counter.used() > 0) {
             // Permits are leased like shares, so that those of a dead node come back.

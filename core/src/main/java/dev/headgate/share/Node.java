@@ -152,6 +152,7 @@ public final class Node {
     /** Stops at once, without a word to the master. */
     public void stop() {
         stopped = true;
+        rules().forEach(rule -> rule.inquiries.abandon());
         master.close();
     }
 

@@ -75,14 +75,4 @@ final class Outbox {
         shard.reporter.run(announcement);
         return announcement.done();
     }
-
-    CompletableFuture<Report.Figure> inquire(Counter counter, long timeoutNanos) {
-        var question = new Batch.Question(counter, new CompletableFuture<>());
-        shard(counter.key()).reporter.run(question);
-        node.later(timeoutNanos, question::fail);
-        if (node.stopped()) {
-            question.fail();
-        }
-        return question.done();
-    }
 }

@@ -21,14 +21,12 @@ final class Reporter {
     private static final long ONE_AT_A_TIME_NANOS = 10_000_000;
 
     private static final int PERIODIC_CALLS = 2;
-    private static final int MOST_ERRANDS = 10_000;
 
     private final Shard shard;
     private final Node node;
     private final Backlog dirty = new Backlog();
     private final Queue<Counter> urgent = new ConcurrentLinkedQueue<>();
-    private final Queue<Batch.Errand> errands = new ConcurrentLinkedQueue<>();
-    private final AtomicInteger errandCount = new AtomicInteger();
+    private final Errands errands = new Errands();
     private final AtomicInteger urgentCount = new AtomicInteger();
     private final Strangers strangers = new Strangers();
     private final AtomicBoolean woken = new AtomicBoolean();
@@ -72,11 +70,9 @@ final class Reporter {
     }
 
     void run(Batch.Errand errand) {
-        if (shard.down() || errandCount.get() >= MOST_ERRANDS) {
+        if (shard.down() || !errands.offer(errand)) {
             errand.fail();
         } else {
-            errandCount.incrementAndGet();
-            errands.add(errand);
             wake(0);
         }
     }
@@ -159,7 +155,7 @@ final class Reporter {
                 Batch.postpone(node.ruleOf(counter), counter);
             }
             for (var unsent = errands.poll(); unsent != null; unsent = errands.poll()) {
-                errandCount.decrementAndGet();
+
                 node.clock.callBack(unsent::fail);
             }
         }
@@ -176,13 +172,14 @@ final class Reporter {
             return;
         }
         Batch batch = new Batch(shard, node);
+        // Half of a batch, so that neither kind of work can shut the other out.
+        for (Batch.Errand errand; !batch.halfFull() && (errand = errands.poll()) != null; ) {
+            batch.add(errand);
+        }
         while (!batch.full() && !urgent.isEmpty()) {
             batch.addUrgent(nextUrgent());
         }
-        while (!batch.full() && !errands.isEmpty()) {
-            errandCount.decrementAndGet();
-            batch.add(errands.remove());
-        }
+
         if (!batch.isEmpty() || obeyedWith(batch) > acknowledged) {
             urgentCalls++;
             urgentSentAt = node.clock.nanos();
@@ -190,7 +187,7 @@ final class Reporter {
         } else {
             settleRecalls(batch, shard.membership.heard());
         }
-        if (!urgent.isEmpty()) {
+        if (!urgent.isEmpty() || !errands.isEmpty()) {
             wake(0);
         }
     }

@@ -29,6 +29,7 @@ final class SharedRule extends Shares {
 
     final Marks.OfRule marks;
     final Outbox outbox;
+    final Inquiries inquiries;
     final Standing standing;
 
     private final CutOff cutOff;
@@ -41,6 +42,7 @@ final class SharedRule extends Shares {
         this.node = node;
         this.standing = node.standing;
         this.outbox = new Outbox(id, node);
+        this.inquiries = new Inquiries(outbox, node);
         this.cutOff = new CutOff(standing, outbox);
         this.marks = node.marks.of(id);
         this.rule = rule;
@@ -225,7 +227,7 @@ final class SharedRule extends Shares {
         } finally {
             counter.unlock();
         }
-        return outbox.inquire(counter, node.settings.exactTimeout().toNanos());
+        return inquiries.ask(counter);
     }
 
     @Override
@@ -243,6 +245,7 @@ final class SharedRule extends Shares {
     /** Resets a key on this node alone. */
     void forget(Object key) {
         marks.pardon(key);
+        inquiries.forget();
         Counter emptied = table.reset(key);
         if (emptied != null) {
             outbox.hurrySoon(emptied);

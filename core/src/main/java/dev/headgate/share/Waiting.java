@@ -7,12 +7,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The requests that wait for a top-up of one key, in order. Part of a {@link Claim}. */
 final class Waiting {
+    /** Leaves some of the node's places to other keys. */
+    private static final int MOST = 40_000;
+
     /** For the many keys that never have any. It stays empty. */
     static final Waiting NOBODY = new Waiting();
 
     private final Set<Ticket> tickets = new LinkedHashSet<>();
     private long cost;
     private long lookAt = Long.MIN_VALUE;
+    private boolean lookingSoon;
 
     @SuppressWarnings("ReferenceEquality")
     Waiting plus(Ticket ticket) {
@@ -55,16 +59,23 @@ final class Waiting {
         return tickets.iterator().next().cost();
     }
 
-    List<Ticket> inOrder() {
+    boolean crowded() {
+        return tickets.size() >= MOST;
+    }
+
+    /** Returns the requests in order, to be looked at now. */
+    List<Ticket> look() {
+        lookingSoon = false;
         return List.copyOf(tickets);
     }
 
     /** Returns whether a timer is needed to have the requests looked at by that time. */
     boolean dueBy(long time, long now) {
-        if (isEmpty() || (lookAt > now && lookAt <= time)) {
+        if (isEmpty() || lookingSoon || (lookAt > now && lookAt <= time)) {
             return false;
         }
-        lookAt = time;
+        lookingSoon = time <= now;
+        lookAt = lookingSoon ? lookAt : time;
         return true;
     }
 }

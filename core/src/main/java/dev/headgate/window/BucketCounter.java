@@ -56,6 +56,11 @@ public final class BucketCounter extends Counter {
     }
 
     @Override
+    public long spanNanos() {
+        return length;
+    }
+
+    @Override
     public void fillsIn(long nanos) {
         if (length != nanos) {
             length = nanos;

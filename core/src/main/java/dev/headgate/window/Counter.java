@@ -98,6 +98,11 @@ public abstract class Counter {
     /** Returns how much of today's usage still counts after {@code nanos}. */
     public abstract int usedAfter(long nanos, long now);
 
+    /** Returns the window's length; for a bucket, the time to fill it, which an override can change. */
+    public long spanNanos() {
+        return window.nanos();
+    }
+
     /** Says how much of the limit the master holds for this node. A bucket refills at that part of its rate. */
     public void backedBy(int held) {}
 

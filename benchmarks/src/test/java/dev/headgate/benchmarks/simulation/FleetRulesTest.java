@@ -5,6 +5,7 @@ import static dev.headgate.benchmarks.simulation.World.SECOND;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headgate.annotations.Algorithm;
+import dev.headgate.annotations.Consistency;
 import dev.headgate.annotations.Count;
 import dev.headgate.annotations.Mode;
 import dev.headgate.annotations.Scope;
@@ -179,6 +180,26 @@ class FleetRulesTest extends SimulationFixture {
         assertThat(send(costly, "u", 50, MILLI, 0, 1, 2)).isEqualTo(14);
         assertThat(send(costly, "vip", 200, MILLI, 0, 1, 2)).isEqualTo(100);
         assertThat(send(paced, "", 100, MILLI, 0, 1, 2)).isEqualTo(34);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aBucketWhoseOverrideRoundsItsBurstRefillsAtTheOverridesRate(Consistency consistency) {
+        fleet(World.ALL_NEAR, 3);
+        Rule rule = perMinute(600)
+                .algorithm(Algorithm.TOKEN_BUCKET)
+                .burst(10)
+                .keyLimit("slow", 6)
+                .consistency(consistency)
+                .build();
+        User user = new User(world, rule, "slow", MINUTE);
+
+        for (int i = 0; i < 350; i++) {
+            user.send(i % 3, 1);
+            world.runFor(100 * MILLI);
+        }
+
+        assertThat(user.admitted.size()).isEqualTo(1 + 3);
     }
 
     @Test

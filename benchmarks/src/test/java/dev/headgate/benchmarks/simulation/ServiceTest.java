@@ -5,6 +5,7 @@ import static dev.headgate.benchmarks.simulation.World.SECOND;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headgate.annotations.Algorithm;
+import dev.headgate.annotations.Consistency;
 import dev.headgate.config.RedisSettings;
 import dev.headgate.decision.Decision;
 import dev.headgate.decision.Outcome;
@@ -293,6 +294,46 @@ class ServiceTest extends SimulationFixture {
                 .extracting(Decision::allowed)
                 .containsExactly(true, true, true, true, true, false);
         assertThat(request(4, banning, "u").retryAfter().toMinutes()).isEqualTo(59);
+    }
+
+    @Test
+    void aQueueDoesNotDisplaceThoseWhoWaitForATopUp() {
+        fleet(World.STANDARD, 5);
+        Rule queued = perMinute(10).per("5s").queue("10s").build();
+        User user = new User(world, queued, "u", 5 * SECOND);
+
+        IntStream.range(0, 11).forEach(i -> user.send(4, 1));
+        world.runFor(SECOND);
+        assertThat(user.admitted.size()).isEqualTo(10);
+
+        world.runFor(6 * SECOND);
+        assertThat(user.admitted.size()).isEqualTo(11);
+    }
+
+    @Test
+    void requestsWhoseCounterIsEvictedWhileTheyWaitAreServed() {
+        world = new World(redis, 7, List.of(80 * MILLI), 1, RedisSettings.builder());
+        world.maxKeys = 100;
+        world.start(2);
+        Rule exact = perMinute(5).consistency(Consistency.EXACT).build();
+
+        var all = IntStream.range(0, 400)
+                .mapToObj(key -> world.nodes.get(0).request(exact, "u" + key))
+                .toList();
+
+        assertThat(all).allMatch(decision -> await(decision).allowed());
+    }
+
+    @Test
+    void aRequestWhoseKeyIsResetWhileItWaitsIsServed() {
+        fleet(World.STANDARD, 5);
+        var waiting = world.nodes.get(4).request(LOGIN, "u");
+        long before = world.now();
+
+        var unused = world.nodes.get(4).limiter(LOGIN).reset("u");
+
+        assertThat(await(waiting).allowed()).isTrue();
+        assertThat(world.now() - before).isLessThan(SECOND);
     }
 
     @Test

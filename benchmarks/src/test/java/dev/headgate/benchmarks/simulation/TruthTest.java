@@ -10,6 +10,9 @@ import dev.headgate.decision.Decision;
 import dev.headgate.decision.Quota;
 import dev.headgate.rule.Rule;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -42,6 +45,38 @@ class TruthTest extends SimulationFixture {
             assertThat(free.knowsRemaining(0)).isTrue();
             assertThat(world.nodes.get(place).engine.trackedKeys()).isZero();
         }
+    }
+
+    @Test
+    void pollingAQuotaCostsTheMasterNoMoreTheFasterItGoes() {
+        fleet(World.ALL_NEAR, 2);
+        Rule rule = perMinute(1000).build();
+        long before = world.calls;
+
+        for (int i = 0; i < 1_000; i++) {
+            quota(0, rule);
+            world.runFor(MILLI);
+        }
+
+        assertThat(world.calls - before).isLessThan(10);
+    }
+
+    @Test
+    void aFloodOfQuestionsHoldsUpNoBanAndEndsWithTheNode() {
+        fleet(List.of(80 * MILLI), 2);
+        Rule banning = perMinute(1).ban("1h").build();
+        world.nodes.get(1).adopt(banning);
+        request(0, banning, "u");
+        var questions = IntStream.range(0, 25_000)
+                .mapToObj(key -> world.nodes.get(0).request(banning, "other" + key, 0))
+                .toList();
+
+        request(0, banning, "u");
+        world.runFor(200 * MILLI);
+        world.nodes.get(0).crash();
+
+        assertThat(questions).allMatch(CompletableFuture::isDone);
+        assertThat(request(1, banning, "u").retryAfter().toMinutes()).isEqualTo(59);
     }
 
     @Test

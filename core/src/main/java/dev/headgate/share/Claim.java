@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * ask is under way. From those, the {@link Ladder} says what becomes of a request, and {@link Wants} what to ask for.
  */
 final class Claim implements Counter.Attachment {
+    private static final long SLOWEST_POLL_NANOS = 10_000_000;
+
     private final SharedRule rule;
     private final Counter counter;
     private final Share share = new Share();
@@ -254,7 +256,8 @@ final class Claim implements Counter.Attachment {
             counter.advance(now, share(now));
             share.accept(entry, grant, sentAt, rule.standing.leaseNanos());
             counter.backedBy(backing(share.held(counter.limit()), now));
-            outlook = Outlook.of(counter.window(), entry, grant, sentAt, now, rule.standing);
+            outlook = Outlook.of(counter.window(), entry, grant, sentAt, now, rule.standing)
+                    .polledAfter(sentAt + Math.min(SLOWEST_POLL_NANOS, waiting.nanosWaited(sentAt) / 8));
             lookAt = counter.used() + Math.max(1, (share(now) - counter.used()) / 2);
             again |= grant.share() < entry.ask().keep()
                     || (share.owed() > 0
@@ -316,7 +319,7 @@ final class Claim implements Counter.Attachment {
 
     /** Notes that the key is full until then, or with 0, that it is no longer. */
     void full(long until, long now) {
-        outlook = outlook.fullUntil(counter, until, rule.standing.latenessNanos(), now);
+        outlook = outlook.fullUntil(counter, until);
         lookAgain(now, now);
     }
 

@@ -27,7 +27,7 @@ record Ladder(
         boolean late = waits != null && now >= waits.deadline();
         boolean fitsLimit = Shares.fits(counter, need, counter.limit());
         boolean full = (!fitsLimit && (hasty || spent(waits == null ? cost : 0, cost, now)))
-                || outlook.full(counter, cost, since, now, hasty);
+                || outlook.full(counter, cost, since, now, hasty, rule.standing.latenessNanos());
         if (fitsLimit && mayOwe(cost, need, hasty, full, now)) {
             return hasty ? Verdict.OVERDRAW : Verdict.OWE;
         }

@@ -61,7 +61,7 @@ record Outlook(State state, boolean pooled, int limit, int cost, long roomAt, lo
     }
 
     /** Takes on a notice, which speaks of the cheapest request. With 0, it says that there is room. */
-    Outlook fullUntil(Counter counter, long until, long latenessNanos, long now) {
+    Outlook fullUntil(Counter counter, long until) {
         State kept = contended() ? state : State.OPEN;
         if (until == 0) {
             return new Outlook(kept, pooled, limit, cost, Long.MIN_VALUE, overUntil, Long.MIN_VALUE);
@@ -70,10 +70,15 @@ record Outlook(State state, boolean pooled, int limit, int cost, long roomAt, lo
             return this;
         }
         long known = limit >= counter.limit() ? overUntil : Long.MIN_VALUE;
-        long over = counter.window().holdsPermits()
-                ? known
-                : Math.max(known, counter.window().surelyCounts(until - latenessNanos, now));
-        return new Outlook(kept, pooled, counter.limit(), 1, until, over, Math.min(askAt, until));
+
+        return new Outlook(kept, pooled, counter.limit(), 1, until, known, Math.min(askAt, until));
+    }
+
+    /** What has not come at once is not asked for at the same pace. */
+    Outlook polledAfter(long time) {
+        return state == State.PENDING && time > askAt
+                ? new Outlook(state, pooled, limit, cost, roomAt, overUntil, time)
+                : this;
     }
 
     Outlook uncontended() {
@@ -81,8 +86,10 @@ record Outlook(State state, boolean pooled, int limit, int cost, long roomAt, lo
     }
 
     /** Whether a request that has waited {@code since} then can be refused. A hasty one cannot wait to be sure. */
-    boolean full(Counter counter, int requested, long since, long now, boolean hasty) {
-        return speaksOf(counter, requested) && now < roomAt && (hasty || over(since));
+    boolean full(Counter counter, int requested, long since, long now, boolean hasty, long latenessNanos) {
+        // Usage that lasts longer than any request has waited would be there even if none had.
+        boolean lasts = !counter.window().holdsPermits() && roomAt > since + latenessNanos;
+        return speaksOf(counter, requested) && now < roomAt && (hasty || lasts || over(since));
     }
 
     boolean overloaded(Counter counter, long since, boolean hasty) {

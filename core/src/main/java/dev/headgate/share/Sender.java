@@ -11,7 +11,6 @@ package dev.headgate.share;
  * @param position the node has obeyed all notices up to here, and reported their keys
  * @param far whether a wait for the master would be noticed
  * @param roundTripMillis how long the node's calls take, which bounds the age of what it says
- * @param latenessMillis how much later than its request an admission can be
  */
 public record Sender(
         int shard,
@@ -21,5 +20,4 @@ public record Sender(
         long epoch,
         long position,
         boolean far,
-        int roundTripMillis,
-        int latenessMillis) {}
+        int roundTripMillis) {}

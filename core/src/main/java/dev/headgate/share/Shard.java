@@ -65,19 +65,8 @@ final class Shard {
 
     Sender sender(long messageSequence, long position) {
         return new Sender(
-                index,
-                node.id,
-                messageSequence,
-                answered,
-                membership.epoch(),
-                position,
-                node.standing.far(),
-                millis(node.standing.roundTripNanos()),
-                millis(node.standing.latenessNanos()));
-    }
-
-    private static int millis(long nanos) {
-        return (int) Math.min(Integer.MAX_VALUE, nanos / 1_000_000);
+                index, node.id, messageSequence, answered, membership.epoch(), position, node.standing.far(), (int)
+                        (node.standing.roundTripNanos() / 1_000_000));
     }
 
     long answeredAt() {

@@ -55,6 +55,10 @@ final class Waiting {
         return 3 * (now - first.since()) > first.deadline() - first.since();
     }
 
+    long nanosWaited(long now) {
+        return isEmpty() ? 0 : now - tickets.iterator().next().since();
+    }
+
     int firstCost() {
         return tickets.iterator().next().cost();
     }

@@ -50,7 +50,7 @@ final class RedisBoard implements Board {
         List<String> keys = new ArrayList<>(names.ofShard(place.shard()));
         keys.add(names.record(place.shard(), place.name()));
         // Reading a record takes the lease from its sender, who is otherwise nobody.
-        byte[] sender = Wire.sender(new Sender(place.shard(), 0, 0, 0, 0, 0, false, 0, 0), settings);
+        byte[] sender = Wire.sender(new Sender(place.shard(), 0, 0, 0, 0, 0, false, 0), settings);
         return rows(
                 pulses.transport().eval(HOLDINGS, keys, List.of(new byte[0], sender)),
                 row -> new Holding(text(row.get(0)), (Long) row.get(1), (Long) row.get(2)));

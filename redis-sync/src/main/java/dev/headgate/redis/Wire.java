@@ -48,11 +48,10 @@ final class Wire {
     private Wire() {}
 
     static byte[] sender(Sender sender, RedisSettings settings) {
-        ByteBuffer out = ByteBuffer.allocate(52).put((byte) sender.shard());
+        ByteBuffer out = ByteBuffer.allocate(48).put((byte) sender.shard());
         put48(out, sender.node(), sender.sequence(), sender.answered(), sender.epoch(), sender.position());
         return out.put(flag(sender.far()))
                 .putInt(sender.roundTripMillis())
-                .putInt(sender.latenessMillis())
                 .putInt((int) settings.lease().toMillis())
                 .putInt((int) settings.reportInterval().toMillis())
                 .putInt((int) settings.coolDown().toMillis())

@@ -98,6 +98,20 @@ local function unreturned_cold(record, limit)
   return all, coming
 end
 
+-- Returns the cold shares that may have been in use since the last report, the sender's among them.
+local function cold_in_use(record, ask)
+  if ask.exact or record.recalled_until <= now then
+    return ask.exact and 0 or ask.limit / 2
+  end
+  local cold = 0
+  for node, member in pairs(record.recalled_at > 0 and members() or {}) do
+    if member.split > 0 and (member.position < record.recalled_at or node == sender.node) then
+      cold = cold + ask.limit / (2 * member.split)
+    end
+  end
+  return cold
+end
+
 -- What waiting requests need comes first, and first of all what has waited long: near nodes can ask more often. The
 -- rest is divided by what the nodes want.
 local function ample_share(own, ask, sum, room, free)

@@ -29,7 +29,7 @@ end
 -- Returns the shares that may have refilled on nodes since the last report, and the tokens that they may have gained
 -- by that and not reported.
 local function refilling(record, own, old, ask)
-  local cold = (record.recalled_until <= now or record.recalled_at > 0) and not ask.exact and ask.limit / 2 or 0
+  local cold = ask.cold
   local shares, unreported = cold + (old and old.pace or 0), cold * 1.2 * sender.interval
   for _, row in ipairs(record.rows) do
     if row ~= own then

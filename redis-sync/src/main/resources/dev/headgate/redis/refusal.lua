@@ -79,7 +79,7 @@ end
 -- that a top-up's wait has put off.
 local function bucket_over_millis(own, ask, sum, room, excess)
   local per_token = ask.window / max(1, ask.limit)
-  local waited = ask.missing + sum.unmet + max(ask.cost, ask.need - own.usage) - TOP_UP_TRIPS * sum.lag / per_token
+  local waited = ask.missing + sum.unmet + max(1, ask.need - own.usage) - TOP_UP_TRIPS * sum.lag / per_token
   return floor((max(excess, waited) - OVER_PART * room) * per_token)
 end
 
@@ -87,8 +87,8 @@ local function over_millis(record, own, ask, sum, room, full)
   if ask.permits then
     return full > 0 and permits_over_millis(record, own, sum.usage + ask.cost - room) or NEVER
   end
-  -- A request that is waiting is among the arrivals already.
-  local rows, excess = arrivals(record, ask), (ask.need > 0 and 0 or ask.cost) - room
+  -- A request that is waiting is among the arrivals already. Any other is taken to be the cheapest.
+  local rows, excess = arrivals(record, ask), (ask.need > 0 and 0 or 1) - room
   for _, row in ipairs(rows) do
     excess = excess + row.usage
   end
@@ -96,7 +96,6 @@ local function over_millis(record, own, ask, sum, room, full)
   if ask.missing then
     over = min(over, bucket_over_millis(own, ask, sum, room, excess))
   end
-  over = max(over, full - sender.lateness)
   return over > 0 and over or NEVER
 end
 

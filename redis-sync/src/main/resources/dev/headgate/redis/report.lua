@@ -106,6 +106,7 @@ local function apply(index, key, stored, sent, ask)
   local asked = ask.asks
   ask.active = own.usage > (old and old.usage or 0) or ask.want > own.share
   if ask.bucket then
+    ask.cold = cold_in_use(record, ask)
     ask.missing = refill_pool(record, pool, fresh, old, ask)
   end
   if own == fresh then

@@ -12,8 +12,7 @@ local now = time[1] * 1000 + floor(time[2] / 1000)
 
 local sender = {}
 sender.shard, sender.node, sender.sequence, sender.answered, sender.epoch, sender.position, sender.far,
-  sender.round_trip, sender.lateness, sender.lease, sender.interval, sender.cool_down =
-  unpack_from('>Bc6I6I6I6I6BI4I4I4I4I4', ARGV[2])
+  sender.round_trip, sender.lease, sender.interval, sender.cool_down = unpack_from('>Bc6I6I6I6I6BI4I4I4I4', ARGV[2])
 
 -- Whether a node that last spoke at that time has missed its turn, and so may be dead.
 local function overdue(at)

@@ -247,7 +247,7 @@ final class FaultRun {
         // A node that cannot say goodbye in time has, in effect, crashed.
         world.after(15 * SECOND, () -> left.complete(null));
         var unused = left.thenRun(() -> {
-            if (old.degraded() || old.link.cut || world.masterDown || !old.left) {
+            if (old.degraded() || old.link.failing() || !old.left) {
                 old.crash();
             }
             world.after(

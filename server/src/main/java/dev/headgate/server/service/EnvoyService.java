@@ -109,9 +109,13 @@ final class EnvoyService implements BindableService {
         if (status == null) {
             return described.setCode(Code.OK);
         }
+        described.setCode(status.fits() ? Code.OK : Code.OVER_LIMIT);
+        if (!status.sure()) {
+            // An absent limit_remaining reads as 0, so the limit that it would refer to is left out too.
+            return described;
+        }
         Quota quota = status.quota();
         return described
-                .setCode(status.fits() ? Code.OK : Code.OVER_LIMIT)
                 .setCurrentLimit(RateLimit.newBuilder()
                         .setName(status.rule().name())
                         .setRequestsPerUnit((int) quota.limit())

@@ -48,6 +48,7 @@ class ConfigErrorsTest {
             `    per`         | `\tper`             | 14 | indent with spaces, not tabs
             `  tenant`        | `\u00a0\u00a0tenant` | 4 | no-break space
             `region: eu # München` | `region:\u00a0eu\\n` | 1 | no-break space
+            `region: eu`      | maxBlockedThreads: 0 | 1 | maxBlockedThreads: must be between 1 and
             trustedProxies    | trustedProxy        | 2  | did you mean 'trustedProxies'?
             10.0.0.0/8        | 10.0.0/8            | 2  | trustedProxies: '10.0.0/8' is not an address
             header:X-Tenant   | X-Tenant            | 4  | dimensions.tenant: 'X-Tenant' is not a source

@@ -62,6 +62,15 @@ class ConfigFileTest {
                         + " methods: [GET, POST]}");
     }
 
+    @Test
+    void theBoundOnBlockedThreadsIs128UnlessItIsSet() {
+        Settings set = ConfigFile.parse(CLEAN + "maxBlockedThreads: 20", "f").settings();
+
+        assertThat(ConfigFile.parse(CLEAN, "f").settings().maxBlockedThreads()).isEqualTo(128);
+        assertThat(set.maxBlockedThreads()).isEqualTo(20);
+        assertThat(set.toBuilder().build().maxBlockedThreads()).isEqualTo(20);
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             limit: 1000          | limit: "1000"

@@ -8,6 +8,7 @@ import dev.headgate.annotations.Consistency;
 import dev.headgate.config.RedisSettings;
 import dev.headgate.health.Health.State;
 import dev.headgate.rule.Rule;
+import dev.headgate.testbed.DelayProxy;
 import dev.headgate.testbed.Poll;
 import dev.headgate.testbed.RedisCluster;
 import dev.headgate.testbed.RedisSentinel;
@@ -134,6 +135,27 @@ class FleetTest {
 
         assertThat(admitted(fleet(1, where -> where.master(redis.uri())), "hourly", "key", 100))
                 .isEqualTo(40);
+    }
+
+    @Test
+    void theSuccessorOfACrashedOnlyNodeStartsPromptlyAndServesNewUsers() {
+        RedisServer redis = resources.add(RedisServer.start());
+        try (DelayProxy path = DelayProxy.start(redis.port(), Duration.ZERO)) {
+            assertThat(admitted(fleet(1, where -> where.master(path.uri())), "user", "earlier", 5))
+                    .isEqualTo(5);
+        }
+
+        long start = System.nanoTime();
+        List<Headgate> successor = List.of(node(where -> where.master(redis.uri())));
+
+        assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(Duration.ofSeconds(7));
+        for (int user = 0; user < 10; user++) {
+            assertThat(admitted(successor, "user", "new-" + user, 40)).isEqualTo(40);
+        }
+        assertThat(successor.get(0).health().state()).isEqualTo(State.CONNECTED);
+        assertThat(successor.get(0).health().nodes())
+                .as("the crashed node is still a member")
+                .isEqualTo(2);
     }
 
     @Test

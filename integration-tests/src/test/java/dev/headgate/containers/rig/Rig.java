@@ -1,5 +1,6 @@
 package dev.headgate.containers.rig;
 
+import dev.headgate.Headgate;
 import dev.headgate.time.FakeClock;
 import java.lang.ref.WeakReference;
 import java.util.Arrays;
@@ -14,6 +15,7 @@ import java.util.concurrent.TimeUnit;
 public final class Rig {
     public static final FakeClock CLOCK = new FakeClock();
     public static final List<WeakReference<ClassLoader>> LOADERS = new CopyOnWriteArrayList<>();
+    public static final Map<String, Headgate> LIMITERS = new ConcurrentHashMap<>();
 
     private static final Map<String, Integer> COUNTS = new ConcurrentHashMap<>();
     private static final Map<String, CompletableFuture<Void>> GATES = new ConcurrentHashMap<>();

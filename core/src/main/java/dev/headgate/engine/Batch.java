@@ -104,17 +104,15 @@ public final class Batch {
     /** A refusal stops at the first obstacle, so the calls after it are judged here, by what their keys have left. */
     private static Status status(Charge charge, Decision decision) {
         Rule rule = charge.limiter.rule();
+        // Read first: the master's answer may come in between.
+        boolean sure = !charge.counter.is(Counter.UNSURE);
         Quota quota = charge.limiter.quota(charge.counter, charge.allowance);
         boolean obstacle =
                 rule.equals(decision.rejectedBy()) && !charge.verdict.admits() && charge.verdict != Verdict.WAIT;
         if (obstacle) {
             return new Status(rule, false, new Quota(quota.limit(), quota.remaining(), decision.retryAfter()), true);
         }
-        return new Status(
-                rule,
-                decision.allowed() || charge.cost <= quota.remaining(),
-                quota,
-                !charge.counter.is(Counter.UNSURE));
+        return new Status(rule, decision.allowed() || charge.cost <= quota.remaining(), quota, sure);
     }
 
     private void take(Decision prepared) {

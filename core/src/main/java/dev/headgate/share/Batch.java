@@ -196,7 +196,7 @@ final class Batch {
         Claim claim = Claim.of(counter);
         try {
             if (figure != null) {
-                counter.elsewhere(figure.elsewhere(), sentAt + figure.lastMillis() * 1_000_000);
+                counter.elsewhere(figure.elsewhere(), sentAt, figure.lastMillis());
             } else {
                 item.rule.outbox.touch(counter);
             }

@@ -38,7 +38,7 @@ final class Inquiries {
         }
         return inquiry.answer.thenApply(figure -> {
             counter.lock();
-            counter.elsewhere(figure.elsewhere(), inquiry.askedAt + figure.lastMillis() * 1_000_000);
+            counter.elsewhere(figure.elsewhere(), inquiry.askedAt, figure.lastMillis());
             counter.unlock();
             return figure;
         });

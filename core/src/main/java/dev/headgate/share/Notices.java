@@ -85,7 +85,7 @@ final class Notices {
                 // The total includes what this node has reported. If it has used more since, it will soon be answered.
                 if (counter.is(Counter.REPORTED) && !counter.is(Counter.CHANGED)) {
                     counter.advance(now, rule.share(counter, now));
-                    counter.elsewhere(Math.max(0, total.used() - counter.used()), now + total.millis() * MILLI);
+                    counter.elsewhere(Math.max(0, total.used() - counter.used()), now, total.millis());
                 }
                 counter.unlock();
             }

@@ -45,6 +45,8 @@ public abstract class Counter {
     /** Units of 67 ms let a time fit an {@code int}. */
     private static final int COARSE_SHIFT = 26;
 
+    private static final long LONGEST_MILLIS = 1L << 36;
+
     private static final VarHandle STATE;
 
     static {
@@ -215,10 +217,10 @@ public abstract class Counter {
         return (long) (elsewhereUntil - (int) (now >> COARSE_SHIFT)) << COARSE_SHIFT;
     }
 
-    /** Notes what other nodes have used, and until when the last of it counts. */
-    public final void elsewhere(int amount, long until) {
+    /** Notes what other nodes have used, and how long the last of it counts. */
+    public final void elsewhere(int amount, long from, long millis) {
         elsewhere = amount;
-        elsewhereUntil = (int) (until >> COARSE_SHIFT);
+        elsewhereUntil = (int) ((from + Math.min(millis, LONGEST_MILLIS) * 1_000_000) >> COARSE_SHIFT);
         unset(UNSURE);
     }
 

@@ -34,7 +34,7 @@ local function refilling(record, own, old, ask)
   for _, row in ipairs(record.rows) do
     if row ~= own then
       shares = shares + row.pace
-      unreported = unreported + row.pace * (now - row.at + row.lag)
+      unreported = unreported + row.pace * (max(0, now - row.at) + row.lag)
     end
   end
   return shares, unreported / ask.window
@@ -53,7 +53,7 @@ local function refill_pool(record, pool, own, old, ask)
   local shares, unreported = refilling(record, own, old, ask)
   local pooled = pool and max(0, pool.usage - (pool.serial - 1) / FRACTIONS) or 0
   if not foreign then
-    pooled = max(0, pooled - (now - pool.at) * max(0, ask.limit - shares) / ask.window)
+    pooled = max(0, pooled - max(0, now - pool.at) * max(0, ask.limit - shares) / ask.window)
   end
   pooled = pooled + ask.handed + orphaned
   local full_at = now + (on_nodes + pooled) * per_token

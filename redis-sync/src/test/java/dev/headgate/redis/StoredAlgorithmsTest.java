@@ -54,10 +54,17 @@ class StoredAlgorithmsTest {
         RESOURCES.close();
     }
 
-    /** The light user's bucket is left out: written in the future, it yields only a cold share. */
     @ParameterizedTest
-    @CsvSource({"bucket, busy, 90", "fixed, light, 7", "fixed, busy, 90", "permits, light, 7", "permits, busy, 90"})
+    @CsvSource({
+        "bucket, light, 7",
+        "bucket, busy, 90",
+        "fixed, light, 7",
+        "fixed, busy, 90",
+        "permits, light, 7",
+        "permits, busy, 90"
+    })
     void usageStillCounts(String rule, String user, int used) {
+        assertThat(headgate.quota(rule, user).remaining()).isEqualTo(100 - used);
         assertThat(IntStream.rangeClosed(0, 100 - used)
                         .filter(i -> headgate.tryAcquire(rule, user).allowed())
                         .count())

@@ -160,24 +160,29 @@ final class Admission {
     }
 
     private static void commit(Charge charge, long now, @Nullable Waiter waiter) {
-        Counter counter = charge.counter;
-        Verdict verdict = charge.verdict;
-        if (verdict == Verdict.ADMIT) {
-            counter.add(charge.cost, now);
-
-        } else if (verdict.admits() || verdict == Verdict.WAIT) {
-            // Only `onFailure: allow` can admit so much that the count would overflow.
-            counter.add(Math.min(charge.cost, Integer.MAX_VALUE - counter.used()), now);
-            // Only a shadow rule gets here with WAIT. It holds no request up, so it owes instead.
-            charge.limiter.shares.charged(
-                    counter, charge.cost, now, verdict == Verdict.WAIT ? Verdict.OWE : verdict, ticket(waiter, charge));
-        } else {
-            turnAway(charge, now, ticket(waiter, charge));
+        if (charge.verdict == Verdict.ADMIT) {
+            charge.counter.add(charge.cost, now);
+        } else if (!commitClosely(charge, now, ticket(waiter, charge))) {
             return;
         }
-        charge.remaining = counter.is(Counter.UNSURE) ? ~counter.remaining(now) : counter.remaining(now);
+        charge.remaining = charge.counter.figure(now);
         charge.nanos = now;
         charge.open = true;
+    }
+
+    /** Returns false for a shadow rule that would have refused. */
+    private static boolean commitClosely(Charge charge, long now, @Nullable Ticket ticket) {
+        Counter counter = charge.counter;
+        // Only a shadow rule gets here with WAIT. It holds no request up, so it owes instead.
+        Verdict verdict = charge.verdict == Verdict.WAIT ? Verdict.OWE : charge.verdict;
+        if (!verdict.admits()) {
+            turnAway(charge, now, ticket);
+            return false;
+        }
+        // Only `onFailure: allow` can admit so much that the count would overflow.
+        counter.add(Math.min(charge.cost, Integer.MAX_VALUE - counter.used()), now);
+        charge.limiter.shares.charged(counter, charge.cost, now, verdict, ticket);
+        return true;
     }
 
     /** Makes the refusal of a request final: counts it, and bans the key if the rule says so. */

@@ -66,12 +66,13 @@ record Ladder(
     }
 
     /**
-     * Close to the limit, a wait keeps it exactly. But the fair shares of a sliding window lose a few percent to chance,
-     * and owing makes up for that.
+     * The fair shares of a sliding window lose a few percent to chance, and owing makes up for that. What passes a bucket's
+     * limit must be refilled first, which would make a Retry-After that other nodes have given too short.
      */
     private boolean mayOwe(int cost, long need, boolean hasty, boolean full, long now) {
-        boolean worthIt =
-                hasty ? !full : slidesFairly() || (!full && counter.remaining(now) - need >= rule.tolerated(counter));
+        boolean nearlyEmpty =
+                counter instanceof BucketCounter && counter.remaining(now) - need < rule.tolerated(counter);
+        boolean worthIt = hasty ? !full : slidesFairly() || (!full && !nearlyEmpty);
         return worthIt
                 && rule.mayOwe(hasty)
                 && share.mayOwe(cost, counter.used() - usable, rule.overdraft(counter), hasty, rule.standing);

@@ -35,6 +35,9 @@ public abstract class Counter {
     /** Other nodes may have used much of it, and the master has not said yet. */
     public static final int UNSURE = 256;
 
+    /** Other nodes have used some of it. */
+    private static final int SHARED = 512;
+
     /** It holds too much to be evicted. */
     static final int SHELTERED = 1 << 17;
 
@@ -207,6 +210,14 @@ public abstract class Counter {
         return Math.max(0, Math.max(0, limit - used) - elsewhere(now));
     }
 
+    /** Returns {@link #remaining}, or its complement if that is {@link #UNSURE}. */
+    public final int figure(long now) {
+        if (!is(UNSURE | SHARED)) {
+            return Math.max(0, limit - used);
+        }
+        return is(UNSURE) ? ~remaining(now) : remaining(now);
+    }
+
     /** Returns what other nodes are known to have used. */
     public final int elsewhere(long now) {
         return elsewhere == 0 || elsewhereNanos(now) <= 0 ? 0 : elsewhere;
@@ -221,7 +232,7 @@ public abstract class Counter {
     public final void elsewhere(int amount, long from, long millis) {
         elsewhere = amount;
         elsewhereUntil = (int) ((from + Math.min(millis, LONGEST_MILLIS) * 1_000_000) >> COARSE_SHIFT);
-        unset(UNSURE);
+        flags = flags & ~(UNSURE | SHARED) | (amount > 0 ? SHARED : 0);
     }
 
     /** Returns the limit that the key's latest request was under. */

@@ -64,10 +64,7 @@ final class LogCounter extends Counter {
 
     @Override
     public void add(int cost, long now) {
-        if (open > limit() >>> SLOT_PART_SHIFT && now - lastStamp > SHORTEST_SLOT_NANOS) {
-            settle(now);
-        }
-        if (open == 0) {
+        if (open == 0 || open > limit() >>> SLOT_PART_SHIFT) {
             beginSlot(now);
         }
         open += cost;
@@ -77,6 +74,12 @@ final class LogCounter extends Counter {
 
     /** Makes room now, since a merge when the slot ends could break the word given to a request refused in it. */
     private void beginSlot(long now) {
+        if (open > 0) {
+            if (now - lastStamp <= SHORTEST_SLOT_NANOS) {
+                return;
+            }
+            settle(now);
+        }
         dueAt = Math.min(dueAt, window.slotEnd(now));
         if (log != null && Log.size(log) == Log.ENTRIES) {
             Log.mergeCheapest(log);

@@ -3,18 +3,21 @@ package dev.headgate.benchmarks.fleet;
 import static dev.headgate.benchmarks.load.Workload.LIMIT;
 import static dev.headgate.benchmarks.load.Workload.NODES;
 
+import dev.headgate.Limits;
 import dev.headgate.benchmarks.load.Stopwatch;
 import dev.headgate.benchmarks.load.Table;
+import dev.headgate.decision.Decision;
 import dev.headgate.testbed.Poll;
 import dev.headgate.testbed.RedisServer;
 import dev.headgate.testbed.StandardFleet;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import java.util.function.IntFunction;
-import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.redisson.api.RateType;
 import org.redisson.api.RedissonClient;
@@ -64,10 +67,12 @@ final class Scale {
     }
 
     private static Table millionUsers(Nodes nodes, MasterMeter meter) {
+        List<Limits> hourly = limits(nodes, Nodes.HOURLY);
         long heapBefore = Backlog.liveHeapBytes();
         var clock = new Stopwatch();
         // Hourly, so that no user has expired by the time that memory is read.
-        int admitted = paced(USERS, USERS_SECONDS, user -> nodes.admitsHourly(user % NODES, "user-" + user));
+        int admitted =
+                paced(USERS, USERS_SECONDS, user -> hourly.get(user % NODES).tryAcquireAsync("user-" + user));
         double sentAt = clock.seconds();
         long backlog = nodes.unreportedKeys();
         Poll.until("every user is reported", () -> nodes.unreportedKeys() == 0);
@@ -89,11 +94,12 @@ final class Scale {
     }
 
     private static Table heavyUsers(Nodes nodes, MasterMeter meter) {
+        List<Limits> limits = limits(nodes, Nodes.PER_MINUTE);
         var clock = new Stopwatch();
         int admitted = paced(
                 HEAVY_USERS * LIMIT,
                 HEAVY_SECONDS,
-                i -> nodes.admits(i / HEAVY_USERS % NODES, "user-" + i % HEAVY_USERS));
+                i -> limits.get(i / HEAVY_USERS % NODES).tryAcquireAsync("user-" + i % HEAVY_USERS));
         long whileActive = meter.bytes();
         clock.sleepUntil(clock.seconds() + REPORT_SECONDS);
         return new Table(
@@ -114,7 +120,9 @@ final class Scale {
 
     private static double skewedOnHeadgate(Nodes nodes, MasterMeter meter, int[] keys, Table table) {
         var clock = new Stopwatch();
-        int admitted = paced(keys.length, SKEWED_SECONDS, i -> nodes.admits(i % NODES, "user-" + keys[i]));
+        List<Limits> limits = limits(nodes, Nodes.PER_MINUTE);
+        int admitted =
+                paced(keys.length, SKEWED_SECONDS, i -> limits.get(i % NODES).tryAcquireAsync("user-" + keys[i]));
         double seconds = clock.seconds();
         clock.sleepUntil(seconds + REPORT_SECONDS);
         return addCpuRow(table, "Headgate", seconds, admitted, meter);
@@ -152,17 +160,21 @@ final class Scale {
         return micros;
     }
 
-    /** Spreads numbered decisions evenly over the time, and counts those that admit. */
-    private static int paced(int count, double seconds, IntPredicate decision) {
+    private static List<Limits> limits(Nodes nodes, String rule) {
+        return IntStream.range(0, NODES)
+                .mapToObj(node -> nodes.get(node).limits(rule))
+                .toList();
+    }
+
+    /** Spreads numbered decisions evenly over the time, and counts those that admit. One that waits delays no other. */
+    private static int paced(int count, double seconds, IntFunction<CompletionStage<Decision>> decision) {
         var clock = new Stopwatch();
-        return (int) IntStream.range(0, count)
-                .filter(i -> {
-                    if (i % 100 == 0) {
-                        clock.sleepUntil(seconds * i / count);
-                    }
-                    return decision.test(i);
-                })
-                .count();
+        return pipelined(count, count, i -> {
+            if (i % 100 == 0) {
+                clock.sleepUntil(seconds * i / count);
+            }
+            return decision.apply(i).thenApply(Decision::allowed).toCompletableFuture();
+        });
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // A call that fails counts as not admitted.

@@ -61,7 +61,7 @@ public final class Engine implements AutoCloseable {
         this.settings = settings;
         this.clock = clock;
         this.tables = new KeyTables(clock, settings.maxKeys());
-        this.lines = new Lines(clock, settings.maxBlockedThreads());
+        this.lines = new Lines(clock, settings);
         this.ownAlignment = Alignment.of(clock);
         this.node = node;
     }

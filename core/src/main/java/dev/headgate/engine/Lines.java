@@ -1,5 +1,7 @@
 package dev.headgate.engine;
 
+import dev.headgate.config.Settings;
+import dev.headgate.share.Ticket;
 import dev.headgate.time.Clock;
 import dev.headgate.window.Counter;
 import java.util.Deque;
@@ -16,26 +18,27 @@ import java.util.function.LongConsumer;
 final class Lines {
     static final int MOST_PER_KEY = 1_000;
     static final int MOST_IN_ALL = 10_000;
-    private static final int MOST_TOP_UPS = 50_000;
 
     final BlockedThreads threads;
 
     private final Map<Counter, Deque<Waiter>> lines = new ConcurrentHashMap<>();
     private final Semaphore places = new Semaphore(MOST_IN_ALL);
     private final Clock clock;
+    private final long mostTopUps;
     private final AtomicInteger topUps = new AtomicInteger();
     private final CompletableFuture<Void> drained = new CompletableFuture<>();
     private volatile LongConsumer topUpTimes = nanos -> {};
     private volatile boolean closed;
 
-    Lines(Clock clock, int mostThreads) {
+    Lines(Clock clock, Settings settings) {
+        this.mostTopUps = Ticket.mostOnANode(settings.maxKeys());
         this.clock = clock;
-        this.threads = new BlockedThreads(mostThreads);
+        this.threads = new BlockedThreads(settings.maxBlockedThreads());
     }
 
     /** Returns whether one more request may wait for the master. */
     boolean beginTopUp() {
-        if (topUps.incrementAndGet() <= MOST_TOP_UPS && !closed) {
+        if (topUps.incrementAndGet() <= mostTopUps && !closed) {
             return true;
         }
         countDown();

@@ -44,7 +44,7 @@ record Ladder(
         if (hasty) {
             return Verdict.EMPTY;
         }
-        if (!late && !outlook.stuck(counter, cost, now) && (waits != null || !waiting.crowded())) {
+        if (!late && !outlook.stuck(counter, cost, now) && (waits != null || waiting.size() < rule.mostWaiting())) {
             return Verdict.WAIT;
         }
         // Room that does not come is the client's doing only if it is at its limit.

@@ -48,7 +48,7 @@ public final class Node {
     /** The backlog of one shard at which reports stop waiting for their period. */
     final int crowdedBacklog;
 
-    private final long maxKeys;
+    final long maxKeys;
     private final List<Shard> shards;
     private final Map<String, SharedRule> rulesById = new ConcurrentHashMap<>();
     private final Map<Window, SharedRule> rulesByWindow = new ConcurrentHashMap<>();

@@ -263,6 +263,11 @@ final class SharedRule extends Shares {
         return counter instanceof BucketCounter bucket && rule.count() == Count.ALL ? bucket : null;
     }
 
+    /** Leaves some of the node's places to other keys. */
+    long mostWaiting() {
+        return Ticket.mostOnANode(node.maxKeys) * 3 / 4;
+    }
+
     boolean exact() {
         return exact;
     }

@@ -18,6 +18,11 @@ public final class Ticket {
         this.wake = wake;
     }
 
+    /** Returns how many requests may wait for top-ups at once. One takes about as much memory as a busy key. */
+    public static long mostOnANode(long maxKeys) {
+        return Math.max(10_000, maxKeys);
+    }
+
     /** Sets the span in which the request may wait for a top-up. */
     public void allow(long from, long until) {
         since = from;

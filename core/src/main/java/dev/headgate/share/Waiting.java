@@ -7,8 +7,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The requests that wait for a top-up of one key, in order. Part of a {@link Claim}. */
 final class Waiting {
-    /** Leaves some of the node's places to other keys. */
-    private static final int MOST = 40_000;
 
     /** For the many keys that never have any. It stays empty. */
     static final Waiting NOBODY = new Waiting();
@@ -63,8 +61,8 @@ final class Waiting {
         return tickets.iterator().next().cost();
     }
 
-    boolean crowded() {
-        return tickets.size() >= MOST;
+    int size() {
+        return tickets.size();
     }
 
     /** Returns the requests in order, to be looked at now. */

@@ -4,7 +4,7 @@ local CONTENDED_DEMAND = 1.1
 -- A share of fewer requests than this stands idle too often between them, so the nodes draw on one pool instead.
 local THIN_FAR_SHARE, THIN_NEAR_SHARE = 20, 64
 -- In a shorter window, room that passes through the pool to a far node is lost for a good part of it.
-local QUICK_WINDOW_MILLIS = 5000
+local QUICK_WINDOW_MILLIS, THIN_QUICK_SHARE = 5000, 3
 
 -- In whole numbers: returns what `wanted` gets of `room` among `wants`, which are {id, amount}.
 local function fair_part(wants, wanted, room)
@@ -57,7 +57,8 @@ local function in_demand(record, ask, sum, room)
 end
 
 local function too_thin(ask, sum, room)
-  local thin = sum.lag <= NEAR_LAG_MILLIS and THIN_NEAR_SHARE or ask.window < QUICK_WINDOW_MILLIS and 1 or THIN_FAR_SHARE
+  local thin = sum.lag <= NEAR_LAG_MILLIS and THIN_NEAR_SHARE
+    or ask.window < QUICK_WINDOW_MILLIS and THIN_QUICK_SHARE or THIN_FAR_SHARE
   return not ask.hasty and room < thin * ask.cost * sum.askers
 end
 

@@ -43,7 +43,9 @@ final class World {
     boolean masterDown;
     long calls;
 
-    long maxKeys = 100_000;
+    /** What a heap of 3 GB gives by default. */
+    long maxKeys = 1_000_000;
+
     final List<SimulatedNode> crashed = new ArrayList<>();
     long longestRoundTrip;
 

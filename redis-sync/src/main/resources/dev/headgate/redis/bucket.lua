@@ -52,8 +52,10 @@ local function refill_pool(record, pool, own, old, ask)
   end
   local shares, unreported = refilling(record, own, old, ask)
   local pooled = pool and max(0, pool.usage - (pool.serial - 1) / FRACTIONS) or 0
-  if not foreign then
-    pooled = max(0, pooled - max(0, now - pool.at) * max(0, ask.limit - shares) / ask.window)
+  if pool then
+    -- Whoever has written in between has left the pool its own part of the rate.
+    local rate = foreign and pooled or max(0, ask.limit - shares)
+    pooled = max(0, pooled - max(0, now - pool.at) * rate / ask.window)
   end
   pooled = pooled + ask.handed + orphaned
   local full_at = now + (on_nodes + pooled) * per_token

@@ -232,7 +232,7 @@ public abstract class Counter {
     public final void elsewhere(int amount, long from, long millis) {
         elsewhere = amount;
         elsewhereUntil = (int) ((from + Math.min(millis, LONGEST_MILLIS) * 1_000_000) >> COARSE_SHIFT);
-        flags = flags & ~(UNSURE | SHARED) | (amount > 0 ? SHARED : 0);
+        flags = (flags & ~(UNSURE | SHARED)) | (amount > 0 ? SHARED : 0);
     }
 
     /** Returns the limit that the key's latest request was under. */

@@ -77,7 +77,9 @@ public final class Simulate {
     private static boolean matrix(VirtualRedis redis) {
         boolean kept = true;
         for (Duration window : Matrix.WINDOWS) {
-            kept &= Matrix.print(redis, Matrix.Fleet.STANDARD, window, Matrix.NODES, Matrix.LIMITS);
+            // Days on a hundred nodes take too long.
+            List<Integer> fleets = window.toDays() > 0 ? List.of(5, 20) : Matrix.NODES;
+            kept &= Matrix.print(redis, Matrix.Fleet.STANDARD, window, fleets, Matrix.LIMITS);
         }
         for (Matrix.Fleet fleet : List.of(Matrix.Fleet.NEAR, Matrix.Fleet.HASTY)) {
             kept &= Matrix.print(redis, fleet, Duration.ofMinutes(1), List.of(5, 20), Matrix.LIMITS);

@@ -23,13 +23,13 @@ module dev.headgate {
     exports dev.headgate.http;
     exports dev.headgate.live;
     exports dev.headgate.rule;
-    exports dev.headgate.share to
+    exports dev.headgate.internal.share to
             dev.headgate.redis;
-    exports dev.headgate.syntax to
+    exports dev.headgate.internal.syntax to
             dev.headgate.admin,
             dev.headgate.spring;
     exports dev.headgate.time;
-    exports dev.headgate.window to
+    exports dev.headgate.internal.window to
             dev.headgate.redis;
 
     opens dev.headgate.rule to
@@ -39,5 +39,5 @@ module dev.headgate {
     opens dev.headgate.live to
             com.google.gson;
 
-    uses dev.headgate.share.Master.Provider;
+    uses dev.headgate.internal.share.Master.Provider;
 }

@@ -10,6 +10,6 @@ module dev.headgate.redis {
     requires io.netty.resolver.dns;
     requires org.slf4j;
 
-    provides dev.headgate.share.Master.Provider with
+    provides dev.headgate.internal.share.Master.Provider with
             dev.headgate.redis.RedisProvider;
 }

@@ -2,8 +2,8 @@ package dev.headgate;
 
 import dev.headgate.decision.Decision;
 import dev.headgate.decision.Quota;
-import dev.headgate.engine.Engine;
-import dev.headgate.engine.Limiter;
+import dev.headgate.internal.engine.Engine;
+import dev.headgate.internal.engine.Limiter;
 import dev.headgate.rule.Rule;
 import dev.headgate.rule.RuleBook;
 import java.time.Duration;

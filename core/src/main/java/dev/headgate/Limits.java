@@ -2,18 +2,18 @@ package dev.headgate;
 
 import dev.headgate.annotations.By;
 import dev.headgate.decision.Decision;
-import dev.headgate.engine.Effort;
-import dev.headgate.engine.Engine;
-import dev.headgate.engine.Plan;
-import dev.headgate.engine.Source;
-import dev.headgate.engine.Vocabulary;
+import dev.headgate.internal.engine.Chain;
+import dev.headgate.internal.engine.Effort;
+import dev.headgate.internal.engine.Engine;
+import dev.headgate.internal.engine.KeyReader;
+import dev.headgate.internal.engine.Source;
+import dev.headgate.internal.syntax.Dimensions;
+import dev.headgate.internal.syntax.SyntaxException;
+import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.Field;
 import dev.headgate.rule.Rule;
 import dev.headgate.rule.RuleBook;
-import dev.headgate.syntax.Dimensions;
-import dev.headgate.syntax.SyntaxException;
-import dev.headgate.syntax.Words;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
@@ -37,7 +37,7 @@ public final class Limits {
     private final List<String> names;
     private final List<String> dimensions;
     private final int arity;
-    private final Compiled<Plan<@Nullable String[]>> plan;
+    private final Compiled<Chain<@Nullable String[]>> plan;
 
     private Limits(Engine engine, RuleBook book, List<String> names, List<String> dimensions) {
         this.engine = engine;
@@ -106,7 +106,7 @@ public final class Limits {
     }
 
     /** Reads dimensions from a call's arguments. There is no HTTP request, and so no client address. */
-    private record Arguments(List<String> dimensions) implements Vocabulary<@Nullable String[]> {
+    private record Arguments(List<String> dimensions) implements KeyReader<@Nullable String[]> {
         Rule check(Rule rule) {
             dimensionsOf(rule)
                     .filter(name -> !dimensions.contains(name))

@@ -2,19 +2,19 @@ package dev.headgate;
 
 import dev.headgate.config.ConfigFile;
 import dev.headgate.config.Settings;
-import dev.headgate.engine.Engine;
 import dev.headgate.fleet.Board;
 import dev.headgate.fleet.KeyUsage;
 import dev.headgate.fleet.Monitor;
 import dev.headgate.fleet.Overview;
 import dev.headgate.health.Health;
+import dev.headgate.internal.engine.Engine;
+import dev.headgate.internal.metrics.Meters;
+import dev.headgate.internal.metrics.TimedMaster;
+import dev.headgate.internal.share.Master;
 import dev.headgate.live.Governance;
+import dev.headgate.live.RuleUpdates;
 import dev.headgate.live.StoreException;
-import dev.headgate.live.Upkeep;
-import dev.headgate.metrics.Meters;
-import dev.headgate.metrics.TimedMaster;
 import dev.headgate.rule.RuleBook;
-import dev.headgate.share.Master;
 import dev.headgate.time.Clock;
 import java.lang.System.Logger.Level;
 import java.util.List;
@@ -28,21 +28,21 @@ public final class Operations {
     private final Engine engine;
     private final RuleBook book;
     private final Monitor monitor;
-    private final Upkeep upkeep;
+    private final RuleUpdates updates;
 
     Operations(Engine engine, RuleBook book, Settings settings, ConfigFile file, Clock clock, @Nullable Master master) {
-        Board.Host host = master instanceof Board.Host capable ? capable : null;
+        Board.Keeper host = master instanceof Board.Keeper capable ? capable : null;
         this.engine = engine;
         this.book = book;
         monitor = new Monitor(engine, book, settings.region(), clock, host == null ? null : host.board());
         String name = "node " + monitor.id() + " in " + settings.region();
-        var node = new Upkeep.Node(name, clock, background, monitor::key, this::rulesChanged);
-        upkeep = new Upkeep(node, book, settings, file, host == null ? null : host.store());
+        var node = new RuleUpdates.NodeServices(name, clock, background, monitor::key, this::rulesChanged);
+        updates = new RuleUpdates(node, book, settings, file, host == null ? null : host.store());
     }
 
     /** Changes the live rules, resets keys, and keeps the audit log. */
     public Governance governance() {
-        return upkeep.governance();
+        return updates.governance();
     }
 
     /**
@@ -57,17 +57,17 @@ public final class Operations {
 
     /** The whole fleet's nodes and traffic. It waits for the master. */
     public Overview overview() {
-        return monitor.overview(upkeep);
+        return monitor.overview(updates);
     }
 
     /** The version of the live rules that this node follows; 0 if there is none. */
     public long version() {
-        return upkeep.version();
+        return updates.version();
     }
 
     /** Why an edit of the file, or the latest release, is not in force on this node. */
     public List<String> problems() {
-        return upkeep.problems();
+        return updates.problems();
     }
 
     /** Takes on the stored live rules before the first request, unless Redis is down, and starts the upkeep. */
@@ -78,22 +78,22 @@ public final class Operations {
         }
         if (engine.health().state() != Health.State.DISCONNECTED) {
             try {
-                upkeep.catchUp();
+                updates.catchUp();
             } catch (StoreException e) {
                 System.getLogger(Operations.class.getName())
                         .log(Level.WARNING, "Starting without the live rules. {0}", e.getMessage());
             }
         }
         monitor.sample();
-        background.execute(() -> monitor.post(upkeep));
+        background.execute(() -> monitor.post(updates));
         background.every(TICK_MILLIS, () -> {
             monitor.sample();
-            upkeep.tick();
+            updates.tick();
         });
         background.every(Monitor.PERIOD_MILLIS, () -> {
             monitor.endPeriod();
-            monitor.post(upkeep);
-            upkeep.flush();
+            monitor.post(updates);
+            updates.flush();
         });
     }
 

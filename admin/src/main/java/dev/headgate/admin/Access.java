@@ -2,8 +2,8 @@ package dev.headgate.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.ConfigException;
-import dev.headgate.syntax.Words;
 import jakarta.servlet.http.HttpServletRequest;
 import java.security.MessageDigest;
 import java.security.Principal;

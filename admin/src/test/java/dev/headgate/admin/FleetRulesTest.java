@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.headgate.annotations.Algorithm;
-import dev.headgate.engine.KeyView;
 import dev.headgate.fleet.KeyUsage.Holding;
 import dev.headgate.fleet.Pulse.Status;
+import dev.headgate.internal.engine.KeyView;
 import dev.headgate.live.Action;
 import dev.headgate.live.AuditEntry;
 import dev.headgate.live.Governance;

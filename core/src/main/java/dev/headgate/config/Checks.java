@@ -1,8 +1,8 @@
 package dev.headgate.config;
 
+import dev.headgate.internal.syntax.SyntaxException;
+import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.ConfigException;
-import dev.headgate.syntax.SyntaxException;
-import dev.headgate.syntax.Words;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 

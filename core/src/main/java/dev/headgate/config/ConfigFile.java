@@ -1,8 +1,8 @@
 package dev.headgate.config;
 
+import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.RuleSpec;
-import dev.headgate.syntax.Words;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.System.Logger.Level;
@@ -137,7 +137,7 @@ public record ConfigFile(
                 .topLevel((field, node) -> {}).keySet().stream().anyMatch(field -> Words.same(field, name));
     }
 
-    private static ConfigFile of(Node root, Values values) {
+    private static ConfigFile of(Element root, Values values) {
         List<RuleSpec> rules = new ArrayList<>();
         Settings settings = new SettingsReader(values)
                 .read(root, (field, node) -> rules.addAll(new RulesReader(values).rules(node)));

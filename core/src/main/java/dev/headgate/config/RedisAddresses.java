@@ -1,7 +1,7 @@
 package dev.headgate.config;
 
+import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.ConfigException;
-import dev.headgate.syntax.Words;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Locale;

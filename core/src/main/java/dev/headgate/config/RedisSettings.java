@@ -1,7 +1,7 @@
 package dev.headgate.config;
 
+import dev.headgate.internal.syntax.Durations;
 import dev.headgate.rule.ConfigException;
-import dev.headgate.syntax.Durations;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;

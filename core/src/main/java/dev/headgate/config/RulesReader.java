@@ -1,8 +1,8 @@
 package dev.headgate.config;
 
+import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.Field;
 import dev.headgate.rule.RuleSpec;
-import dev.headgate.syntax.Words;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -24,11 +24,11 @@ final class RulesReader {
         this.values = values;
     }
 
-    List<RuleSpec> rules(Node node) {
+    List<RuleSpec> rules(Element node) {
         if (Values.isEmpty(node)) {
             return List.of();
         }
-        if (!(node instanceof Node.Sequence list)) {
+        if (!(node instanceof Element.Sequence list)) {
             throw node.problem("rules", "expected a list; start each rule with '- '");
         }
         return list.items().stream()
@@ -37,13 +37,13 @@ final class RulesReader {
                 .toList();
     }
 
-    private RuleSpec rule(Node node) {
-        Map<String, Node.Entry> given = new LinkedHashMap<>();
+    private RuleSpec rule(Element node) {
+        Map<String, Element.Member> given = new LinkedHashMap<>();
         Values.fields(node, "rules", WORDS).forEach((word, entry) -> {
             List<String> nested = NESTED.getOrDefault(word, List.of());
             if (nested.isEmpty()) {
                 given.put(word, entry);
-            } else if (entry.value() instanceof Node.Mapping || Values.isEmpty(entry.value())) {
+            } else if (entry.value() instanceof Element.Mapping || Values.isEmpty(entry.value())) {
                 Values.fields(entry.value(), word, nested).forEach((inner, it) -> given.put(word + "." + inner, it));
             } else {
                 throw entry.key().problem(word, "expected '" + String.join(":' or '", nested) + ":' under it");
@@ -52,7 +52,7 @@ final class RulesReader {
         // In the order of Field, the name comes first, so that errors in the others can mention it.
         RuleSpec spec = RuleSpec.at(node.place());
         for (Field field : Field.values()) {
-            Node.Entry entry = given.get(field.word());
+            Element.Member entry = given.get(field.word());
             if (entry != null) {
                 spec = spec.with(
                         field, value(field, entry.value(), spec), entry.key().place());
@@ -61,7 +61,7 @@ final class RulesReader {
         return spec;
     }
 
-    private Object value(Field field, Node node, RuleSpec spec) {
+    private Object value(Field field, Element node, RuleSpec spec) {
         return switch (field.shape()) {
             case TEXT -> values.text(node, field.word());
             case LIST -> list(field, node, spec);
@@ -69,15 +69,15 @@ final class RulesReader {
         };
     }
 
-    private List<String> list(Field field, Node node, RuleSpec spec) {
-        Node list = field == Field.BY && node instanceof Node.Sequence by
-                ? new Node.Sequence(
+    private List<String> list(Field field, Element node, RuleSpec spec) {
+        Element list = field == Field.BY && node instanceof Element.Sequence by
+                ? new Element.Sequence(
                         by.place(),
                         by.items().stream().map(RulesReader::withoutStraySpace).toList())
                 : node;
-        List<Node.Scalar> items = values.list(list, field.word(), COMMA_SEPARATED.contains(field));
+        List<Element.Scalar> items = values.list(list, field.word(), COMMA_SEPARATED.contains(field));
         if (field == Field.EXEMPT_KEYS
-                && node instanceof Node.Scalar one
+                && node instanceof Element.Scalar one
                 && !items.isEmpty()
                 && items.get(0).text().contains(",")) {
             throw one.problem(
@@ -85,20 +85,20 @@ final class RulesReader {
         }
         // Each item is tried alone first, so that an error names its own line.
         items.forEach(item -> spec.with(field, List.of(item.text()), item.place()));
-        return items.stream().map(Node.Scalar::text).toList();
+        return items.stream().map(Element.Scalar::text).toList();
     }
 
     /** To YAML, {@code [header: X-Device]} holds a mapping. It can only mean {@code header:X-Device}. */
-    private static Node withoutStraySpace(Node node) {
-        if (node instanceof Node.Mapping pair
+    private static Element withoutStraySpace(Element node) {
+        if (node instanceof Element.Mapping pair
                 && pair.entries().size() == 1
-                && pair.entries().get(0).value() instanceof Node.Scalar name) {
-            return new Node.Scalar(pair.place(), pair.entries().get(0).key().text() + ":" + name.text());
+                && pair.entries().get(0).value() instanceof Element.Scalar name) {
+            return new Element.Scalar(pair.place(), pair.entries().get(0).key().text() + ":" + name.text());
         }
         return node;
     }
 
-    private Map<String, String> limits(Field field, Node node) {
+    private Map<String, String> limits(Field field, Element node) {
         Map<String, String> limits = new LinkedHashMap<>();
         Values.entries(node, field.word(), key -> Words.trim(values.expand(key)))
                 .forEach((key, entry) -> limits.put(key, values.text(entry.value(), field.word())));

@@ -1,10 +1,10 @@
 package dev.headgate.config;
 
 import dev.headgate.annotations.By;
+import dev.headgate.internal.syntax.AddressRanges;
+import dev.headgate.internal.syntax.Dimensions;
+import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.ConfigException;
-import dev.headgate.syntax.AddressRanges;
-import dev.headgate.syntax.Dimensions;
-import dev.headgate.syntax.Words;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;

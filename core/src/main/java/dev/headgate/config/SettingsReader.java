@@ -1,10 +1,10 @@
 package dev.headgate.config;
 
+import dev.headgate.internal.syntax.Dimensions;
+import dev.headgate.internal.syntax.Durations;
+import dev.headgate.internal.syntax.Scalars;
+import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.ConfigException;
-import dev.headgate.syntax.Dimensions;
-import dev.headgate.syntax.Durations;
-import dev.headgate.syntax.Scalars;
-import dev.headgate.syntax.Words;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -26,13 +26,13 @@ final class SettingsReader {
     }
 
     /** Reads the top level, and hands the value of {@code rules} on. */
-    Settings read(Node root, BiConsumer<String, Node> rules) {
+    Settings read(Element root, BiConsumer<String, Element> rules) {
         section(root, "top level", topLevel(rules));
         return settings.build();
     }
 
-    Map<String, BiConsumer<String, Node>> topLevel(BiConsumer<String, Node> rules) {
-        Map<String, BiConsumer<String, Node>> fields = new LinkedHashMap<>();
+    Map<String, BiConsumer<String, Element>> topLevel(BiConsumer<String, Element> rules) {
+        Map<String, BiConsumer<String, Element>> fields = new LinkedHashMap<>();
         fields.put("region", text(settings::region));
         fields.put("trustedProxies", list(settings::trustedProxies));
         fields.put("forwardedHeader", text(settings::forwardedHeader));
@@ -46,19 +46,19 @@ final class SettingsReader {
         return fields;
     }
 
-    private void dimensions(String field, Node node) {
+    private void dimensions(String field, Element node) {
         Values.entries(node, field, Dimensions::name).forEach((name, entry) -> {
             String source = values.text(entry.value(), field + "." + name);
             entry.key().placed(() -> settings.dimension(name, source));
         });
     }
 
-    private void redis(String field, Node node) {
+    private void redis(String field, Element node) {
         if (Values.isEmpty(node)) {
             throw node.problem(field, "is empty; give master and namespace under it, or remove it to run as one node");
         }
         requireWholePassword(node);
-        Map<String, BiConsumer<String, Node>> fields = new LinkedHashMap<>();
+        Map<String, BiConsumer<String, Element>> fields = new LinkedHashMap<>();
         fields.put("namespace", text(redis::namespace));
         fields.put("master", optional(redis::master));
         fields.put("replica", optional(redis::replica));
@@ -80,21 +80,21 @@ final class SettingsReader {
     }
 
     /** Between braces, a comma cuts a password in two, and its second half must not be quoted as an unknown field. */
-    private static void requireWholePassword(Node node) {
-        List<Node.Entry> entries = node instanceof Node.Mapping mapping ? mapping.entries() : List.of();
+    private static void requireWholePassword(Element node) {
+        List<Element.Member> entries = node instanceof Element.Mapping mapping ? mapping.entries() : List.of();
         for (int i = 1; i < entries.size(); i++) {
-            Node.Scalar before = entries.get(i - 1).key();
-            Node.Entry entry = entries.get(i);
+            Element.Scalar before = entries.get(i - 1).key();
+            Element.Member entry = entries.get(i);
             if (Values.isEmpty(entry.value()) && entry.key().place().equals(before.place())) {
                 throw before.problem("redis", "a field has no value; put quotes around a value that holds a comma");
             }
         }
     }
 
-    private static void section(Node node, String name, Map<String, BiConsumer<String, Node>> fields) {
-        Map<String, Node.Entry> given = Values.fields(node, name, fields.keySet());
+    private static void section(Element node, String name, Map<String, BiConsumer<String, Element>> fields) {
+        Map<String, Element.Member> given = Values.fields(node, name, fields.keySet());
         fields.forEach((field, reader) -> {
-            Node.Entry entry = given.get(field);
+            Element.Member entry = given.get(field);
             if (entry != null) {
                 reader.accept(field, entry.value());
             }
@@ -114,15 +114,15 @@ final class SettingsReader {
         return off ? HeaderStyle.OFF : Words.constant(text, HeaderStyle.class);
     }
 
-    private BiConsumer<String, Node> text(Function<String, ?> setter) {
+    private BiConsumer<String, Element> text(Function<String, ?> setter) {
         return parsed(Function.identity(), setter);
     }
 
-    private BiConsumer<String, Node> duration(Function<Duration, ?> setter) {
+    private BiConsumer<String, Element> duration(Function<Duration, ?> setter) {
         return parsed(Durations::parse, setter);
     }
 
-    private <T> BiConsumer<String, Node> parsed(Function<String, T> parser, Function<T, ?> setter) {
+    private <T> BiConsumer<String, Element> parsed(Function<String, T> parser, Function<T, ?> setter) {
         return (field, node) -> {
             String text = values.text(node, field);
             node.placed(() -> setter.apply(Checks.field(field, () -> parser.apply(text))));
@@ -130,7 +130,7 @@ final class SettingsReader {
     }
 
     /** An empty value counts as absent, so that {@code ${REPLICA:-}} works. */
-    private BiConsumer<String, Node> optional(Function<String, ?> setter) {
+    private BiConsumer<String, Element> optional(Function<String, ?> setter) {
         return (field, node) -> {
             String text = values.optionalText(node, field);
             if (!text.isEmpty()) {
@@ -139,10 +139,10 @@ final class SettingsReader {
         };
     }
 
-    private BiConsumer<String, Node> list(Function<List<String>, ?> setter) {
+    private BiConsumer<String, Element> list(Function<List<String>, ?> setter) {
         return (field, node) -> {
             List<String> texts = new ArrayList<>();
-            for (Node.Scalar item : values.list(node, field, true)) {
+            for (Element.Scalar item : values.list(node, field, true)) {
                 // Each item is tried alone first, so that an error names its own line.
                 item.placed(() -> setter.apply(List.of(item.text())));
                 texts.add(item.text());

@@ -1,8 +1,8 @@
 package dev.headgate.config;
 
+import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.Field;
-import dev.headgate.syntax.Words;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 
-/** Takes text, lists and fields out of {@link Node}s. A value of the wrong shape is never quoted: it may be secret. */
+/** Takes text, lists and fields out of {@link Element}s. A value of the wrong shape is never quoted: it may be secret. */
 final class Values {
     private final UnaryOperator<String> expander;
 
@@ -23,12 +23,12 @@ final class Values {
         this.expander = expander;
     }
 
-    static boolean isEmpty(Node node) {
-        return node instanceof Node.Scalar scalar && scalar.text().isEmpty();
+    static boolean isEmpty(Element node) {
+        return node instanceof Element.Scalar scalar && scalar.text().isEmpty();
     }
 
     /** The entries by the known spelling of their keys. */
-    static Map<String, Node.Entry> fields(Node node, String field, Collection<String> known) {
+    static Map<String, Element.Member> fields(Element node, String field, Collection<String> known) {
         return entries(node, field, key -> {
             int colon = key.indexOf(':');
             if (colon >= 0) {
@@ -39,19 +39,19 @@ final class Values {
     }
 
     /** The entries by their keys as the reader gives them; a key may stand only once. */
-    static Map<String, Node.Entry> entries(Node node, String field, UnaryOperator<String> keyReader) {
-        Map<String, Node.Entry> entries = new LinkedHashMap<>();
+    static Map<String, Element.Member> entries(Element node, String field, UnaryOperator<String> keyReader) {
+        Map<String, Element.Member> entries = new LinkedHashMap<>();
         if (isEmpty(node)) {
             return entries;
         }
-        if (!(node instanceof Node.Mapping mapping)) {
+        if (!(node instanceof Element.Mapping mapping)) {
             throw node.problem(field, "expected lines of 'name: value', but found " + shape(node));
         }
-        for (Node.Entry entry : mapping.entries()) {
+        for (Element.Member entry : mapping.entries()) {
             String key = entry.key()
                     .placed(() -> Checks.field(
                             field, () -> keyReader.apply(entry.key().text())));
-            Node.Entry earlier = entries.putIfAbsent(key, entry);
+            Element.Member earlier = entries.putIfAbsent(key, entry);
             if (earlier != null && !entry.merged()) {
                 String what = field.equals(Field.KEY_LIMITS.word())
                         ? "this key"
@@ -71,14 +71,14 @@ final class Values {
     }
 
     /** One value, which may be empty. */
-    String optionalText(Node node, String field) {
-        if (!(node instanceof Node.Scalar scalar)) {
+    String optionalText(Element node, String field) {
+        if (!(node instanceof Element.Scalar scalar)) {
             throw node.problem(field, "expected one value, but found " + shape(node));
         }
         return node.placed(() -> Checks.field(field, () -> expand(scalar.text())));
     }
 
-    String text(Node node, String field) {
+    String text(Element node, String field) {
         String text = optionalText(node, field);
         if (Words.trim(text).isEmpty()) {
             throw node.problem(field, "has no value");
@@ -91,18 +91,20 @@ final class Values {
      *
      * @param commas whether the items cannot hold commas, so that {@code a, b} is two of them
      */
-    List<Node.Scalar> list(Node node, String field, boolean commas) {
-        List<Node.Scalar> items = new ArrayList<>();
-        for (Node item : node instanceof Node.Sequence sequence ? sequence.items() : List.of(node)) {
+    List<Element.Scalar> list(Element node, String field, boolean commas) {
+        List<Element.Scalar> items = new ArrayList<>();
+        for (Element item : node instanceof Element.Sequence sequence ? sequence.items() : List.of(node)) {
             String text = optionalText(item, field);
             Arrays.stream(commas ? text.split(",", -1) : new String[] {text})
                     .filter(part -> !Words.trim(part).isEmpty())
-                    .forEach(part -> items.add(new Node.Scalar(item.place(), part)));
+                    .forEach(part -> items.add(new Element.Scalar(item.place(), part)));
         }
         return items;
     }
 
-    private static String shape(Node node) {
-        return node instanceof Node.Scalar ? "one value" : node instanceof Node.Sequence ? "a list" : "'name: value'";
+    private static String shape(Element node) {
+        return node instanceof Element.Scalar
+                ? "one value"
+                : node instanceof Element.Sequence ? "a list" : "'name: value'";
     }
 }

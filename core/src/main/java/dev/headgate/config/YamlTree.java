@@ -21,7 +21,7 @@ import org.snakeyaml.engine.v2.parser.ParserImpl;
 import org.snakeyaml.engine.v2.scanner.StreamReader;
 
 /**
- * Builds {@link Node}s from the parser's events. The library's own composer bounds neither nesting nor what aliases
+ * Builds {@link Element}s from the parser's events. The library's own composer bounds neither nesting nor what aliases
  * expand to, and both must be refused before they are built.
  */
 final class YamlTree {
@@ -31,7 +31,7 @@ final class YamlTree {
     private static final Pattern CURLY_QUOTED = Pattern.compile("[\u2018\u201C\u201E].*[\u2019\u201C\u201D]");
     private static final Pattern ODD_INDENT = Pattern.compile("\\h.*");
 
-    private record Anchored(Node node, long size) {}
+    private record Anchored(Element node, long size) {}
 
     private final String name;
     private final Iterator<Event> events;
@@ -47,7 +47,7 @@ final class YamlTree {
         this.events = new ParserImpl(settings, new StreamReader(settings, text));
     }
 
-    static Node parse(String text, String name) {
+    static Element parse(String text, String name) {
         try {
             return new YamlTree(text, name).document();
         } catch (YamlEngineException | NumberFormatException e) {
@@ -59,11 +59,11 @@ final class YamlTree {
         return name + " line " + line;
     }
 
-    private Node document() {
-        Node document = new Node.Scalar(name, "");
+    private Element document() {
+        Element document = new Element.Scalar(name, "");
         while (events.hasNext()) {
             if (events.next() instanceof NodeEvent start) {
-                Node next = node(start, 1);
+                Element next = node(start, 1);
                 if (!Values.isEmpty(document) && !Values.isEmpty(next)) {
                     throw refusal(start, "a second document starts here; remove the --- above it");
                 }
@@ -73,7 +73,7 @@ final class YamlTree {
         return document;
     }
 
-    private Node node(NodeEvent start, int depth) {
+    private Element node(NodeEvent start, int depth) {
         if (depth > DEEPEST) {
             throw refusal(start, "is nested more than " + DEEPEST + " deep");
         }
@@ -87,14 +87,14 @@ final class YamlTree {
         }
         long before = size;
         grow(1, start);
-        Node node = start instanceof ScalarEvent scalar
+        Element node = start instanceof ScalarEvent scalar
                 ? scalar(scalar)
                 : start instanceof SequenceStartEvent ? sequence(start, depth) : mapping(start, depth);
         start.getAnchor().ifPresent(anchor -> anchors.put(anchor, new Anchored(node, size - before)));
         return node;
     }
 
-    private Node scalar(ScalarEvent event) {
+    private Element scalar(ScalarEvent event) {
         String text = event.getValue();
         grow(text.length(), event);
         if (event.getTag().filter(tag -> !tag.startsWith("tag:yaml.org,2002:")).isPresent()) {
@@ -103,45 +103,45 @@ final class YamlTree {
         if (event.isPlain() && CURLY_QUOTED.matcher(text).matches()) {
             throw refusal(event, "a value is in curly quotes, which YAML takes as part of it; use straight quotes");
         }
-        return new Node.Scalar(
+        return new Element.Scalar(
                 place(event), event.isPlain() && NULL.matcher(text).matches() ? "" : text);
     }
 
-    private Node sequence(NodeEvent start, int depth) {
-        List<Node> items = new ArrayList<>();
+    private Element sequence(NodeEvent start, int depth) {
+        List<Element> items = new ArrayList<>();
         for (Event event = events.next(); !(event instanceof CollectionEndEvent); event = events.next()) {
             items.add(node((NodeEvent) event, depth + 1));
         }
-        return new Node.Sequence(place(start), items);
+        return new Element.Sequence(place(start), items);
     }
 
-    private Node mapping(NodeEvent start, int depth) {
-        List<Node.Entry> entries = new ArrayList<>();
+    private Element mapping(NodeEvent start, int depth) {
+        List<Element.Member> entries = new ArrayList<>();
         for (Event event = events.next(); !(event instanceof CollectionEndEvent); event = events.next()) {
-            if (!(node((NodeEvent) event, depth + 1) instanceof Node.Scalar key)) {
+            if (!(node((NodeEvent) event, depth + 1) instanceof Element.Scalar key)) {
                 throw refusal(event, "a key must be plain text");
             }
             if (ODD_INDENT.matcher(key.text()).matches() && !key.text().startsWith(" ")) {
                 throw refusal(event, "is indented with a no-break space, which YAML does not count; use plain spaces");
             }
-            Node value = node((NodeEvent) events.next(), depth + 1);
+            Element value = node((NodeEvent) events.next(), depth + 1);
             if (key.text().equals("<<")) {
                 merge(value, entries);
             } else {
-                entries.add(new Node.Entry(key, value, false));
+                entries.add(new Element.Member(key, value, false));
             }
         }
         // Own entries come first and so win; the sort is stable, so earlier merges win over later ones.
         entries.sort((a, b) -> Boolean.compare(a.merged(), b.merged()));
-        return new Node.Mapping(place(start), entries);
+        return new Element.Mapping(place(start), entries);
     }
 
-    private static void merge(Node value, List<Node.Entry> into) {
-        for (Node source : value instanceof Node.Sequence several ? several.items() : List.of(value)) {
-            if (!(source instanceof Node.Mapping mapping)) {
+    private static void merge(Element value, List<Element.Member> into) {
+        for (Element source : value instanceof Element.Sequence several ? several.items() : List.of(value)) {
+            if (!(source instanceof Element.Mapping mapping)) {
                 throw source.problem("<<", "can merge only fields");
             }
-            mapping.entries().forEach(entry -> into.add(new Node.Entry(entry.key(), entry.value(), true)));
+            mapping.entries().forEach(entry -> into.add(new Element.Member(entry.key(), entry.value(), true)));
         }
     }
 

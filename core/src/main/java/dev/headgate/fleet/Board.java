@@ -1,15 +1,15 @@
 package dev.headgate.fleet;
 
 import dev.headgate.fleet.KeyUsage.Holding;
+import dev.headgate.internal.share.Shares;
 import dev.headgate.live.Store;
-import dev.headgate.share.Shares;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Where the nodes of a fleet tell each other how they are. No method blocks. */
 public interface Board {
-    /** A {@link dev.headgate.share.Master} that also serves operators, over its own connections. */
-    interface Host {
+    /** A {@link dev.headgate.internal.share.Master} that also serves operators, over its own connections. */
+    interface Keeper {
         Board board();
 
         Store store();

@@ -1,7 +1,7 @@
 package dev.headgate.fleet;
 
 import dev.headgate.fleet.Pulse.HotKey;
-import dev.headgate.window.Keys;
+import dev.headgate.internal.window.Keys;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -25,7 +25,7 @@ final class HotKeys {
     /** Among many keys, one or two samples are chance. */
     private static final double TELLING_SAMPLES = 2.5;
 
-    private record Id(String rule, Object key) {}
+    private record RuleKey(String rule, Object key) {}
 
     private record Estimate(double requests, double samples) {
         Estimate plus(Estimate other) {
@@ -38,16 +38,16 @@ final class HotKeys {
     }
 
     /** Requests only add to it. Counting is cold code, which would cost each sampled one many microseconds. */
-    private final Queue<Id> samples = new ConcurrentLinkedQueue<>();
+    private final Queue<RuleKey> samples = new ConcurrentLinkedQueue<>();
 
     // Only the thread that ends periods uses these.
-    private final Map<Id, Estimate> estimates = new HashMap<>();
+    private final Map<RuleKey, Estimate> estimates = new HashMap<>();
     private double seconds;
 
     private volatile List<HotKey> top = List.of();
 
     void add(String rule, Object key) {
-        samples.add(new Id(rule, key));
+        samples.add(new RuleKey(rule, key));
     }
 
     List<HotKey> top() {
@@ -55,7 +55,7 @@ final class HotKeys {
     }
 
     void endPeriod(double periodSeconds, ToLongFunction<String> requestsOfRule) {
-        Map<Id, Integer> taken = takeSamples();
+        Map<RuleKey, Integer> taken = takeSamples();
         Map<String, Integer> samplesOfRule = new HashMap<>();
         taken.forEach((id, count) -> samplesOfRule.merge(id.rule(), count, Integer::sum));
         seconds = seconds * FADE + periodSeconds;
@@ -66,9 +66,9 @@ final class HotKeys {
             estimates.merge(id, new Estimate(count * Math.max(1, weight), count), Estimate::plus);
         });
         estimates.values().removeIf(estimate -> estimate.samples() < FADED);
-        List<Map.Entry<Id, Estimate>> ranked = estimates.entrySet().stream()
+        List<Map.Entry<RuleKey, Estimate>> ranked = estimates.entrySet().stream()
                 .map(Map.Entry::copyOf)
-                .sorted(Comparator.comparing((Map.Entry<Id, Estimate> entry) ->
+                .sorted(Comparator.comparing((Map.Entry<RuleKey, Estimate> entry) ->
                                 !entry.getValue().telling())
                         .thenComparingDouble(entry -> -entry.getValue().requests()))
                 .toList();
@@ -83,9 +83,9 @@ final class HotKeys {
                 .toList();
     }
 
-    private Map<Id, Integer> takeSamples() {
-        Map<Id, Integer> taken = new HashMap<>();
-        for (Id id = samples.poll(); id != null; id = samples.poll()) {
+    private Map<RuleKey, Integer> takeSamples() {
+        Map<RuleKey, Integer> taken = new HashMap<>();
+        for (RuleKey id = samples.poll(); id != null; id = samples.poll()) {
             taken.merge(id, 1, Integer::sum);
         }
         return taken;

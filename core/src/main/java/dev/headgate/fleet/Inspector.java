@@ -1,14 +1,14 @@
 package dev.headgate.fleet;
 
-import dev.headgate.engine.Engine;
-import dev.headgate.engine.KeyView;
 import dev.headgate.fleet.KeyUsage.Holding;
+import dev.headgate.internal.engine.Engine;
+import dev.headgate.internal.engine.KeyView;
+import dev.headgate.internal.share.Shares;
+import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.Cohort;
 import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.Rule;
 import dev.headgate.rule.RuleBook;
-import dev.headgate.share.Shares;
-import dev.headgate.syntax.Words;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

@@ -1,12 +1,12 @@
 package dev.headgate.fleet;
 
-import dev.headgate.engine.Engine;
-import dev.headgate.engine.KeyView;
 import dev.headgate.fleet.Board.Echo;
 import dev.headgate.fleet.Overview.Heard;
+import dev.headgate.internal.engine.Engine;
+import dev.headgate.internal.engine.KeyView;
 import dev.headgate.live.Json;
+import dev.headgate.live.RuleUpdates;
 import dev.headgate.live.StoreException;
-import dev.headgate.live.Upkeep;
 import dev.headgate.rule.RuleBook;
 import dev.headgate.time.Clock;
 import java.util.List;
@@ -59,7 +59,7 @@ public final class Monitor {
     }
 
     /** Posts a pulse if there is a fleet, and later has the rules compared with the answer. */
-    public void post(Upkeep rules) {
+    public void post(RuleUpdates rules) {
         if (board != null) {
             // A failure needs no handling: the next period repeats it, and the breaker reports an outage.
             var unused = board.post(id(), Json.write(pulse(rules))).thenAccept(answer -> {
@@ -77,7 +77,7 @@ public final class Monitor {
     }
 
     /** Waits for the master. If that fails, the result shows this node alone and says why. */
-    public Overview overview(Upkeep rules) {
+    public Overview overview(RuleUpdates rules) {
         Pulse mine = pulse(rules);
         try {
             return Overview.of(mine, board == null ? List.of() : others(board), null);
@@ -111,7 +111,7 @@ public final class Monitor {
         return echo;
     }
 
-    private Pulse pulse(Upkeep rules) {
+    private Pulse pulse(RuleUpdates rules) {
         return recorder.pulse(rules.version(), rules.problems());
     }
 

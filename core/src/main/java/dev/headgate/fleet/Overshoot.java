@@ -1,9 +1,9 @@
 package dev.headgate.fleet;
 
-import dev.headgate.engine.Observer.Cause;
 import dev.headgate.fleet.Pulse.Rejection;
+import dev.headgate.internal.engine.Observer.Cause;
+import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.ConfigException;
-import dev.headgate.syntax.Words;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

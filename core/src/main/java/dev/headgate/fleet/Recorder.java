@@ -1,16 +1,16 @@
 package dev.headgate.fleet;
 
-import dev.headgate.engine.Engine;
-import dev.headgate.engine.Observer;
-import dev.headgate.engine.Tally;
 import dev.headgate.fleet.Pulse.Rejection;
 import dev.headgate.fleet.Pulse.Status;
 import dev.headgate.fleet.Pulse.Trial;
 import dev.headgate.health.Health;
+import dev.headgate.internal.engine.Engine;
+import dev.headgate.internal.engine.Observer;
+import dev.headgate.internal.engine.Tally;
+import dev.headgate.internal.syntax.Words;
 import dev.headgate.live.Json;
 import dev.headgate.rule.Rule;
 import dev.headgate.rule.RuleBook;
-import dev.headgate.syntax.Words;
 import dev.headgate.time.Clock;
 import java.util.HexFormat;
 import java.util.List;

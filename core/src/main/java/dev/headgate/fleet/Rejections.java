@@ -1,9 +1,9 @@
 package dev.headgate.fleet;
 
-import dev.headgate.engine.Observer.Cause;
 import dev.headgate.fleet.Pulse.Rejection;
-import dev.headgate.syntax.Words;
-import dev.headgate.window.Keys;
+import dev.headgate.internal.engine.Observer.Cause;
+import dev.headgate.internal.syntax.Words;
+import dev.headgate.internal.window.Keys;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -15,14 +15,14 @@ import java.util.Map;
 final class Rejections {
     static final int KEPT = 100;
 
-    private record Id(String rule, Object key, Cause cause) {}
+    private record KeyAndCause(String rule, Object key, Cause cause) {}
 
-    private record Latest(Id id, int limit, long retryNanos, long atMillis) {}
+    private record Latest(KeyAndCause id, int limit, long retryNanos, long atMillis) {}
 
-    private final Map<Id, Latest> latest = new LinkedHashMap<>();
+    private final Map<KeyAndCause, Latest> latest = new LinkedHashMap<>();
 
     synchronized void add(String rule, Object key, Cause cause, int limit, long retryNanos, long atMillis) {
-        var id = new Id(rule, key, cause);
+        var id = new KeyAndCause(rule, key, cause);
         latest.remove(id);
         latest.put(id, new Latest(id, limit, retryNanos, atMillis));
         if (latest.size() > KEPT) {

@@ -1,8 +1,8 @@
 package dev.headgate.fleet;
 
-import dev.headgate.engine.Tally;
 import dev.headgate.fleet.Pulse.Series;
 import dev.headgate.fleet.Pulse.Trial;
+import dev.headgate.internal.engine.Tally;
 import dev.headgate.rule.Cohort;
 import java.util.Arrays;
 import java.util.Comparator;

@@ -1,6 +1,6 @@
 package dev.headgate.http;
 
-import dev.headgate.syntax.AddressRanges;
+import dev.headgate.internal.syntax.AddressRanges;
 import inet.ipaddr.IPAddress;
 import inet.ipaddr.IPAddressString;
 import inet.ipaddr.IPAddressStringParameters;

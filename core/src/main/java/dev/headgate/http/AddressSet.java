@@ -15,7 +15,7 @@ final class AddressSet {
     private final long[] ipv4Firsts;
     private final long[] ipv4Lasts;
 
-    /** @param ranges checked already, by {@link dev.headgate.syntax.AddressRanges} */
+    /** @param ranges checked already, by {@link dev.headgate.internal.syntax.AddressRanges} */
     AddressSet(List<String> ranges) {
         List<IPAddressSeqRange> ipv4 = new ArrayList<>();
         for (String text : ranges) {

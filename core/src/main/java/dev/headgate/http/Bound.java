@@ -1,7 +1,7 @@
 package dev.headgate.http;
 
+import dev.headgate.internal.syntax.PathPattern;
 import dev.headgate.rule.Rule;
-import dev.headgate.syntax.PathPattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
  */
 record Bound(Rule rule, @Nullable PathPattern pattern) {
     /** A rule runs before authentication if it is per address and needs nothing that is known only later. */
-    Stage stage() {
+    Phase stage() {
         boolean early = rule.by().contains("ip")
                 && rule.by().stream().allMatch(this::isKnownEarly)
                 && rule.costFunction() == null
                 && rule.planLimits().isEmpty();
-        return early ? Stage.ADDRESS : Stage.MAIN;
+        return early ? Phase.ADDRESS : Phase.MAIN;
     }
 
     private boolean isKnownEarly(String dimension) {

@@ -4,17 +4,17 @@ import dev.headgate.annotations.By;
 import dev.headgate.config.Settings;
 import dev.headgate.decision.Decision;
 import dev.headgate.decision.Outcome;
-import dev.headgate.engine.Batch;
-import dev.headgate.engine.Effort;
-import dev.headgate.engine.Engine;
-import dev.headgate.engine.Limiter;
-import dev.headgate.engine.Plan;
-import dev.headgate.engine.Source;
-import dev.headgate.engine.Vocabulary;
+import dev.headgate.internal.engine.Bundle;
+import dev.headgate.internal.engine.Chain;
+import dev.headgate.internal.engine.Effort;
+import dev.headgate.internal.engine.Engine;
+import dev.headgate.internal.engine.KeyReader;
+import dev.headgate.internal.engine.Limiter;
+import dev.headgate.internal.engine.Source;
+import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.Rule;
 import dev.headgate.rule.RuleSet;
-import dev.headgate.syntax.Words;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -33,7 +33,7 @@ public final class Calls {
 
     private record Values(Map<String, String> byDimension, Address address) {}
 
-    private record Compiled(Limiter limiter, Plan<Values> plan) {}
+    private record Compiled(Limiter limiter, Chain<Values> plan) {}
 
     private final Engine engine;
     private final RuleSet rules;
@@ -58,13 +58,13 @@ public final class Calls {
      *
      * @param values by the dimensions' normal names. An {@code ip} that is no address is a key like any other.
      */
-    public void add(Batch batch, Rule rule, Map<String, String> values, long cost) {
+    public void add(Bundle batch, Rule rule, Map<String, String> values, long cost) {
         String ip = values.get(By.IP);
         batch.add(compiled(rule).plan, new Values(values, ip == null ? Address.UNKNOWN : addresses.read(ip)), cost);
     }
 
     /** Adds a call that brings a key for a rule that has no dimensions. */
-    public void add(Batch batch, Rule rule, String key, long cost) {
+    public void add(Bundle batch, Rule rule, String key, long cost) {
         batch.add(compiled(rule).limiter, key, cost);
     }
 
@@ -72,7 +72,7 @@ public final class Calls {
     public void writeHeaders(Decision decision, BiConsumer<String, String> out) {
         if (decision.allowed() || decision.outcome() == Outcome.LIMITED) {
             Policies root = decision.size() > MOST_CACHED_POLICIES ? new Policies() : policies;
-            QuotaHeaders.write(settings.headers(), new Charge(decision, Stage.MAIN, null), root, out);
+            QuotaHeaders.write(settings.headers(), new Charge(decision, Phase.MAIN, null), root, out);
         }
         if (!decision.allowed() && decision.outcome() != Outcome.MISSING_KEY) {
             out.accept("Retry-After", Long.toString(QuotaHeaders.retrySeconds(decision.retryAfter())));
@@ -93,7 +93,7 @@ public final class Calls {
         return known;
     }
 
-    private record Reading(String region) implements Vocabulary<Values> {
+    private record Reading(String region) implements KeyReader<Values> {
         @Override
         public Source<Values> dimension(String name) {
             return new Source<>(values -> read(name, values), Effort.HEADER);

@@ -3,7 +3,7 @@ package dev.headgate.http;
 import dev.headgate.annotations.RateLimit;
 import dev.headgate.config.HeaderStyle;
 import dev.headgate.config.Settings;
-import dev.headgate.engine.Engine;
+import dev.headgate.internal.engine.Engine;
 import dev.headgate.rule.Rule;
 import dev.headgate.rule.RuleBook;
 import java.lang.reflect.AnnotatedElement;
@@ -61,7 +61,7 @@ public final class HttpLimiter {
      * @throws dev.headgate.rule.ConfigException if an annotation is invalid or names something that is not defined
      */
     public Endpoint endpoint(String name, Class<?> type, List<Method> shared, List<Method> handlers) {
-        List<String> wide = new ArrayList<>(declare(Lineage.of(type), Lineage.label(type, null)));
+        List<String> wide = new ArrayList<>(declare(Inheritance.of(type), Inheritance.label(type, null)));
         wide.addAll(declare(type, shared));
         return new Endpoint(name, true, wide, declare(type, handlers));
     }
@@ -103,7 +103,8 @@ public final class HttpLimiter {
 
     private List<String> declare(Class<?> type, List<Method> methods) {
         return methods.stream()
-                .flatMap(method -> declare(Lineage.declarations(type, method), Lineage.label(type, method)).stream())
+                .flatMap(method ->
+                        declare(Inheritance.declarations(type, method), Inheritance.label(type, method)).stream())
                 .toList();
     }
 

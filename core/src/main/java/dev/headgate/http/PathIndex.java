@@ -1,7 +1,7 @@
 package dev.headgate.http;
 
+import dev.headgate.internal.syntax.PathPattern;
 import dev.headgate.rule.Rule;
-import dev.headgate.syntax.PathPattern;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,7 +26,7 @@ final class PathIndex {
         }
     }
 
-    private final Node root = new Node();
+    private final Fork root = new Fork();
     private final Map<String, Leaf> extensions = new HashMap<>();
     private boolean empty = true;
 
@@ -63,11 +63,11 @@ final class PathIndex {
         if (pattern.extension() != null) {
             return extensions.computeIfAbsent(pattern.extension(), extension -> new Leaf());
         }
-        Node node = root;
+        Fork fork = root;
         for (PathPattern.Segment segment : pattern.segments()) {
-            node = node.child(segment);
+            fork = fork.child(segment);
         }
-        return pattern.prefix() ? node.below : node.here;
+        return pattern.prefix() ? fork.below : fork.here;
     }
 
     private static String extension(String path) {
@@ -91,18 +91,18 @@ final class PathIndex {
         return Request.indexOf('/', path, start, path.length());
     }
 
-    private static final class Node {
-        private final Map<String, Node> literals = new HashMap<>();
+    private static final class Fork {
+        private final Map<String, Fork> literals = new HashMap<>();
         private final Leaf here = new Leaf();
         private final Leaf below = new Leaf();
-        private @Nullable Node variable;
+        private @Nullable Fork variable;
 
-        Node child(PathPattern.Segment segment) {
+        Fork child(PathPattern.Segment segment) {
             if (!segment.variable()) {
-                return literals.computeIfAbsent(segment.text(), text -> new Node());
+                return literals.computeIfAbsent(segment.text(), text -> new Fork());
             }
             if (variable == null) {
-                variable = new Node();
+                variable = new Fork();
             }
             return variable;
         }
@@ -114,7 +114,7 @@ final class PathIndex {
                 result = Leaf.match(here, method, result, fold);
             } else if (variable != null || !literals.isEmpty()) {
                 int end = segmentEnd(path, start);
-                Node literal = literals.isEmpty() ? null : literals.get(path.substring(start, end));
+                Fork literal = literals.isEmpty() ? null : literals.get(path.substring(start, end));
                 if (literal != null) {
                     result = literal.match(path, end, method, result, fold);
                 }

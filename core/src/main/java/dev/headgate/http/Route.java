@@ -1,7 +1,7 @@
 package dev.headgate.http;
 
 import dev.headgate.annotations.Count;
-import dev.headgate.engine.Plan;
+import dev.headgate.internal.engine.Chain;
 import dev.headgate.rule.Rule;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Route {
     /** A plan to decide, and the route that remains afterwards. */
-    record Step(Plan<Request> plan, Route next) {}
+    record Step(Chain<Request> plan, Route next) {}
 
     private final Routes routes;
     private final Set<String> met;
@@ -51,11 +51,11 @@ final class Route {
         return next != null ? next : remember(reached, with(routes.rulesOf(reached), reached));
     }
 
-    Step step(Stage stage) {
-        Step step = stage == Stage.MAIN ? mainStep : addressStep;
+    Step step(Phase stage) {
+        Step step = stage == Phase.MAIN ? mainStep : addressStep;
         if (step == null) {
             step = compile(stage);
-            if (stage == Stage.MAIN) {
+            if (stage == Phase.MAIN) {
                 mainStep = step;
             } else {
                 addressStep = step;
@@ -85,7 +85,7 @@ final class Route {
                         Stream.of(bound.rule()), Stream.ofNullable(bound.rule().canary())))
                 .map(Rule::queue)
                 .reduce(
-                        Duration.ofNanos(step(Stage.MAIN).plan().patienceNanos())
+                        Duration.ofNanos(step(Phase.MAIN).plan().patienceNanos())
                                 .multipliedBy(2),
                         Duration::plus);
     }
@@ -119,11 +119,11 @@ final class Route {
     }
 
     /** The main stage also takes the per-address rules that nobody has asked about yet. */
-    private Step compile(Stage stage) {
+    private Step compile(Phase stage) {
         List<Bound> now = new ArrayList<>();
         List<Bound> later = new ArrayList<>();
         for (Bound bound : undecided) {
-            if (stage == Stage.MAIN || bound.stage() == stage) {
+            if (stage == Phase.MAIN || bound.stage() == stage) {
                 now.add(bound);
             } else {
                 later.add(bound);

@@ -1,11 +1,11 @@
 package dev.headgate.http;
 
-import dev.headgate.engine.Engine;
-import dev.headgate.engine.Plan;
+import dev.headgate.internal.engine.Chain;
+import dev.headgate.internal.engine.Engine;
+import dev.headgate.internal.syntax.PathPattern;
 import dev.headgate.rule.Rule;
 import dev.headgate.rule.RuleBook;
 import dev.headgate.rule.RuleSet;
-import dev.headgate.syntax.PathPattern;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +52,7 @@ final class Routes {
                 .toList();
     }
 
-    Plan<Request> plan(List<Bound> bound, @Nullable Endpoint endpoint) {
+    Chain<Request> plan(List<Bound> bound, @Nullable Endpoint endpoint) {
         Map<String, PathPattern> patterns = new HashMap<>();
         for (Bound each : bound) {
             for (Rule side = each.rule(); side != null && each.pattern() != null; side = side.canary()) {

@@ -3,15 +3,15 @@ package dev.headgate.http;
 import dev.headgate.annotations.By;
 import dev.headgate.annotations.WhenMissing;
 import dev.headgate.config.Settings;
-import dev.headgate.engine.Effort;
-import dev.headgate.engine.Source;
-import dev.headgate.engine.Vocabulary;
+import dev.headgate.internal.engine.Effort;
+import dev.headgate.internal.engine.KeyReader;
+import dev.headgate.internal.engine.Source;
+import dev.headgate.internal.syntax.Dimensions;
+import dev.headgate.internal.syntax.PathPattern;
+import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.Field;
 import dev.headgate.rule.Rule;
-import dev.headgate.syntax.Dimensions;
-import dev.headgate.syntax.PathPattern;
-import dev.headgate.syntax.Words;
 import java.lang.System.Logger.Level;
 import java.util.HashMap;
 import java.util.List;
@@ -79,7 +79,7 @@ final class Sources {
     }
 
     /** @param patterns the pattern through which each path rule applies, by the rule's name */
-    Vocabulary<Request> vocabulary(Map<String, PathPattern> patterns, @Nullable Endpoint endpoint) {
+    KeyReader<Request> vocabulary(Map<String, PathPattern> patterns, @Nullable Endpoint endpoint) {
         return new Reading(patterns, null, endpoint);
     }
 
@@ -107,7 +107,7 @@ final class Sources {
         return Words.quote(name) + " is not registered; add it with Headgate.Builder." + builderMethod;
     }
 
-    private final class Reading implements Vocabulary<Request> {
+    private final class Reading implements KeyReader<Request> {
         private final Map<String, PathPattern> patterns;
         private final @Nullable PathPattern pattern;
         private final @Nullable Endpoint endpoint;
@@ -119,7 +119,7 @@ final class Sources {
         }
 
         @Override
-        public Vocabulary<Request> forRule(Rule rule) {
+        public KeyReader<Request> forRule(Rule rule) {
             return new Reading(patterns, patterns.get(rule.name()), endpoint);
         }
 

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One request's way through the limiter. Adapters that see the same request share its visit, so each rule is charged
- * once. Call {@link #reach} for each endpoint, {@link #decide(Stage)} for each stage, and {@link #finish} at the end.
+ * once. Call {@link #reach} for each endpoint, {@link #decide(Phase)} for each stage, and {@link #finish} at the end.
  *
  * <p>A visit follows its request from thread to thread. Only {@link #finish} may be called concurrently with the rest.
  */
@@ -56,12 +56,12 @@ public final class Visit {
 
     /** Decides both stages, for callers with nothing to run between them. Returns null if the request may go on. */
     public @Nullable Reply decide() {
-        Reply reply = decide(Stage.ADDRESS, true);
-        return reply != null ? reply : decide(Stage.MAIN);
+        Reply reply = decide(Phase.ADDRESS, true);
+        return reply != null ? reply : decide(Phase.MAIN);
     }
 
     /** Decides the undecided rules of a stage, waiting here if need be. Returns null if the request may go on. */
-    public @Nullable Reply decide(Stage stage) {
+    public @Nullable Reply decide(Phase stage) {
         return decide(stage, false);
     }
 
@@ -69,7 +69,7 @@ public final class Visit {
      * The same, for a caller that may decide the main stage next with nothing in between. That stage's keys can then
      * be read already, so a rejection by address also allows for its spent rules in the time to retry.
      */
-    public @Nullable Reply decide(Stage stage, boolean mainFollows) {
+    public @Nullable Reply decide(Phase stage, boolean mainFollows) {
         if (!isOpen()) {
             return null;
         }
@@ -82,24 +82,24 @@ public final class Visit {
     }
 
     /** Whether deciding this stage could mean a wait of any kind. */
-    public boolean mayWait(Stage stage) {
+    public boolean mayWait(Phase stage) {
         return queues(stage) || (isOpen() && route.step(stage).plan().patienceNanos() > 0);
     }
 
     /** Whether deciding this stage could mean a wait in a queue. */
-    public boolean queues(Stage stage) {
+    public boolean queues(Phase stage) {
         return isOpen() && route.step(stage).plan().queues();
     }
 
     /** The undecided rules of a stage, in the order in which they would be checked. */
-    public List<Rule> rules(Stage stage) {
-        Route from = stage == Stage.MAIN ? route.step(Stage.ADDRESS).next() : route;
+    public List<Rule> rules(Phase stage) {
+        Route from = stage == Phase.MAIN ? route.step(Phase.ADDRESS).next() : route;
         return from.step(stage).plan().rules();
     }
 
     /** Tells the key under which each undecided rule counts the request, and charges nothing. */
     public void keys(BiConsumer<Rule, Object> out) {
-        route.step(Stage.MAIN).plan().keys(request, out);
+        route.step(Phase.MAIN).plan().keys(request, out);
     }
 
     /** A bound on the time that the stage under way, and the rules after it, can keep the request waiting. */
@@ -111,7 +111,7 @@ public final class Visit {
      * Starts to decide a stage without blocking. Hand the result to {@link #accept} on a thread that may read the
      * request. Finishing the visit first gives up the wait and its charge.
      */
-    public CompletableFuture<Decision> decideAsync(Stage stage) {
+    public CompletableFuture<Decision> decideAsync(Phase stage) {
         Route.Step step = route.step(stage);
         beforeWait = route;
         route = step.next();
@@ -123,14 +123,14 @@ public final class Visit {
         return decision;
     }
 
-    /** Like {@link #accept(Stage, Decision)}, for a caller of {@link #decide(Stage, boolean)}'s kind. */
-    public @Nullable Reply accept(Stage stage, Decision decision, boolean mainFollows) {
+    /** Like {@link #accept(Phase, Decision)}, for a caller of {@link #decide(Phase, boolean)}'s kind. */
+    public @Nullable Reply accept(Phase stage, Decision decision, boolean mainFollows) {
         boolean prolong = mainFollows && !decision.allowed();
-        return accept(stage, prolong ? route.step(Stage.MAIN).plan().prolong(decision, request) : decision);
+        return accept(stage, prolong ? route.step(Phase.MAIN).plan().prolong(decision, request) : decision);
     }
 
     /** Takes on a stage's decision. Returns null if the request may go on. */
-    public @Nullable Reply accept(Stage stage, Decision decision) {
+    public @Nullable Reply accept(Phase stage, Decision decision) {
         Charge earlier = latest;
         latest = new Charge(decision, stage, earlier);
         awaited = null;
@@ -142,7 +142,7 @@ public final class Visit {
         }
         // There are earlier main charges only if rules came to light after them, as in a forward.
         for (Charge charge = earlier; charge != null; charge = charge.earlier()) {
-            if (charge.stage() == Stage.MAIN) {
+            if (charge.stage() == Phase.MAIN) {
                 charge.decision().refund();
             }
         }
@@ -158,7 +158,7 @@ public final class Visit {
             return null;
         }
         route = route.unreached();
-        Reply reply = decide(Stage.MAIN);
+        Reply reply = decide(Phase.MAIN);
         Charge last = latest;
         return last != null && last.decision().outcome() == Outcome.MISSING_KEY ? null : reply;
     }

@@ -18,14 +18,14 @@ final class FileWatcher {
     private static final System.Logger LOG = System.getLogger(FileWatcher.class.getName());
 
     /** The file's text, or why there is none. */
-    private record Reading(String text, boolean failed) {}
+    private record Content(String text, boolean failed) {}
 
     private final ConfigSource source;
     private final Settings settings;
     private final Consumer<List<RuleSpec>> apply;
     private boolean hasRules;
-    private Reading seen;
-    private @Nullable Reading handled;
+    private Content seen;
+    private @Nullable Content handled;
     private boolean refused;
     private volatile @Nullable String problem;
 
@@ -34,7 +34,7 @@ final class FileWatcher {
         this.settings = file.settings();
         this.apply = apply;
         this.hasRules = !file.rules().isEmpty();
-        this.seen = new Reading(source.firstText(), false);
+        this.seen = new Content(source.firstText(), false);
         this.handled = seen;
     }
 
@@ -46,7 +46,7 @@ final class FileWatcher {
 
     /** Reads the file, and returns whether its rules were replaced. Text must stand for two looks: a writer may be at work. */
     boolean look() {
-        Reading before = seen;
+        Content before = seen;
         seen = read();
         if (!seen.equals(before) || seen.equals(handled)) {
             return false;
@@ -70,15 +70,15 @@ final class FileWatcher {
         }
     }
 
-    private Reading read() {
+    private Content read() {
         try {
-            return new Reading(source.read(), false);
+            return new Content(source.read(), false);
         } catch (ConfigException e) {
-            return new Reading(String.valueOf(e.getMessage()), true);
+            return new Content(String.valueOf(e.getMessage()), true);
         }
     }
 
-    private void load(Reading reading) {
+    private void load(Content reading) {
         if (reading.failed()) {
             throw new ConfigException(reading.text());
         }

@@ -3,11 +3,11 @@ package dev.headgate.live;
 import static dev.headgate.live.Release.ALL_KEYS;
 import static dev.headgate.live.StoreException.await;
 
-import dev.headgate.engine.KeyView;
+import dev.headgate.internal.engine.KeyView;
+import dev.headgate.internal.syntax.Words;
 import dev.headgate.live.Release.Stage;
 import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.Rule;
-import dev.headgate.syntax.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

@@ -9,7 +9,7 @@ import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
 import com.google.gson.JsonSerializer;
-import dev.headgate.syntax.Words;
+import dev.headgate.internal.syntax.Words;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;

@@ -15,7 +15,7 @@ final class LiveRules {
 
     private final RuleBook book;
     private final Store store;
-    private final Upkeep.Node node;
+    private final RuleUpdates.NodeServices node;
     private Stage stage = Stage.FULL;
     private boolean refused;
     private volatile Release latest = Release.NONE;
@@ -24,7 +24,7 @@ final class LiveRules {
     private volatile @Nullable String problem;
 
     /** Starts listening to the store. Compiling is too slow for the threads that deliver releases. */
-    LiveRules(RuleBook book, Store store, Upkeep.Node node) {
+    LiveRules(RuleBook book, Store store, RuleUpdates.NodeServices node) {
         this.book = book;
         this.store = store;
         this.node = node;

@@ -1,6 +1,7 @@
 package dev.headgate.live;
 
-import dev.headgate.engine.KeyView;
+import dev.headgate.internal.engine.KeyView;
+import dev.headgate.internal.syntax.Words;
 import dev.headgate.live.Diff.Change;
 import dev.headgate.live.Diff.FieldChange;
 import dev.headgate.live.Diff.Kind;
@@ -11,7 +12,6 @@ import dev.headgate.rule.RuleBook;
 import dev.headgate.rule.RuleBook.Layer;
 import dev.headgate.rule.RuleSet;
 import dev.headgate.rule.RuleSpec;
-import dev.headgate.syntax.Words;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;

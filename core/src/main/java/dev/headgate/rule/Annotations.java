@@ -7,7 +7,7 @@ import dev.headgate.annotations.Mode;
 import dev.headgate.annotations.RateLimit;
 import dev.headgate.annotations.Scope;
 import dev.headgate.annotations.WhenMissing;
-import dev.headgate.syntax.Words;
+import dev.headgate.internal.syntax.Words;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

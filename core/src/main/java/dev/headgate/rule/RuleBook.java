@@ -1,7 +1,7 @@
 package dev.headgate.rule;
 
 import dev.headgate.annotations.RateLimit;
-import dev.headgate.syntax.Words;
+import dev.headgate.internal.syntax.Words;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,7 +1,7 @@
 package dev.headgate.rule;
 
-import dev.headgate.syntax.SyntaxException;
-import dev.headgate.syntax.Words;
+import dev.headgate.internal.syntax.SyntaxException;
+import dev.headgate.internal.syntax.Words;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.List;

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.headgate.internal.syntax.Fuzz;
 import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.Rule;
-import dev.headgate.syntax.Fuzz;
 import java.io.InputStream;
 import java.util.Map;
 import net.jqwik.api.Arbitraries;

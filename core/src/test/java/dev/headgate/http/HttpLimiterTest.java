@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headgate.config.ConfigFile;
-import dev.headgate.engine.Engine;
+import dev.headgate.internal.engine.Engine;
 import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.RuleBook;
 import dev.headgate.time.FakeClock;
@@ -231,8 +231,8 @@ class HttpLimiterTest {
         send(get("/"));
         Visit gone = limiter.begin(get("/"));
         Visit admittedButGone = limiter.begin(get("/"));
-        var first = gone.decideAsync(Stage.MAIN);
-        var second = admittedButGone.decideAsync(Stage.MAIN);
+        var first = gone.decideAsync(Phase.MAIN);
+        var second = admittedButGone.decideAsync(Phase.MAIN);
 
         gone.finish(500);
         clock.advance(Duration.ofMillis(1100));
@@ -240,7 +240,7 @@ class HttpLimiterTest {
 
         assertThat(first).isCancelled();
         assertThat(second.join().allowed()).isTrue();
-        assertThat(limiter.begin(get("/")).decideAsync(Stage.MAIN))
+        assertThat(limiter.begin(get("/")).decideAsync(Phase.MAIN))
                 .isCompletedWithValueMatching(next -> next.allowed());
     }
 

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headgate.config.Settings;
 import dev.headgate.decision.Decision;
-import dev.headgate.engine.Engine;
-import dev.headgate.engine.Limiter;
+import dev.headgate.internal.engine.Engine;
+import dev.headgate.internal.engine.Limiter;
 import dev.headgate.rule.Rule;
 import java.util.ArrayList;
 import java.util.List;

@@ -20,18 +20,18 @@ class ArchitectureTest {
     private static final List<String> CORE = List.of(
             "dev.headgate",
             "dev.headgate.http",
-            "dev.headgate.metrics",
+            "dev.headgate.internal.metrics",
             "dev.headgate.fleet",
             "dev.headgate.live",
-            "dev.headgate.engine",
+            "dev.headgate.internal.engine",
             "dev.headgate.decision",
-            "dev.headgate.share",
+            "dev.headgate.internal.share",
             "dev.headgate.health",
-            "dev.headgate.window",
+            "dev.headgate.internal.window",
             "dev.headgate.time",
             "dev.headgate.config",
             "dev.headgate.rule",
-            "dev.headgate.syntax");
+            "dev.headgate.internal.syntax");
 
     private static final JavaClasses CORE_CLASSES = classesOf("core");
 

@@ -1,26 +1,26 @@
 package dev.headgate.jaxrs;
 
-import dev.headgate.http.Stage;
+import dev.headgate.http.Phase;
 import dev.headgate.http.Visit;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.container.ContainerRequestFilter;
 
 /** Adds a resource method's rules to the visit, and decides those that are per address. */
 final class BeforeAuthentication implements ContainerRequestFilter {
-    private final Gate gate;
-    private final Operation operation;
+    private final Enforcement enforcement;
+    private final ResourceMethod operation;
 
-    BeforeAuthentication(Gate gate, Operation operation) {
-        this.gate = gate;
+    BeforeAuthentication(Enforcement enforcement, ResourceMethod operation) {
+        this.enforcement = enforcement;
         this.operation = operation;
     }
 
     @Override
     public void filter(ContainerRequestContext request) {
-        Visit visit = gate.enter(request);
+        Visit visit = enforcement.enter(request);
         if (visit != null) {
             operation.reach(visit, request.getUriInfo().getMatchedResources());
-            gate.decide(request, visit, Stage.ADDRESS);
+            enforcement.decide(request, visit, Phase.ADDRESS);
         }
     }
 }

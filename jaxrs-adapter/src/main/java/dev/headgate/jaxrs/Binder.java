@@ -13,22 +13,22 @@ public class Binder implements DynamicFeature {
     @Context
     private @Nullable Application application;
 
-    private @Nullable Gate gate;
+    private @Nullable Enforcement enforcement;
 
     @Override
     public final void configure(ResourceInfo resource, FeatureContext context) {
-        Gate shared = Gate.of(context.getConfiguration());
-        gate = shared;
+        Enforcement shared = Enforcement.of(context.getConfiguration());
+        enforcement = shared;
         Resources resources = shared.start(this::host, context.getConfiguration(), application);
-        Operation operation = resources.operation(resource.getResourceClass(), resource.getResourceMethod());
-        context.register(new BeforeAuthentication(shared, operation), Gate.FIRST);
-        context.register(new AfterAuthentication(shared), Gate.LAST);
+        ResourceMethod operation = resources.operation(resource.getResourceClass(), resource.getResourceMethod());
+        context.register(new BeforeAuthentication(shared, operation), Enforcement.FIRST);
+        context.register(new AfterAuthentication(shared), Enforcement.LAST);
     }
 
     @PreDestroy
     public final void close() {
-        if (gate != null) {
-            gate.close();
+        if (enforcement != null) {
+            enforcement.close();
         }
     }
 

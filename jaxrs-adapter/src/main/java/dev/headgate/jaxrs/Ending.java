@@ -25,7 +25,7 @@ final class Ending {
     void watch(ContainerResponseContext response, boolean head) {
         status = response.getStatus();
         if (response.hasEntity() && !head) {
-            response.setEntityStream(new Body(response.getEntityStream()));
+            response.setEntityStream(new WatchedBody(response.getEntityStream()));
         } else if (!MediaType.SERVER_SENT_EVENTS_TYPE.isCompatible(response.getMediaType())) {
             end();
         }
@@ -42,10 +42,10 @@ final class Ending {
         visit.finish(status);
     }
 
-    private final class Body extends OutputStream {
+    private final class WatchedBody extends OutputStream {
         private final OutputStream out;
 
-        Body(OutputStream out) {
+        WatchedBody(OutputStream out) {
             this.out = out;
         }
 

@@ -1,6 +1,6 @@
 package dev.headgate.jaxrs;
 
-import dev.headgate.http.Stage;
+import dev.headgate.http.Phase;
 import dev.headgate.http.Visit;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.container.ContainerRequestFilter;
@@ -9,17 +9,17 @@ import jakarta.ws.rs.container.PreMatching;
 /** Decides the per-address path rules of every request, before it is matched to a resource. */
 @PreMatching
 final class Entrance implements ContainerRequestFilter {
-    private final Gate gate;
+    private final Enforcement enforcement;
 
-    Entrance(Gate gate) {
-        this.gate = gate;
+    Entrance(Enforcement enforcement) {
+        this.enforcement = enforcement;
     }
 
     @Override
     public void filter(ContainerRequestContext request) {
-        Visit visit = gate.enter(request);
+        Visit visit = enforcement.enter(request);
         if (visit != null) {
-            gate.decide(request, visit, Stage.ADDRESS);
+            enforcement.decide(request, visit, Phase.ADDRESS);
         }
     }
 }

@@ -18,7 +18,7 @@ import jakarta.ws.rs.core.FeatureContext;
 public final class RateLimitFeature implements Feature {
     /** The limiter of a running application. Get the configuration with {@code @Context}. */
     public static Headgate headgate(Configuration configuration) {
-        return Gate.of(configuration).headgate();
+        return Enforcement.of(configuration).headgate();
     }
 
     @Override
@@ -27,12 +27,12 @@ public final class RateLimitFeature implements Feature {
         if (configuration.getRuntimeType() == RuntimeType.CLIENT) {
             return false;
         }
-        if (configuration.getProperty(Gate.PROPERTY) == null) {
-            Gate gate = new Gate();
-            context.property(Gate.PROPERTY, gate);
-            context.register(new Entrance(gate), Gate.FIRST);
+        if (configuration.getProperty(Enforcement.PROPERTY) == null) {
+            Enforcement enforcement = new Enforcement();
+            context.property(Enforcement.PROPERTY, enforcement);
+            context.register(new Entrance(enforcement), Enforcement.FIRST);
             // Response filters run in descending order, so the application's own see a reply that was replaced.
-            context.register(new Exit(), Gate.LAST);
+            context.register(new Exit(), Enforcement.LAST);
             // By class, since only then does every runtime inject it.
             context.register(hasServletApi() ? ServletBinder.class : Binder.class);
         }

@@ -2,7 +2,7 @@ package dev.headgate.jaxrs;
 
 import dev.headgate.http.Endpoint;
 import dev.headgate.http.HttpLimiter;
-import dev.headgate.http.Lineage;
+import dev.headgate.http.Inheritance;
 import dev.headgate.rule.ConfigException;
 import jakarta.ws.rs.HttpMethod;
 import jakarta.ws.rs.Path;
@@ -28,7 +28,7 @@ final class Resources {
     private final HttpLimiter limiter;
     private final Set<Class<?>> checked = ConcurrentHashMap.newKeySet();
     // Jersey offers the methods of a sub-resource again and again.
-    private final Map<Pair, Operation> operations = new ConcurrentHashMap<>();
+    private final Map<Pair, ResourceMethod> operations = new ConcurrentHashMap<>();
     private final Map<Pair, Endpoint> parents = new ConcurrentHashMap<>();
 
     Resources(HttpLimiter limiter) {
@@ -47,9 +47,9 @@ final class Resources {
         known.stream().filter(Resources::isRoot).forEach(this::check);
     }
 
-    Operation operation(Class<?> type, Method method) {
-        Operation operation =
-                operations.computeIfAbsent(new Pair(type, method), key -> new Operation(this, type, method));
+    ResourceMethod operation(Class<?> type, Method method) {
+        ResourceMethod operation =
+                operations.computeIfAbsent(new Pair(type, method), key -> new ResourceMethod(this, type, method));
         if (!type.isInterface() || checked.stream().noneMatch(type::isAssignableFrom)) {
             operation.endpoint(type);
         }
@@ -57,7 +57,7 @@ final class Resources {
     }
 
     Endpoint endpoint(Class<?> instanceType, Method method) {
-        Class<?> type = Lineage.unproxied(instanceType);
+        Class<?> type = Inheritance.unproxied(instanceType);
         check(type);
         return declare(type, method);
     }
@@ -65,9 +65,9 @@ final class Resources {
     /** The rules of a resource, and of its locator, for a request that it passes on to a sub-resource. */
     Endpoint parent(Class<?> instanceType, Class<?> child) {
         return parents.computeIfAbsent(new Pair(instanceType, child), key -> {
-            Class<?> type = Lineage.unproxied(instanceType);
+            Class<?> type = Inheritance.unproxied(instanceType);
             check(type);
-            List<Method> locators = Lineage.limitedMethods(type).stream()
+            List<Method> locators = Inheritance.limitedMethods(type).stream()
                     .filter(method -> isLocator(type, method) && target(method).isAssignableFrom(child))
                     .toList();
             return limiter.endpoint(type.getName(), type, locators, List.of());
@@ -75,17 +75,17 @@ final class Resources {
     }
 
     private Endpoint declare(Class<?> type, Method method) {
-        return limiter.endpoint(Lineage.describe(type, method), type, List.of(), List.of(method));
+        return limiter.endpoint(Inheritance.describe(type, method), type, List.of(), List.of(method));
     }
 
     private void check(Class<?> instanceType) {
-        Class<?> type = Lineage.unproxied(instanceType);
+        Class<?> type = Inheritance.unproxied(instanceType);
         if (!checked.add(type)) {
             return;
         }
         try {
-            Lineage.limitedMethods(type).forEach(method -> checkPlace(type, method));
-            for (Method method : Lineage.methods(type)) {
+            Inheritance.limitedMethods(type).forEach(method -> checkPlace(type, method));
+            for (Method method : Inheritance.methods(type)) {
                 if (isResourceMethod(type, method) || isLocator(type, method)) {
                     Endpoint endpoint = declare(type, method);
                     // A sub-resource may use the variables of whichever locator leads to it.
@@ -105,7 +105,7 @@ final class Resources {
     }
 
     private static void checkPlace(Class<?> type, Method method) {
-        String refusal = Lineage.describe(type, method) + ": @RateLimit cannot be enforced here, because ";
+        String refusal = Inheritance.describe(type, method) + ": @RateLimit cannot be enforced here, because ";
         if (isLocator(type, method)) {
             if (hasRival(type, method)) {
                 throw new ConfigException(refusal + "another locator can return the same class. "
@@ -119,8 +119,8 @@ final class Resources {
 
     /** A request shows which resources it passed, but not through which locators: their results must tell. */
     private static boolean hasRival(Class<?> type, Method locator) {
-        List<Method> same = Lineage.declarations(type, locator);
-        return Lineage.methods(type).stream()
+        List<Method> same = Inheritance.declarations(type, locator);
+        return Inheritance.methods(type).stream()
                 .filter(other -> !same.contains(other) && isLocator(type, other))
                 .anyMatch(other -> target(other).isAssignableFrom(target(locator))
                         || target(locator).isAssignableFrom(target(other)));
@@ -137,11 +137,11 @@ final class Resources {
     }
 
     private static boolean isRoot(Class<?> type) {
-        return Lineage.of(type).stream().anyMatch(carrier -> carrier.isAnnotationPresent(Path.class));
+        return Inheritance.of(type).stream().anyMatch(carrier -> carrier.isAnnotationPresent(Path.class));
     }
 
     private static String template(Class<?> type, Method method) {
-        return Stream.concat(Lineage.of(type).stream(), Lineage.declarations(type, method).stream())
+        return Stream.concat(Inheritance.of(type).stream(), Inheritance.declarations(type, method).stream())
                 .flatMap(carrier -> Stream.ofNullable(carrier.getAnnotation(Path.class)))
                 .map(Path::value)
                 .collect(Collectors.joining("/"));
@@ -156,7 +156,7 @@ final class Resources {
     }
 
     private static Stream<Annotation> annotations(Class<?> type, Method method) {
-        return Lineage.declarations(type, method).stream()
+        return Inheritance.declarations(type, method).stream()
                 .flatMap(declaration -> Arrays.stream(declaration.getAnnotations()));
     }
 }

@@ -1,7 +1,7 @@
 package dev.headgate.jaxrs;
 
 import dev.headgate.decision.Decision;
-import dev.headgate.http.Stage;
+import dev.headgate.http.Phase;
 import dev.headgate.http.Visit;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import java.util.concurrent.CompletableFuture;
@@ -17,10 +17,10 @@ final class Suspension {
         return SUSPENDABLE != null && SUSPENDABLE.isInstance(request);
     }
 
-    static void decide(ContainerRequestContext request, Visit visit, Stage stage) {
+    static void decide(ContainerRequestContext request, Visit visit, Phase stage) {
         CompletableFuture<Decision> decision = visit.decideAsync(stage);
         if (decision.isDone()) {
-            Gate.passes(request, visit, stage, visit.accept(stage, decision.join()));
+            Enforcement.passes(request, visit, stage, visit.accept(stage, decision.join()));
             return;
         }
         call(request, "suspend");
@@ -35,9 +35,9 @@ final class Suspension {
     }
 
     private static void resume(
-            ContainerRequestContext request, Visit visit, Stage stage, CompletableFuture<Decision> decision) {
+            ContainerRequestContext request, Visit visit, Phase stage, CompletableFuture<Decision> decision) {
         try {
-            if (Gate.passes(request, visit, stage, visit.accept(stage, decision.join()))) {
+            if (Enforcement.passes(request, visit, stage, visit.accept(stage, decision.join()))) {
                 call(request, "resume");
             }
         } catch (RuntimeException e) {

@@ -129,7 +129,7 @@ final class ClientConfig extends Config {
         }
         BaseConfig<?> servers = withOneConnectionPerServer();
         servers.setRetryAttempts(0);
-        servers.setTimeout((int) Endpoint.TIMEOUT.toMillis());
+        servers.setTimeout((int) Connection.TIMEOUT.toMillis());
         servers.setConnectTimeout(CONNECT_TIMEOUT_MILLIS);
         servers.setSubscriptionTimeout(CONNECT_TIMEOUT_MILLIS);
         servers.setPingConnectionInterval(PING_INTERVAL_MILLIS);

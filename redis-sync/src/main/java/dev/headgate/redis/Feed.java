@@ -14,7 +14,7 @@ final class Feed {
 
     record Subscription(String channel, Consumer<byte[]> listener) {}
 
-    private final Endpoint endpoint;
+    private final Connection endpoint;
     private final Probe probe;
     private final Map<Subscription, Integer> listenerIds = new ConcurrentHashMap<>();
     private final Subscription probes;
@@ -22,7 +22,7 @@ final class Feed {
     private long subscribedAt;
     private boolean warned;
 
-    Feed(Endpoint endpoint, Probe probe) {
+    Feed(Connection endpoint, Probe probe) {
         this.endpoint = endpoint;
         this.probe = probe;
         probes = new Subscription(probe.channel(), message -> lastHeard = Probe.numberOf(message));
@@ -45,7 +45,7 @@ final class Feed {
             boolean news = !warned && !Thread.currentThread().isInterrupted();
             LOG.log(
                     news ? WARNING : DEBUG,
-                    "Cannot subscribe on Redis, and will keep trying: " + Endpoint.rootCause(e));
+                    "Cannot subscribe on Redis, and will keep trying: " + Connection.rootCause(e));
             warned = true;
         }
     }

@@ -1,6 +1,6 @@
 package dev.headgate.redis;
 
-import dev.headgate.window.Digests;
+import dev.headgate.internal.window.Digests;
 import java.util.Arrays;
 import java.util.List;
 

@@ -71,7 +71,7 @@ final class LinkThreads {
         return replica;
     }
 
-    /** Stops the upkeep of the clients, then the clients, then the threads that they run on. */
+    /** Stops the updates of the clients, then the clients, then the threads that they run on. */
     @SuppressWarnings("FutureReturnValueIgnored") // The loop's end is awaited below.
     void stop(Runnable closeClients) {
         master.shutdownNow();

@@ -11,13 +11,13 @@ final class Probe {
     /** A feed may trail by this many probes, which are a second apart. */
     private static final int TOLERATED_LAG = 2;
 
-    private final Endpoint master;
+    private final Connection master;
     private final String channel;
     private long sent;
     private volatile long published;
 
     /** The channel's name starts with the prefix, so that an ACL pattern which allows one allows both. */
-    Probe(Endpoint master, String prefix) {
+    Probe(Connection master, String prefix) {
         this.master = master;
         channel = prefix + ":probe:" + UUID.randomUUID();
     }

@@ -32,8 +32,8 @@ final class RedisLink implements Transport {
     private static final long UPKEEP_MILLIS = 1_000;
 
     private final LinkThreads threads = new LinkThreads();
-    private final Endpoint master;
-    private final @Nullable Endpoint replica;
+    private final Connection master;
+    private final @Nullable Connection replica;
     private final Set<String> loadedScripts = ConcurrentHashMap.newKeySet();
     private final CompletableFuture<Void> firstAttempt = new CompletableFuture<>();
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -44,12 +44,13 @@ final class RedisLink implements Transport {
     RedisLink(RedisSettings settings) {
         try {
             master = settings.client() instanceof RedissonClient client
-                    ? Endpoint.borrowing("master", client)
-                    : Endpoint.owning("master", ClientConfig.ofMaster(settings).tuned(threads));
+                    ? Connection.borrowing("master", client)
+                    : Connection.owning(
+                            "master", ClientConfig.ofMaster(settings).tuned(threads));
             String uri = settings.replica();
             replica = uri == null
                     ? null
-                    : Endpoint.owning(
+                    : Connection.owning(
                             "replica", ClientConfig.ofReplica(settings, uri).tuned(threads));
         } catch (RuntimeException e) {
             threads.stop(() -> {});
@@ -90,14 +91,14 @@ final class RedisLink implements Transport {
     @SuppressWarnings("FutureReturnValueIgnored")
     private <T> CompletableFuture<T> withDeadline(CompletionStage<T> call) {
         CompletableFuture<T> result = call.toCompletableFuture();
-        Future<?> timer = threads.io().schedule(() -> {}, Endpoint.TIMEOUT.toMillis(), MILLISECONDS);
+        Future<?> timer = threads.io().schedule(() -> {}, Connection.TIMEOUT.toMillis(), MILLISECONDS);
         timer.addListener(ended -> {
             if (!result.isDone()) {
                 result.completeExceptionally(
                         ended.isCancelled()
                                 ? new RedisConnectionException("The link to Redis is closed")
                                 : new RedisTimeoutException(
-                                        "Redis did not answer in " + Endpoint.TIMEOUT.toMillis() + " ms"));
+                                        "Redis did not answer in " + Connection.TIMEOUT.toMillis() + " ms"));
             }
         });
         result.whenComplete((reply, failure) -> timer.cancel(false));
@@ -123,7 +124,7 @@ final class RedisLink implements Transport {
     }
 
     private Subscriptions startSubscriptions(String firstChannel) {
-        Endpoint endpoint = replica;
+        Connection endpoint = replica;
         var started = new Subscriptions(master, endpoint, firstChannel);
         if (endpoint != null) {
             repeat(threads.replica(), () -> {
@@ -167,10 +168,10 @@ final class RedisLink implements Transport {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The task cannot fail, and ends with its thread.
-    private static void repeat(ScheduledExecutorService thread, Runnable upkeep) {
+    private static void repeat(ScheduledExecutorService thread, Runnable updates) {
         Runnable guarded = () -> {
             try {
-                upkeep.run();
+                updates.run();
             } catch (RuntimeException e) {
                 LOG.log(DEBUG, "Upkeep of the link to Redis failed, and will be repeated", e);
             }

@@ -5,20 +5,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headgate.config.RedisSettings;
 import dev.headgate.fleet.Board;
+import dev.headgate.internal.share.Beat;
+import dev.headgate.internal.share.Master;
+import dev.headgate.internal.share.Notice;
+import dev.headgate.internal.share.Report;
+import dev.headgate.internal.share.Sender;
+import dev.headgate.internal.share.Totals;
 import dev.headgate.live.Store;
-import dev.headgate.share.Beat;
-import dev.headgate.share.Master;
-import dev.headgate.share.Notice;
-import dev.headgate.share.Report;
-import dev.headgate.share.Sender;
-import dev.headgate.share.Totals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** The master as two Lua scripts. This class only carries messages to them and back; the logic is theirs. */
-public final class RedisMaster implements Master, Board.Host {
+public final class RedisMaster implements Master, Board.Keeper {
     private static final Script BEAT = Script.load("shard.lua", "beat.lua");
     private static final Script REPORT =
             Script.load("shard.lua", "record.lua", "bucket.lua", "refusal.lua", "fair.lua", "allot.lua", "report.lua");
@@ -49,14 +49,14 @@ public final class RedisMaster implements Master, Board.Host {
     }
 
     @Override
-    public CompletableFuture<Beat.Reply> beat(Beat beat) {
+    public CompletableFuture<Beat.Roster> beat(Beat beat) {
         List<byte[]> args = firstArgs(beat.sender());
         args.add(Wire.beat(beat));
         return transport.eval(BEAT, names.ofShard(beat.sender().shard()), args).thenApply(RedisMaster::beatReply);
     }
 
-    private static Beat.Reply beatReply(List<Object> reply) {
-        return new Beat.Reply(
+    private static Beat.Roster beatReply(List<Object> reply) {
+        return new Beat.Roster(
                 number(reply, 0),
                 number(reply, 1),
                 (int) number(reply, 2),
@@ -69,7 +69,7 @@ public final class RedisMaster implements Master, Board.Host {
     }
 
     @Override
-    public CompletableFuture<Report.Reply> report(Report report) {
+    public CompletableFuture<Report.Receipt> report(Report report) {
         Sender sender = report.sender();
         List<String> keys = new ArrayList<>(names.ofShard(sender.shard()));
         int firstRecord = keys.size();
@@ -92,7 +92,7 @@ public final class RedisMaster implements Master, Board.Host {
         }
         return transport
                 .eval(REPORT, keys, args)
-                .thenApply(reply -> new Report.Reply(
+                .thenApply(reply -> new Report.Receipt(
                         number(reply, 0) == 1,
                         number(reply, 1),
                         Wire.grants((byte[]) reply.get(2)),

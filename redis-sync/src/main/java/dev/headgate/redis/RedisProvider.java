@@ -1,7 +1,7 @@
 package dev.headgate.redis;
 
 import dev.headgate.config.RedisSettings;
-import dev.headgate.share.Master;
+import dev.headgate.internal.share.Master;
 
 /** Lets core find the Redis master without depending on it. */
 public final class RedisProvider implements Master.Provider {

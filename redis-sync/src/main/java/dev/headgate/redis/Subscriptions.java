@@ -26,7 +26,7 @@ final class Subscriptions {
     private boolean onReplica;
     private boolean reported;
 
-    Subscriptions(Endpoint master, @Nullable Endpoint replica, String firstChannel) {
+    Subscriptions(Connection master, @Nullable Connection replica, String firstChannel) {
         probe = new Probe(master, firstChannel);
         this.master = new Feed(master, probe);
         this.replica = replica == null ? null : new Feed(replica, probe);

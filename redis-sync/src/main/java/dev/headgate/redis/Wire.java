@@ -3,19 +3,19 @@ package dev.headgate.redis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headgate.config.RedisSettings;
-import dev.headgate.share.Beat;
-import dev.headgate.share.Notice;
-import dev.headgate.share.Report;
-import dev.headgate.share.Report.Ask;
-import dev.headgate.share.Report.Bucket;
-import dev.headgate.share.Report.Entry;
-import dev.headgate.share.Report.Figure;
-import dev.headgate.share.Report.Grant;
-import dev.headgate.share.Report.Sharing;
-import dev.headgate.share.Report.Terms;
-import dev.headgate.share.Sender;
-import dev.headgate.share.Totals;
-import dev.headgate.window.Usage;
+import dev.headgate.internal.share.Beat;
+import dev.headgate.internal.share.Notice;
+import dev.headgate.internal.share.Report;
+import dev.headgate.internal.share.Report.Ask;
+import dev.headgate.internal.share.Report.Bucket;
+import dev.headgate.internal.share.Report.Entry;
+import dev.headgate.internal.share.Report.Figure;
+import dev.headgate.internal.share.Report.Grant;
+import dev.headgate.internal.share.Report.Sharing;
+import dev.headgate.internal.share.Report.Terms;
+import dev.headgate.internal.share.Sender;
+import dev.headgate.internal.share.Totals;
+import dev.headgate.internal.window.Usage;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -222,7 +222,7 @@ final class Wire {
     @SuppressWarnings("EnumOrdinal")
     static Notice notice(byte[] packed) {
         ByteBuffer in = ByteBuffer.wrap(packed);
-        Notice.Kind kind = Notice.Kind.values()[in.get()];
+        Notice.Type kind = Notice.Type.values()[in.get()];
         int shard = in.get();
         long position = get48(in);
         long millis = get48(in);

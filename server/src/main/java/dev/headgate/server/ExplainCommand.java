@@ -3,15 +3,15 @@ package dev.headgate.server;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.headgate.http.Stage;
+import dev.headgate.http.Phase;
 import dev.headgate.http.Visit;
+import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.Rule;
 import dev.headgate.server.request.Described;
 import dev.headgate.server.request.Offline;
 import dev.headgate.server.request.Target;
 import dev.headgate.server.text.Columns;
-import dev.headgate.server.text.RuleText;
-import dev.headgate.syntax.Words;
+import dev.headgate.server.text.RuleSummary;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -50,16 +50,16 @@ final class ExplainCommand extends Subcommand {
         if (!visit.isOpen()) {
             out().println("No rule applies.");
         }
-        List<Rule> early = visit.rules(Stage.ADDRESS);
+        List<Rule> early = visit.rules(Phase.ADDRESS);
         print("By address, and charged whatever follows:", early, 1);
-        print("Charged together or not at all:", visit.rules(Stage.MAIN), 1 + early.size());
+        print("Charged together or not at all:", visit.rules(Phase.MAIN), 1 + early.size());
     }
 
     private void print(String title, List<Rule> rules, int first) {
         if (!rules.isEmpty()) {
             Columns table = new Columns("#", "rule", "limit");
             for (int i = 0; i < rules.size(); i++) {
-                table.row(first + i, rules.get(i).name(), RuleText.of(rules.get(i)));
+                table.row(first + i, rules.get(i).name(), RuleSummary.of(rules.get(i)));
             }
             out().println("\n" + title);
             table.print(out(), "  ");

@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
         description = "Live rules override those of headgate.yaml by name, on every node, with no restart.%n",
         subcommands = {
             RulesCommand.Get.class,
-            RulesCommand.Diff.class,
+            RulesCommand.DiffCommand.class,
             RulesCommand.Apply.class,
             RulesCommand.Promote.class,
             RulesCommand.Rollback.class
@@ -61,7 +61,7 @@ final class RulesCommand {
     }
 
     @Command(name = "diff", header = "Shows what apply would change.", description = "It changes nothing.%n")
-    static final class Diff extends Subcommand {
+    static final class DiffCommand extends Subcommand {
         @Parameters(paramLabel = "FILE", description = FILE)
         Path file;
 
@@ -75,7 +75,7 @@ final class RulesCommand {
     }
 
     /** A command that makes a release. */
-    abstract static class Change extends Subcommand {
+    abstract static class ChangeCommand extends Subcommand {
         @Option(names = "--reason", required = true, paramLabel = "TEXT", description = "Why, for the audit log.")
         String reason;
 
@@ -103,7 +103,7 @@ final class RulesCommand {
             name = "apply",
             header = "Publishes a file's rules as the live rules.",
             description = "They replace all earlier live rules. It prints the changes first.%n")
-    static final class Apply extends Change {
+    static final class Apply extends ChangeCommand {
         @Parameters(paramLabel = "FILE", description = FILE)
         Path file;
 
@@ -127,7 +127,7 @@ final class RulesCommand {
     }
 
     @Command(name = "promote", header = "Widens a canary.", description = "Or starts a scheduled release now.%n")
-    static final class Promote extends Change {
+    static final class Promote extends ChangeCommand {
         @Option(names = "--canary", paramLabel = "PERCENT", description = "The new share of the keys. Default: 100.")
         int canary = 100;
 
@@ -138,7 +138,7 @@ final class RulesCommand {
     }
 
     @Command(name = "rollback", header = "Undoes the latest release.", description = "That is a release of its own.%n")
-    static final class Rollback extends Change {
+    static final class Rollback extends ChangeCommand {
         @Option(names = "--to", paramLabel = "N", description = "Goes back to this version; 0 removes all live rules.")
         @Nullable
         Long version;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.headgate.server.text.Columns;
-import dev.headgate.server.text.RuleText;
+import dev.headgate.server.text.RuleSummary;
 import java.net.URLEncoder;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -40,7 +40,7 @@ final class TopCommand extends Subcommand {
             String text = key.path("key").asText();
             table.row(
                     key.path("rule").asText(),
-                    text.isEmpty() ? RuleText.key(text) : text,
+                    text.isEmpty() ? RuleSummary.key(text) : text,
                     key.path("perSecond").asDouble());
         }
         table.print(out(), "");

@@ -3,7 +3,7 @@ package dev.headgate.server;
 import dev.headgate.rule.Rule;
 import dev.headgate.server.request.Offline;
 import dev.headgate.server.text.Columns;
-import dev.headgate.server.text.RuleText;
+import dev.headgate.server.text.RuleSummary;
 import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -28,7 +28,7 @@ final class ValidateCommand extends Subcommand {
         Columns table = new Columns("rule", "applies to", "limit");
         for (Rule rule : rules) {
             String scope = (String.join(",", rule.methods()) + " " + String.join(" ", rule.paths())).strip();
-            table.row(rule.name(), rule.paths().isEmpty() ? "calls by name" : scope, RuleText.of(rule));
+            table.row(rule.name(), rule.paths().isEmpty() ? "calls by name" : scope, RuleSummary.of(rule));
         }
         if (!rules.isEmpty()) {
             table.print(out(), "  ");

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * {@code ServletContextListener}, or pass it to the constructor.
  */
 public final class RateLimitFilter implements Filter {
-    private record Running(Deployment deployment, HttpLimiter limiter, Servlets servlets, Options options) {}
+    private record Running(Deployment deployment, HttpLimiter limiter, Servlets servlets, InitParams options) {}
 
     private final @Nullable Headgate supplied;
     private @Nullable Running running;
@@ -54,7 +54,7 @@ public final class RateLimitFilter implements Filter {
     @Override
     public void init(FilterConfig config) {
         ServletContext context = config.getServletContext();
-        Options options = Options.read(config);
+        InitParams options = InitParams.read(config);
         Deployment deployment = Deployment.join(
                 context::getAttribute, context::setAttribute, context::getResource, supplied, options.config());
         try {
@@ -82,13 +82,13 @@ public final class RateLimitFilter implements Filter {
         ServletView view = new ServletView(http, Map.of());
         Visit seen = (Visit) request.getAttribute(Visit.ATTRIBUTE);
         Visit visit = seen != null ? seen : state.limiter().begin(view);
-        Passage passage =
-                new Passage(visit, view, httpResponse, state.servlets().serving(http), state.options());
+        FilterPass pass =
+                new FilterPass(visit, view, httpResponse, state.servlets().serving(http), state.options());
         if (seen == null) {
             request.setAttribute(Visit.ATTRIBUTE, visit);
-            passage.lead(chain);
+            pass.lead(chain);
         } else {
-            passage.follow(chain);
+            pass.follow(chain);
         }
     }
 

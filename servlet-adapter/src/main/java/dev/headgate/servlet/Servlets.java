@@ -3,7 +3,7 @@ package dev.headgate.servlet;
 import dev.headgate.Deployment;
 import dev.headgate.http.Endpoint;
 import dev.headgate.http.HttpLimiter;
-import dev.headgate.http.Lineage;
+import dev.headgate.http.Inheritance;
 import dev.headgate.rule.ConfigException;
 import jakarta.servlet.FilterRegistration;
 import jakarta.servlet.ServletContext;
@@ -27,7 +27,7 @@ final class Servlets {
             List.of("doGet", "doHead", "doPost", "doPut", "doPatch", "doDelete", "doOptions", "doTrace");
 
     /** @param hasAdapter whether a framework's adapter, such as that of JAX-RS, runs inside this servlet */
-    record Target(Map<String, Endpoint> byMethod, Endpoint otherMethods, boolean hasAdapter) {
+    record Served(Map<String, Endpoint> byMethod, Endpoint otherMethods, boolean hasAdapter) {
         Endpoint endpoint(String method) {
             return byMethod.getOrDefault(method, otherMethods);
         }
@@ -35,14 +35,14 @@ final class Servlets {
 
     private final ServletContext context;
     private final HttpLimiter limiter;
-    private final Map<String, Target> targets = new ConcurrentHashMap<>();
+    private final Map<String, Served> targets = new ConcurrentHashMap<>();
 
     Servlets(ServletContext context, HttpLimiter limiter) {
         this.context = context;
         this.limiter = limiter;
         for (ServletRegistration servlet : context.getServletRegistrations().values()) {
             Class<?> type = typeOf(servlet.getName());
-            if (Lineage.isLimited(type)) {
+            if (Inheritance.isLimited(type)) {
                 refuseStrayAnnotations(type);
                 limiter.checkVariables(endpoint(servlet.getName(), type, HANDLERS), "");
                 warnIfUnfiltered(servlet);
@@ -52,13 +52,13 @@ final class Servlets {
     }
 
     /** Resolved at a servlet's first request, by when it has started and the JAX-RS adapter has made itself known. */
-    Target serving(HttpServletRequest request) {
+    Served serving(HttpServletRequest request) {
         String name = Objects.requireNonNullElse(request.getHttpServletMapping().getServletName(), "");
-        Target target = targets.get(name);
+        Served target = targets.get(name);
         return target != null ? target : targets.computeIfAbsent(name, this::read);
     }
 
-    private Target read(String name) {
+    private Served read(String name) {
         Class<?> type = typeOf(name);
         Map<String, Endpoint> byMethod = new HashMap<>();
         for (String handler : HANDLERS) {
@@ -67,18 +67,18 @@ final class Servlets {
             byMethod.put(handler.substring(2).toUpperCase(Locale.ROOT), endpoint(name, type, run));
         }
         boolean hasAdapter = context.getAttribute(Deployment.frameworkMark(name)) != null;
-        return new Target(byMethod, endpoint(name, type, List.of()), hasAdapter);
+        return new Served(byMethod, endpoint(name, type, List.of()), hasAdapter);
     }
 
     private Endpoint endpoint(String servlet, Class<?> type, List<String> handlers) {
         String name = servlet + "#" + (handlers.isEmpty() ? "service" : handlers.get(handlers.size() - 1));
-        return Lineage.isLimited(type)
+        return Inheritance.isLimited(type)
                 ? limiter.endpoint(name, type, limited(type, List.of("service")), limited(type, handlers))
                 : limiter.frontController(name);
     }
 
     private static List<Method> limited(Class<?> type, List<String> names) {
-        return Lineage.limitedMethods(type).stream()
+        return Inheritance.limitedMethods(type).stream()
                 .filter(method -> names.contains(method.getName()))
                 .toList();
     }
@@ -90,8 +90,8 @@ final class Servlets {
         }
         try {
             ClassLoader loader = Thread.currentThread().getContextClassLoader();
-            Class<?> type = Lineage.unproxied(Class.forName(servlet.getClassName(), false, loader));
-            return Lineage.isLimited(type) ? type : HttpServlet.class;
+            Class<?> type = Inheritance.unproxied(Class.forName(servlet.getClassName(), false, loader));
+            return Inheritance.isLimited(type) ? type : HttpServlet.class;
         } catch (ClassNotFoundException | LinkageError e) {
             // A container's own servlets are often hidden from the application.
             Level level = servlet.getClassName().matches("org\\.(apache|eclipse)\\..*") ? Level.DEBUG : Level.WARNING;
@@ -101,11 +101,11 @@ final class Servlets {
     }
 
     private static void refuseStrayAnnotations(Class<?> type) {
-        for (Method method : Lineage.limitedMethods(type)) {
+        for (Method method : Inheritance.limitedMethods(type)) {
             boolean handles =
                     HANDLERS.contains(method.getName()) || method.getName().equals("service");
             if (!handles || method.getParameterCount() != 2) {
-                throw new ConfigException(Lineage.describe(type, method) + ": @RateLimit cannot be enforced here. "
+                throw new ConfigException(Inheritance.describe(type, method) + ": @RateLimit cannot be enforced here. "
                         + "In a servlet, put it on the class, on service, or on one of " + HANDLERS);
             }
         }

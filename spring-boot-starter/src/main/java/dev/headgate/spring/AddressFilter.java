@@ -1,8 +1,8 @@
 package dev.headgate.spring;
 
 import dev.headgate.Deployment;
+import dev.headgate.http.Phase;
 import dev.headgate.http.Reply;
-import dev.headgate.http.Stage;
 import dev.headgate.http.Visit;
 import dev.headgate.servlet.Exchanges;
 import jakarta.servlet.FilterChain;
@@ -62,7 +62,7 @@ final class AddressFilter extends HttpFilter {
         if (ahead != null && ahead.getHandler() instanceof HandlerMethod handler) {
             visit.reach(controllers.endpoint(handler));
         }
-        Reply reply = visit.decide(Stage.ADDRESS);
+        Reply reply = visit.decide(Phase.ADDRESS);
         if (reply == null) {
             if (!visit.isOpen()) {
                 visit.writeHeaders();

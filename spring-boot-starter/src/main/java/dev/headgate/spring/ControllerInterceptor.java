@@ -1,7 +1,7 @@
 package dev.headgate.spring;
 
+import dev.headgate.http.Phase;
 import dev.headgate.http.Reply;
-import dev.headgate.http.Stage;
 import dev.headgate.http.Visit;
 import dev.headgate.servlet.Exchanges;
 import jakarta.servlet.DispatcherType;
@@ -39,7 +39,7 @@ final class ControllerInterceptor implements HandlerInterceptor {
         }
         Object variables = request.getAttribute(HandlerMapping.URI_TEMPLATE_VARIABLES_ATTRIBUTE);
         visit.readFrom(Exchanges.view(request, variables instanceof Map<?, ?> given ? given : Map.of()));
-        Reply reply = visit.decide(Stage.MAIN);
+        Reply reply = visit.decide(Phase.MAIN);
         if (reply == null) {
             visit.writeHeaders();
         } else {

@@ -2,7 +2,7 @@ package dev.headgate.spring;
 
 import dev.headgate.http.Endpoint;
 import dev.headgate.http.HttpLimiter;
-import dev.headgate.http.Lineage;
+import dev.headgate.http.Inheritance;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -43,7 +43,7 @@ final class Controllers implements StrayAnnotations.Enforcer {
                         .add(handler.getMethod());
             });
         }
-        anyLimited = handlers.keySet().stream().anyMatch(Lineage::isLimited);
+        anyLimited = handlers.keySet().stream().anyMatch(Inheritance::isLimited);
         return handlers;
     }
 
@@ -62,7 +62,7 @@ final class Controllers implements StrayAnnotations.Enforcer {
     private Endpoint declare(HandlerMethod handler) {
         Class<?> type = classOf(handler);
         Method method = handler.getMethod();
-        return limiter.endpoint(Lineage.describe(type, method), type, List.of(), List.of(method));
+        return limiter.endpoint(Inheritance.describe(type, method), type, List.of(), List.of(method));
     }
 
     private Class<?> classOf(HandlerMethod handler) {

@@ -1,7 +1,7 @@
 package dev.headgate.spring;
 
 import dev.headgate.Headgate;
-import dev.headgate.syntax.Words;
+import dev.headgate.internal.syntax.Words;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;

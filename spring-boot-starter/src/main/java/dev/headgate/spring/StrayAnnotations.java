@@ -1,6 +1,6 @@
 package dev.headgate.spring;
 
-import dev.headgate.http.Lineage;
+import dev.headgate.http.Inheritance;
 import dev.headgate.rule.ConfigException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -57,11 +57,11 @@ final class StrayAnnotations implements SmartInitializingSingleton {
 
     private static void check(Class<?> type, List<Method> handlers) {
         List<Method> enforced = handlers.stream()
-                .flatMap(handler -> Lineage.declarations(type, handler).stream())
+                .flatMap(handler -> Inheritance.declarations(type, handler).stream())
                 .toList();
-        for (Method method : Lineage.limitedMethods(type)) {
+        for (Method method : Inheritance.limitedMethods(type)) {
             if (!enforced.contains(method)) {
-                throw stray(Lineage.describe(type, method));
+                throw stray(Inheritance.describe(type, method));
             }
         }
         if (handlers.isEmpty()) {
@@ -76,7 +76,7 @@ final class StrayAnnotations implements SmartInitializingSingleton {
 
     private static boolean isLimited(Class<?> type) {
         try {
-            return !type.getName().startsWith("org.springframework.") && Lineage.isLimited(type);
+            return !type.getName().startsWith("org.springframework.") && Inheritance.isLimited(type);
         } catch (LinkageError e) {
             // A library's bean whose methods mention an optional dependency.
             return false;
@@ -85,9 +85,9 @@ final class StrayAnnotations implements SmartInitializingSingleton {
 
     /** Servlets and JAX-RS resources are checked by their adapters. */
     private static boolean hasOwnAdapter(Class<?> type) {
-        return Lineage.of(type).stream().anyMatch(parent -> parent.getName().equals("jakarta.servlet.Servlet"))
+        return Inheritance.of(type).stream().anyMatch(parent -> parent.getName().equals("jakarta.servlet.Servlet"))
                 || (ClassUtils.isPresent(JAX_RS_ADAPTER, type.getClassLoader())
-                        && Lineage.methods(type).stream()
+                        && Inheritance.methods(type).stream()
                                 .flatMap(method -> Arrays.stream(method.getAnnotations()))
                                 .anyMatch(found ->
                                         found.annotationType().getPackageName().equals("jakarta.ws.rs")));

@@ -39,9 +39,9 @@ public enum Contender {
         return this != ALONE && this != JOINED;
     }
 
-    Gate open(Rate rate) {
+    Admitter open(Rate rate) {
         return switch (this) {
-            case ALONE, JOINED -> new OurGate(new Node(this == JOINED, oneRule(rate)));
+            case ALONE, JOINED -> new OurAdmitter(new Instance(this == JOINED, oneRule(rate)));
             case BUCKET4J -> bucket4j(rate);
             case RESILIENCE4J -> resilience4j(rate);
             case GUAVA -> guava(rate);
@@ -62,12 +62,12 @@ public enum Contender {
         return cache(rate, key -> Bucket.builder().addLimit(limit).build());
     }
 
-    private static Gate bucket4j(Rate rate) {
+    private static Admitter bucket4j(Rate rate) {
         var buckets = buckets(rate);
         return key -> buckets.get(key).tryConsume(1);
     }
 
-    private static Gate resilience4j(Rate rate) {
+    private static Admitter resilience4j(Rate rate) {
         var config = RateLimiterConfig.custom()
                 .limitForPeriod(rate.limit)
                 .limitRefreshPeriod(rate.per)
@@ -77,13 +77,13 @@ public enum Contender {
         return key -> limiters.get(key).acquirePermission();
     }
 
-    private static Gate guava(Rate rate) {
+    private static Admitter guava(Rate rate) {
         double perSecond = (double) rate.limit / rate.per.toSeconds();
         var limiters = cache(rate, key -> com.google.common.util.concurrent.RateLimiter.create(perSecond));
         return key -> limiters.get(key).tryAcquire();
     }
 
-    private static Gate sentinel(Rate rate) {
+    private static Admitter sentinel(Rate rate) {
         System.setProperty("csp.sentinel.log.dir", "benchmarks/target/sentinel");
         // It greets on standard output, where the tables go.
         PrintStream out = System.out;

@@ -19,7 +19,7 @@ public class FirstSeen {
     @Param
     public Contender contender;
 
-    private Gate gate;
+    private Admitter gate;
     private List<String> fresh;
     private int shots;
 
@@ -38,7 +38,7 @@ public class FirstSeen {
     @OperationsPerInvocation(KEYS_PER_SHOT)
     public void decide() {
         for (String key : fresh) {
-            Gate.expect(true, gate.admits(key));
+            Admitter.expect(true, gate.admits(key));
         }
     }
 

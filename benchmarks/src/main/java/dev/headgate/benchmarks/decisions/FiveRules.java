@@ -27,7 +27,7 @@ public class FiveRules {
     @Param({"1", "100000"})
     public int keys;
 
-    private @Nullable Node node;
+    private @Nullable Instance node;
     private Predicate<Call> admits;
     private Call[] cycle;
 
@@ -39,7 +39,7 @@ public class FiveRules {
                 keys, i -> new Call(endpoints.get(i % 20), tenants.get(i % 1000), Traffic.user(i), Traffic.address(i)));
         cycle = Traffic.skewed(calls, Call[]::new);
         admits = contender.isPeer() ? bucket4j() : headgate();
-        calls.forEach(call -> Gate.expect(true, admits.test(call)));
+        calls.forEach(call -> Admitter.expect(true, admits.test(call)));
     }
 
     private Predicate<Call> headgate() {
@@ -47,7 +47,7 @@ public class FiveRules {
                 Headgate.builder().rule(Rate.AMPLE.rule("site").build());
         List.of(By.ENDPOINT, By.TENANT, By.USER, By.IP)
                 .forEach(by -> builder.rule(Rate.AMPLE.rule(by, by).build()));
-        node = new Node(contender == Contender.JOINED, builder);
+        node = new Instance(contender == Contender.JOINED, builder);
         Limits all = node.headgate().limits("site", By.ENDPOINT, By.TENANT, By.USER, By.IP);
         return call ->
                 all.tryAcquire(call.endpoint, call.tenant, call.user, call.ip).allowed();
@@ -69,7 +69,7 @@ public class FiveRules {
 
     @Benchmark
     public void decide(Traffic traffic) {
-        Gate.expect(true, admits.test(cycle[traffic.next()]));
+        Admitter.expect(true, admits.test(cycle[traffic.next()]));
     }
 
     @TearDown

@@ -27,7 +27,7 @@ final class Footprint {
     }
 
     private static long light(Contender contender) {
-        try (Gate gate = contender.open(Rate.AMPLE)) {
+        try (Admitter gate = contender.open(Rate.AMPLE)) {
             return perKey(gate, LIGHT_KEYS, () -> round(gate, LIGHT_KEYS));
         }
     }
@@ -35,8 +35,8 @@ final class Footprint {
     /** A full log, and enough of its limit used that a joined node tracks the key's demand. */
     private static long busiest(Contender contender) {
         var rule = Rate.AMPLE.rule(Contender.RULE, By.USER).per("20s").limit(10 * BUSY_ROUNDS);
-        try (Gate gate = new OurGate(
-                new Node(contender == Contender.JOINED, Headgate.builder().rule(rule.build())))) {
+        try (Admitter gate = new OurAdmitter(
+                new Instance(contender == Contender.JOINED, Headgate.builder().rule(rule.build())))) {
             return perKey(gate, BUSY_KEYS, () -> {
                 for (int i = 0; i < BUSY_ROUNDS; i++) {
                     var round = new Stopwatch();
@@ -47,19 +47,19 @@ final class Footprint {
         }
     }
 
-    private static long perKey(Gate gate, int keys, Runnable use) {
+    private static long perKey(Admitter gate, int keys, Runnable use) {
         gate.admits("loads the classes");
         long before = liveHeap();
         use.run();
-        if (gate instanceof OurGate ours) {
+        if (gate instanceof OurAdmitter ours) {
             ours.node.awaitReported();
             new Stopwatch().sleepUntil(0.5); // the last reports are kept until their calls would time out
         }
         return (liveHeap() - before) / keys;
     }
 
-    private static void round(Gate gate, int keys) {
-        IntStream.range(0, keys).forEach(i -> Gate.expect(true, gate.admits(Traffic.user(i))));
+    private static void round(Admitter gate, int keys) {
+        IntStream.range(0, keys).forEach(i -> Admitter.expect(true, gate.admits(Traffic.user(i))));
     }
 
     /** Meant for a small heap. A joined node refuses new keys while they outrun its reports. */
@@ -74,8 +74,8 @@ final class Footprint {
                 "spent key still blocked");
         for (Contender contender : new Contender[] {Contender.ALONE, Contender.JOINED}) {
             var rule = Rate.SCARCE.rule(Contender.RULE, By.USER).limit(10).build();
-            try (Gate gate = new OurGate(
-                    new Node(contender == Contender.JOINED, Headgate.builder().rule(rule)))) {
+            try (Admitter gate = new OurAdmitter(new Instance(
+                    contender == Contender.JOINED, Headgate.builder().rule(rule)))) {
                 for (int spent = 0; spent < rule.limit(); ) {
                     spent += gate.admits("spent") ? 1 : 0;
                 }

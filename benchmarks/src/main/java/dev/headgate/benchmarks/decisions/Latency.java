@@ -49,9 +49,9 @@ final class Latency {
         latency.measure("an empty call, on an idle machine", 1, 3, () -> true);
         for (Contender contender : List.of(Contender.ALONE, Contender.JOINED)) {
             var rule = Rate.AMPLE.rule(Contender.RULE, By.USER).per("1h").limit(1000);
-            try (var gate = new OurGate(
-                    new Node(contender == Contender.JOINED, Headgate.builder().rule(rule.build())))) {
-                keys.forEach(key -> Gate.expect(true, gate.admits(key)));
+            try (var gate = new OurAdmitter(new Instance(
+                    contender == Contender.JOINED, Headgate.builder().rule(rule.build())))) {
+                keys.forEach(key -> Admitter.expect(true, gate.admits(key)));
                 gate.node.awaitReported();
                 System.gc();
                 latency.measure(contender.label, 10, 30, () -> gate.admits(keys.get(random.nextInt(KEYS))));
@@ -64,7 +64,7 @@ final class Latency {
         var latency = new Latency("A round trip for each admission, Redis on loopback", 1_000);
         var crowd = new Table("The same key from " + CALLERS + " threads, closed loop", "case", "calls a second");
         var rule = Rate.AMPLE.rule(Contender.RULE, By.USER).consistency(Consistency.EXACT);
-        try (var gate = new OurGate(new Node(true, Headgate.builder().rule(rule.build())))) {
+        try (var gate = new OurAdmitter(new Instance(true, Headgate.builder().rule(rule.build())))) {
             crowd.row("Headgate, exact", callsPerSecond(() -> gate.admits("user")));
             latency.measureWarm("Headgate, exact", () -> gate.admits("user"));
         }
@@ -89,7 +89,7 @@ final class Latency {
         long start = System.nanoTime();
         IntStream.range(0, CALLERS)
                 .mapToObj(caller -> CompletableFuture.runAsync(
-                        () -> IntStream.range(0, CALLS_EACH).forEach(i -> Gate.expect(true, call.getAsBoolean())),
+                        () -> IntStream.range(0, CALLS_EACH).forEach(i -> Admitter.expect(true, call.getAsBoolean())),
                         task -> new Thread(task).start()))
                 .toList()
                 .forEach(CompletableFuture::join);
@@ -97,7 +97,7 @@ final class Latency {
     }
 
     private void measureWarm(String name, BooleanSupplier call) {
-        IntStream.range(0, 15_000).forEach(i -> Gate.expect(true, call.getAsBoolean()));
+        IntStream.range(0, 15_000).forEach(i -> Admitter.expect(true, call.getAsBoolean()));
         measure(name, 2, 8, call);
     }
 
@@ -129,7 +129,7 @@ final class Latency {
             while (start - due < 0) {
                 start = System.nanoTime();
             }
-            Gate.expect(true, call.getAsBoolean());
+            Admitter.expect(true, call.getAsBoolean());
             long end = System.nanoTime();
             sinceDue[i] = end - due;
             inCall[i] = end - start;

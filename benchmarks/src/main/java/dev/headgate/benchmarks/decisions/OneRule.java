@@ -21,7 +21,7 @@ public class OneRule {
     @Param
     public Rate rate;
 
-    private Gate gate;
+    private Admitter gate;
     private String[] cycle;
     private boolean admitting;
 
@@ -40,7 +40,7 @@ public class OneRule {
 
     @Benchmark
     public void decide(Traffic traffic) {
-        Gate.expect(admitting, gate.admits(cycle[traffic.next()]));
+        Admitter.expect(admitting, gate.admits(cycle[traffic.next()]));
     }
 
     @TearDown

@@ -56,7 +56,7 @@ final class Pinning {
                         .limit(50)
                         .queue("1m")
                         .build());
-        try (var node = new Node(true, builder)) {
+        try (var node = new Instance(true, builder)) {
             for (String rule : List.of("one key", "top-ups", "exact", "queue", "new keys, evicting")) {
                 // Threads that meet while a class loads are pinned, whatever the class.
                 calls(node.headgate(), rule);

@@ -44,8 +44,8 @@ public final class StartUp {
             builder.rule(
                     Rate.AMPLE.rule("rule-" + i, By.IP).paths("/things" + i).build());
         }
-        try (Headgate headgate = Node.start(builder, args.length > 1 ? args[1] : null)) {
-            Gate.expect(true, headgate.tryAcquire("rule-0", "key").allowed());
+        try (Headgate headgate = Instance.start(builder, args.length > 1 ? args[1] : null)) {
+            Admitter.expect(true, headgate.tryAcquire("rule-0", "key").allowed());
             System.out.println("took " + Math.round(watch.seconds() * 1000));
         }
     }

@@ -53,7 +53,7 @@ public class Variants {
     @Param
     public Variant variant;
 
-    private Node node;
+    private Instance node;
     private Headgate headgate;
     private Predicate<String> admits;
     private String[] cycle;
@@ -70,7 +70,7 @@ public class Variants {
                     .paths("/api/things" + i + "/{id}")
                     .build());
         }
-        node = new Node(false, builder);
+        node = new Instance(false, builder);
         headgate = node.headgate();
         cycle = Traffic.skewed(Traffic.distinct(1000, key()), String[]::new);
         admits = switch (variant) {
@@ -125,7 +125,7 @@ public class Variants {
 
     @Benchmark
     public void decide(Traffic traffic) {
-        Gate.expect(true, admits.test(cycle[traffic.next()]));
+        Admitter.expect(true, admits.test(cycle[traffic.next()]));
     }
 
     @TearDown

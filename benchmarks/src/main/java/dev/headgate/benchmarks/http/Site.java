@@ -6,7 +6,7 @@ import dev.headgate.Deployment;
 import dev.headgate.Headgate;
 import dev.headgate.annotations.By;
 import dev.headgate.annotations.RateLimit;
-import dev.headgate.benchmarks.decisions.Node;
+import dev.headgate.benchmarks.decisions.Instance;
 import dev.headgate.benchmarks.decisions.Rate;
 import dev.headgate.jaxrs.ServletLifecycle;
 import dev.headgate.rule.RuleBuilder;
@@ -40,7 +40,7 @@ public final class Site implements AutoCloseable {
     private static final String JSON = "application/json";
     private static final byte[] BODY = "{\"orders\":[]}".getBytes(UTF_8);
 
-    private final List<Node> nodes = new ArrayList<>();
+    private final List<Instance> nodes = new ArrayList<>();
 
     /** The resource. Without the feature, its annotations do nothing. */
     @Path("/orders")
@@ -123,13 +123,13 @@ public final class Site implements AutoCloseable {
                 Rate.AMPLE.rule(By.IP, By.IP))) {
             builder.rule((paths.length == 0 ? rule : rule.paths(paths)).build());
         }
-        var node = new Node(joined, builder);
+        var node = new Instance(joined, builder);
         nodes.add(node);
         return node.headgate();
     }
 
     @Override
     public void close() {
-        nodes.forEach(Node::close);
+        nodes.forEach(Instance::close);
     }
 }

@@ -13,7 +13,7 @@ import java.util.logging.Logger;
 /** {@code faults [FIRST_SEED [RUNS]]}, {@code matrix [standard|near|hasty SECONDS NODES,... LIMITS,...]},
  * {@code visits FILE} or {@code plots}. */
 public final class Simulate {
-    private static final Logger NODE_LOG = Logger.getLogger("dev.headgate.share");
+    private static final Logger NODE_LOG = Logger.getLogger("dev.headgate.internal.share");
 
     private Simulate() {}
 

@@ -2,12 +2,12 @@ package dev.headgate.benchmarks.simulation;
 
 import dev.headgate.config.Settings;
 import dev.headgate.decision.Decision;
-import dev.headgate.engine.Engine;
-import dev.headgate.engine.Limiter;
 import dev.headgate.health.Health.State;
+import dev.headgate.internal.engine.Engine;
+import dev.headgate.internal.engine.Limiter;
+import dev.headgate.internal.share.Node;
 import dev.headgate.redis.RedisMaster;
 import dev.headgate.rule.Rule;
-import dev.headgate.share.Node;
 import dev.headgate.time.Clock;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,10 +1,10 @@
 package dev.headgate.benchmarks.simulation;
 
-import dev.headgate.share.Beat;
-import dev.headgate.share.Master;
-import dev.headgate.share.Notice;
-import dev.headgate.share.Report;
-import dev.headgate.share.Totals;
+import dev.headgate.internal.share.Beat;
+import dev.headgate.internal.share.Master;
+import dev.headgate.internal.share.Notice;
+import dev.headgate.internal.share.Report;
+import dev.headgate.internal.share.Totals;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -40,7 +40,7 @@ final class WatchedMaster implements Master {
     }
 
     @Override
-    public CompletableFuture<Report.Reply> report(Report report) {
+    public CompletableFuture<Report.Receipt> report(Report report) {
         entries += report.entries().size();
         report.entries().stream()
                 .filter(entry -> !entry.ask().isNothing() || share(key(entry)) > 0)
@@ -78,7 +78,7 @@ final class WatchedMaster implements Master {
     }
 
     @Override
-    public CompletableFuture<Beat.Reply> beat(Beat beat) {
+    public CompletableFuture<Beat.Roster> beat(Beat beat) {
         return master.beat(beat);
     }
 

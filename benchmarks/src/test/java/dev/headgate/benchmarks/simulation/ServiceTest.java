@@ -9,8 +9,8 @@ import dev.headgate.annotations.Consistency;
 import dev.headgate.config.RedisSettings;
 import dev.headgate.decision.Decision;
 import dev.headgate.decision.Outcome;
-import dev.headgate.engine.Batch;
 import dev.headgate.health.Health.State;
+import dev.headgate.internal.engine.Bundle;
 import dev.headgate.rule.Rule;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -339,7 +339,7 @@ class ServiceTest extends SimulationFixture {
     @Test
     void twoRulesAskForTheirTopUpsTogether() {
         fleet(List.of(150 * MILLI), 5);
-        var batch = new Batch();
+        var batch = new Bundle();
         batch.add(world.nodes.get(0).limiter(LOGIN), "u", 1);
         batch.add(world.nodes.get(0).limiter(perMinute(5).build()), "u", 1);
         long before = world.now();
@@ -351,7 +351,7 @@ class ServiceTest extends SimulationFixture {
     @Test
     void aCallerWithTooLittleTimeForATopUpIsAnsweredAtOnce() {
         fleet(List.of(150 * MILLI), 5);
-        var batch = new Batch();
+        var batch = new Bundle();
         batch.add(world.nodes.get(0).limiter(LOGIN), "u", 1);
 
         assertThat(batch.decideAsync(Duration.ofMillis(20))).isCompletedWithValueMatching(Decision::allowed);

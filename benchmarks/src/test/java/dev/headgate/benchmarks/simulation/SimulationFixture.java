@@ -16,7 +16,7 @@ import org.junit.jupiter.api.BeforeAll;
 
 abstract class SimulationFixture {
     static final long MINUTE = 60 * World.SECOND;
-    static final Logger NODE_LOG = Logger.getLogger("dev.headgate.share");
+    static final Logger NODE_LOG = Logger.getLogger("dev.headgate.internal.share");
     static VirtualRedis redis;
 
     World world;

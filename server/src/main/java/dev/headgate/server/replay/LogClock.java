@@ -13,9 +13,9 @@ final class LogClock implements Clock {
     /** Longer than the pauses within a sweep, and shorter than those between two. */
     private static final long SWEEP_STEP_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
-    private record Timer(long due, Runnable task) {}
+    private record Task(long due, Runnable task) {}
 
-    private final PriorityQueue<Timer> timers = new PriorityQueue<>(Comparator.comparingLong(Timer::due));
+    private final PriorityQueue<Task> timers = new PriorityQueue<>(Comparator.comparingLong(Task::due));
     private final long firstSecond;
     private long nanos;
 
@@ -25,7 +25,7 @@ final class LogClock implements Clock {
 
     /** Runs the next timer, at its own time, if that is no later than this second. */
     boolean runNext(long epochSecond) {
-        Timer next = timers.peek();
+        Task next = timers.peek();
         if (next == null || next.due > nanosAt(epochSecond)) {
             return false;
         }
@@ -61,7 +61,7 @@ final class LogClock implements Clock {
 
     @Override
     public void schedule(long delayNanos, Runnable task) {
-        timers.add(new Timer(nanos + Math.max(0, delayNanos), task));
+        timers.add(new Task(nanos + Math.max(0, delayNanos), task));
     }
 
     @Override

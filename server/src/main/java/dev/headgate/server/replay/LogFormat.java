@@ -39,7 +39,7 @@ final class LogFormat {
     private String lastTime = "?";
     private long lastSecond;
 
-    Entry parse(String line) throws Unreadable {
+    LogLine parse(String line) throws Unreadable {
         if (line.length() > LineReader.LONGEST) {
             throw new Unreadable("longer than " + LineReader.LONGEST + " bytes");
         }
@@ -67,7 +67,7 @@ final class LogFormat {
         if (target == null) {
             throw new Unreadable("the target is no path");
         }
-        return new Entry(
+        return new LogLine(
                 line.substring(hostStart, hostEnd),
                 user(line.substring(identEnd + 1, userEnd)),
                 second(line, userEnd + 2, timeEnd),

@@ -1,7 +1,7 @@
 package dev.headgate.server.replay;
 
 import dev.headgate.config.ConfigFile;
-import dev.headgate.syntax.Words;
+import dev.headgate.internal.syntax.Words;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -69,7 +69,7 @@ public final class Replay {
 
     /** Ends the replay with its report. Returns false if no line could be read. */
     public boolean report(PrintWriter out) {
-        Report report = new Report(out);
+        Findings report = new Findings(out);
         if (rerun != null) {
             report.results(rerun, requests, firstSecond);
         }
@@ -89,7 +89,7 @@ public final class Replay {
         return rerun != null;
     }
 
-    private void decide(Entry entry, long line) {
+    private void decide(LogLine entry, long line) {
         if (rerun == null) {
             firstSecond = entry.epochSecond();
             rerun = new Rerun(config, firstSecond, top);

@@ -5,9 +5,9 @@ import dev.headgate.annotations.Mode;
 import dev.headgate.config.ConfigFile;
 import dev.headgate.config.Settings;
 import dev.headgate.decision.Decision;
-import dev.headgate.engine.Tally;
-import dev.headgate.http.Stage;
+import dev.headgate.http.Phase;
 import dev.headgate.http.Visit;
+import dev.headgate.internal.engine.Tally;
 import dev.headgate.rule.Rule;
 import dev.headgate.server.request.Offline;
 import java.util.ArrayList;
@@ -61,7 +61,7 @@ final class Rerun {
     /** Whether an access log has this source of a dimension. */
     static boolean isLogged(String source) {
         return source.startsWith(By.HEADER)
-                ? Entry.HEADERS.stream().anyMatch(source.substring(By.HEADER.length())::equalsIgnoreCase)
+                ? LogLine.HEADERS.stream().anyMatch(source.substring(By.HEADER.length())::equalsIgnoreCase)
                 : !source.startsWith(By.COOKIE);
     }
 
@@ -74,14 +74,14 @@ final class Rerun {
         return second;
     }
 
-    void decide(Entry entry) {
+    void decide(LogLine entry) {
         second = Math.max(second, entry.epochSecond());
         passTime(second);
         Visit visit = limiter.http().begin(entry);
         if (visit.isOpen()) {
             List<Met> met = new ArrayList<>(4);
             visit.keys((rule, key) -> met.add(note(rule, key, entry.status())));
-            decide(visit, Stage.ADDRESS, met, entry.status());
+            decide(visit, Phase.ADDRESS, met, entry.status());
             makeRoom();
         }
     }
@@ -125,7 +125,7 @@ final class Rerun {
         }
     }
 
-    private void decide(Visit visit, Stage stage, List<Met> met, int status) {
+    private void decide(Visit visit, Phase stage, List<Met> met, int status) {
         CompletableFuture<Decision> decision = visit.decideAsync(stage);
         if (decision.isDone()) {
             accept(visit, stage, decision.join(), met, status);
@@ -139,7 +139,7 @@ final class Rerun {
         });
     }
 
-    private void accept(Visit visit, Stage stage, Decision decision, List<Met> met, int status) {
+    private void accept(Visit visit, Phase stage, Decision decision, List<Met> met, int status) {
         visit.accept(stage, decision);
         Rule obstacle = decision.rejectedBy();
         for (Met each : met) {
@@ -155,7 +155,7 @@ final class Rerun {
             limited++;
         }
         if (visit.isOpen()) {
-            decide(visit, Stage.MAIN, met, status);
+            decide(visit, Phase.MAIN, met, status);
         } else {
             visit.finish(status);
         }

@@ -2,9 +2,9 @@ package dev.headgate.server.request;
 
 import dev.headgate.config.ConfigFile;
 import dev.headgate.config.Settings;
-import dev.headgate.engine.Engine;
 import dev.headgate.http.Extensions;
 import dev.headgate.http.HttpLimiter;
+import dev.headgate.internal.engine.Engine;
 import dev.headgate.rule.RuleBook;
 import dev.headgate.rule.RuleSpec;
 import dev.headgate.time.Clock;

@@ -7,10 +7,10 @@ import dev.headgate.annotations.Algorithm;
 import dev.headgate.annotations.Count;
 import dev.headgate.decision.Decision;
 import dev.headgate.decision.Outcome;
-import dev.headgate.engine.Batch;
 import dev.headgate.http.Calls;
+import dev.headgate.internal.engine.Bundle;
+import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.Rule;
-import dev.headgate.syntax.Words;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Comparator;
@@ -48,13 +48,13 @@ final class Acquire {
                 decision.refund();
                 callback.failed(failure);
             });
-            Json.send(response, Calls.status(decision), answer(items, decision), sent);
+            JsonBodies.send(response, Calls.status(decision), answer(items, decision), sent);
         });
     }
 
     void release(Request request, Response response, Callback callback) throws IOException {
         JsonNode body = body(request);
-        Json.requireObject(body, RELEASE);
+        JsonBodies.requireObject(body, RELEASE);
         if (!body.path("lease").isTextual()) {
             throw Refused.malformed("lease must be the text that /v1/acquire gave");
         }
@@ -64,11 +64,11 @@ final class Acquire {
         if (!leases.release(body.get("lease").textValue(), body.path("success").asBoolean(true))) {
             throw new Refused(404, "No such lease: it has expired, was released, or comes from another server");
         }
-        Json.send(response, HttpStatus.OK_200, Json.object().put("released", true), callback);
+        JsonBodies.send(response, HttpStatus.OK_200, JsonBodies.object().put("released", true), callback);
     }
 
     private ObjectNode answer(Items items, Decision decision) {
-        ObjectNode answer = Json.object().put("allowed", decision.allowed());
+        ObjectNode answer = JsonBodies.object().put("allowed", decision.allowed());
         Rule obstacle = decision.rejectedBy();
         if (obstacle != null) {
             answer.put("rejectedBy", obstacle.name());
@@ -89,7 +89,7 @@ final class Acquire {
         }
         ArrayNode list = items.isSingle() ? null : answer.putArray("items");
         for (int i = 0; i < items.rules().size(); i++) {
-            Batch.Status status = items.batch().status(i, decision);
+            Bundle.Status status = items.batch().status(i, decision);
             ObjectNode item = list == null ? answer : list.addObject().put("fits", status == null || status.fits());
             item.put("rule", items.rules().get(i).name());
             if (status != null) {
@@ -107,7 +107,7 @@ final class Acquire {
         if (request.getLength() <= MOST_BYTES) {
             byte[] body = Content.Source.asInputStream(request).readNBytes(MOST_BYTES + 1);
             if (body.length <= MOST_BYTES) {
-                return Json.parse(body);
+                return JsonBodies.parse(body);
             }
         }
         throw new Refused(HttpStatus.PAYLOAD_TOO_LARGE_413, "A body may have at most " + MOST_BYTES + " bytes");

@@ -2,14 +2,14 @@ package dev.headgate.server.service;
 
 import dev.headgate.Headgate;
 import dev.headgate.annotations.By;
-import dev.headgate.engine.Batch;
 import dev.headgate.http.Calls;
+import dev.headgate.internal.engine.Bundle;
+import dev.headgate.internal.syntax.Dimensions;
+import dev.headgate.internal.syntax.SyntaxException;
+import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.Rule;
 import dev.headgate.rule.RuleSet;
 import dev.headgate.server.request.Caveats;
-import dev.headgate.syntax.Dimensions;
-import dev.headgate.syntax.SyntaxException;
-import dev.headgate.syntax.Words;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -100,7 +100,7 @@ final class Catalog {
         }
     }
 
-    void add(Batch batch, Rule rule, Map<String, String> values, long cost) {
+    void add(Bundle batch, Rule rule, Map<String, String> values, long cost) {
         if (!values.keySet().containsAll(rule.by())) {
             refuseMisspelt(rule, values.keySet());
         }

@@ -2,12 +2,12 @@ package dev.headgate.server.service;
 
 import dev.headgate.decision.Decision;
 import dev.headgate.http.HttpLimiter;
+import dev.headgate.http.Phase;
 import dev.headgate.http.Reply;
-import dev.headgate.http.Stage;
 import dev.headgate.http.Visit;
+import dev.headgate.internal.syntax.Words;
 import dev.headgate.server.request.Described;
 import dev.headgate.server.request.Target;
-import dev.headgate.syntax.Words;
 import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -44,13 +44,13 @@ final class Check {
         try {
             visit = limiter.begin(forwarded(request));
         } catch (Refused refused) {
-            Json.refuse(response, denial(response, refused.status()), refused, callback);
+            JsonBodies.refuse(response, denial(response, refused.status()), refused, callback);
             return;
         }
-        decide(visit, Stage.ADDRESS, response, callback);
+        decide(visit, Phase.ADDRESS, response, callback);
     }
 
-    private void decide(Visit visit, Stage stage, Response response, Callback callback) {
+    private void decide(Visit visit, Phase stage, Response response, Callback callback) {
         if (!visit.isOpen()) {
             answer(visit, null, response, callback);
             return;
@@ -63,10 +63,10 @@ final class Check {
         }
     }
 
-    private void accept(Visit visit, Stage stage, Decision decision, Response response, Callback callback) {
+    private void accept(Visit visit, Phase stage, Decision decision, Response response, Callback callback) {
         Reply reply = visit.accept(stage, decision);
-        if (reply == null && stage == Stage.ADDRESS) {
-            decide(visit, Stage.MAIN, response, callback);
+        if (reply == null && stage == Phase.ADDRESS) {
+            decide(visit, Phase.MAIN, response, callback);
         } else {
             answer(visit, reply, response, callback);
         }

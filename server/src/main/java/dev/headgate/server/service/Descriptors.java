@@ -2,11 +2,11 @@ package dev.headgate.server.service;
 
 import dev.headgate.annotations.By;
 import dev.headgate.decision.Decision;
-import dev.headgate.engine.Batch;
-import dev.headgate.engine.Limiter;
+import dev.headgate.internal.engine.Bundle;
+import dev.headgate.internal.engine.Limiter;
+import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.Rule;
 import dev.headgate.server.request.Caveats;
-import dev.headgate.syntax.Words;
 import io.envoyproxy.envoy.extensions.common.ratelimit.v3.RateLimitDescriptor;
 import io.envoyproxy.envoy.service.ratelimit.v3.RateLimitRequest;
 import java.util.HashMap;
@@ -19,7 +19,7 @@ final class Descriptors {
     private static final int MOST_ENTRIES = 16;
 
     private final Catalog catalog;
-    private final Batch batch = new Batch();
+    private final Bundle batch = new Bundle();
     /** A descriptor may select several rules. Its calls in the batch start here, and end where the next one's start. */
     private final int[] firstCall;
 
@@ -40,12 +40,12 @@ final class Descriptors {
         }
     }
 
-    Batch batch() {
+    Bundle batch() {
         return batch;
     }
 
     /** How a descriptor stands under the tightest of its rules. */
-    Batch.@Nullable Status status(int descriptor, Decision decision) {
+    Bundle.@Nullable Status status(int descriptor, Decision decision) {
         return batch.status(firstCall[descriptor], firstCall[descriptor + 1], decision);
     }
 

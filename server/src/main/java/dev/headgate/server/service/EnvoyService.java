@@ -2,8 +2,8 @@ package dev.headgate.server.service;
 
 import dev.headgate.decision.Decision;
 import dev.headgate.decision.Quota;
-import dev.headgate.engine.Batch;
 import dev.headgate.http.Calls;
+import dev.headgate.internal.engine.Bundle;
 import io.envoyproxy.envoy.config.core.v3.HeaderValue;
 import io.envoyproxy.envoy.service.ratelimit.v3.RateLimitRequest;
 import io.envoyproxy.envoy.service.ratelimit.v3.RateLimitResponse;
@@ -104,7 +104,7 @@ final class EnvoyService implements BindableService {
         return response.build();
     }
 
-    private static DescriptorStatus.Builder describe(Batch.@Nullable Status status) {
+    private static DescriptorStatus.Builder describe(Bundle.@Nullable Status status) {
         DescriptorStatus.Builder described = DescriptorStatus.newBuilder();
         if (status == null) {
             return described.setCode(Code.OK);

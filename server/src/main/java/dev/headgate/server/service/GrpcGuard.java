@@ -12,14 +12,14 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Puts the {@link Gate} in front of a gRPC service. */
+/** Puts the {@link CallerCheck} in front of a gRPC service. */
 final class GrpcGuard implements ServerInterceptor {
-    private final Gate gate;
+    private final CallerCheck callers;
     private final GrpcRefusals refusals;
     private final Set<String> ownAddresses;
 
-    GrpcGuard(Gate gate, GrpcRefusals refusals) throws SocketException {
-        this.gate = gate;
+    GrpcGuard(CallerCheck callers, GrpcRefusals refusals) throws SocketException {
+        this.callers = callers;
         this.refusals = refusals;
         IPAddressGenerator addresses = new IPAddressGenerator();
         ownAddresses = NetworkInterface.networkInterfaces()
@@ -32,7 +32,7 @@ final class GrpcGuard implements ServerInterceptor {
     public <I, O> ServerCall.Listener<I> interceptCall(
             ServerCall<I, O> call, Metadata headers, ServerCallHandler<I, O> next) {
         try {
-            gate.check(call.getAttributes().get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR), name -> header(headers, name));
+            callers.check(call.getAttributes().get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR), name -> header(headers, name));
         } catch (Refused refused) {
             call.close(refusals.report(refused), new Metadata());
             return new ServerCall.Listener<>() {};
@@ -45,7 +45,7 @@ final class GrpcGuard implements ServerInterceptor {
         Iterable<String> lines = headers.getAll(Metadata.Key.of(name, Metadata.ASCII_STRING_MARSHALLER));
         if (lines != null) {
             for (String line : lines) {
-                if (!name.equals(Gate.FORWARDED_FOR) || !ownAddresses.contains(line)) {
+                if (!name.equals(CallerCheck.FORWARDED_FOR) || !ownAddresses.contains(line)) {
                     return line;
                 }
             }

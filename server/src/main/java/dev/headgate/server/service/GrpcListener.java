@@ -11,7 +11,7 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
-/** The gRPC port: the rate limit service behind the gate, and open beside it health checks and reflection. */
+/** The gRPC port: the rate limit service behind the callers, and open beside it health checks and reflection. */
 final class GrpcListener {
     /** Each descriptor may repeat a client's header, and Envoy takes 60 KiB of those by default. */
     private static final int MOST_BYTES = Catalog.MOST_ITEMS * 64 * 1024;
@@ -19,7 +19,7 @@ final class GrpcListener {
     private final HealthStatusManager health = new HealthStatusManager();
     private final Server server;
 
-    GrpcListener(InetSocketAddress address, Supplier<Catalog> catalog, Gate gate) throws IOException {
+    GrpcListener(InetSocketAddress address, Supplier<Catalog> catalog, CallerCheck callers) throws IOException {
         GrpcRefusals refusals = new GrpcRefusals();
         server = NettyServerBuilder.forAddress(address)
                 .directExecutor()
@@ -27,7 +27,7 @@ final class GrpcListener {
                 .permitKeepAliveTime(1, TimeUnit.SECONDS)
                 .permitKeepAliveWithoutCalls(true)
                 .addService(ServerInterceptors.intercept(
-                        new EnvoyService(catalog, refusals), new GrpcGuard(gate, refusals)))
+                        new EnvoyService(catalog, refusals), new GrpcGuard(callers, refusals)))
                 .addService(health.getHealthService())
                 .addService(ProtoReflectionServiceV1.newInstance())
                 .build()

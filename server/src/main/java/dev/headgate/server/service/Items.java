@@ -1,10 +1,10 @@
 package dev.headgate.server.service;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.headgate.engine.Batch;
-import dev.headgate.engine.Limiter;
+import dev.headgate.internal.engine.Bundle;
+import dev.headgate.internal.engine.Limiter;
+import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.Rule;
-import dev.headgate.syntax.Words;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,7 +17,7 @@ final class Items {
     private static final int HIGHEST_COST = 2_000_000_000;
 
     private final Catalog catalog;
-    private final Batch batch = new Batch();
+    private final Bundle batch = new Bundle();
     private final List<Rule> rules = new ArrayList<>();
     private final boolean single;
 
@@ -28,7 +28,7 @@ final class Items {
             add(body);
             return;
         }
-        Json.requireObject(body, BATCH);
+        JsonBodies.requireObject(body, BATCH);
         JsonNode items = body.get("items");
         if (!items.isArray()) {
             throw Refused.malformed("items must be a list");
@@ -43,7 +43,7 @@ final class Items {
         }
     }
 
-    Batch batch() {
+    Bundle batch() {
         return batch;
     }
 
@@ -57,7 +57,7 @@ final class Items {
     }
 
     private void add(JsonNode item) {
-        Json.requireObject(item, ITEM);
+        JsonBodies.requireObject(item, ITEM);
         if (!item.path("rule").isTextual()) {
             throw Refused.malformed("rule must be the name of a rule");
         }

@@ -2,7 +2,7 @@ package dev.headgate.server.service;
 
 import dev.headgate.Headgate;
 import dev.headgate.health.Health;
-import dev.headgate.syntax.Words;
+import dev.headgate.internal.syntax.Words;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.util.List;
 import java.util.function.Supplier;
@@ -21,16 +21,21 @@ final class Router extends Handler.Wrapper {
 
     private final Headgate headgate;
     private final PrometheusMeterRegistry metrics;
-    private final Gate gate;
+    private final CallerCheck callers;
     private final Check check;
     private final Check nginxCheck;
     private final Acquire acquire;
 
-    Router(Headgate headgate, Supplier<Catalog> catalog, PrometheusMeterRegistry metrics, Gate gate, Handler admin) {
+    Router(
+            Headgate headgate,
+            Supplier<Catalog> catalog,
+            PrometheusMeterRegistry metrics,
+            CallerCheck callers,
+            Handler admin) {
         super(admin);
         this.headgate = headgate;
         this.metrics = metrics;
-        this.gate = gate;
+        this.callers = callers;
         this.check = new Check(headgate.http(), false);
         this.nginxCheck = new Check(headgate.http(), true);
         this.acquire = new Acquire(catalog, new Leases(headgate.settings().maxKeys()));
@@ -75,14 +80,14 @@ final class Router extends Handler.Wrapper {
                 }
             }
         } catch (Refused refused) {
-            Json.refuse(response, refused.status(), refused, callback);
+            JsonBodies.refuse(response, refused.status(), refused, callback);
         } catch (Throwable failure) {
             callback.failed(failure);
         }
     }
 
     private Request admitted(String method, Request request, Response response) {
-        gate.check(request.getConnectionMetaData().getRemoteSocketAddress(), request.getHeaders()::get);
+        callers.check(request.getConnectionMetaData().getRemoteSocketAddress(), request.getHeaders()::get);
         if (!request.getMethod().equals(method)) {
             response.getHeaders().put(HttpHeader.ALLOW, method);
             throw new Refused(HttpStatus.METHOD_NOT_ALLOWED_405, "Use " + method);
@@ -98,10 +103,10 @@ final class Router extends Handler.Wrapper {
     /** Always 200: a server that has lost Redis still decides, and must not be taken out of service for it. */
     private void health(Response response, Callback callback) {
         Health health = headgate.health();
-        var body = Json.object()
+        var body = JsonBodies.object()
                 .put("status", "up")
                 .put("fleet", Words.of(health.state()))
                 .put("nodes", health.nodes());
-        Json.send(response, HttpStatus.OK_200, body, callback);
+        JsonBodies.send(response, HttpStatus.OK_200, body, callback);
     }
 }

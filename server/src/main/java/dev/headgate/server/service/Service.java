@@ -72,11 +72,11 @@ public final class Service implements AutoCloseable {
 
     /** Builds the limiter, joins its fleet, and only then listens. */
     public static Service start(Headgate.Builder limiter, Options options) throws Exception {
-        Gate gate = new Gate(options.token());
+        CallerCheck callers = new CallerCheck(options.token());
         PrometheusMeterRegistry metrics = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         Service service = new Service(limiter.metrics(metrics).build(), options);
         try {
-            service.listen(options, gate, metrics);
+            service.listen(options, callers, metrics);
             return service;
         } catch (Exception e) {
             service.close();
@@ -84,14 +84,14 @@ public final class Service implements AutoCloseable {
         }
     }
 
-    private void listen(Options options, Gate gate, PrometheusMeterRegistry metrics) throws Exception {
+    private void listen(Options options, CallerCheck callers, PrometheusMeterRegistry metrics) throws Exception {
         headgate.rules().openToCallers();
         Supplier<Catalog> catalog = Catalog.following(headgate);
         ServletContextHandler admin = new ServletContextHandler(DASHBOARD.substring(0, DASHBOARD.length() - 1));
         admin.addServlet(new AdminServlet(headgate, options.admins()), "/*");
-        jetty.setHandler(new Router(headgate, catalog, metrics, gate, admin));
+        jetty.setHandler(new Router(headgate, catalog, metrics, callers, admin));
         if (options.grpcPort() != null) {
-            grpc = new GrpcListener(new InetSocketAddress(options.host(), options.grpcPort()), catalog, gate);
+            grpc = new GrpcListener(new InetSocketAddress(options.host(), options.grpcPort()), catalog, callers);
         }
         jetty.start();
     }

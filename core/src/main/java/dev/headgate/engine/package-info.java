@@ -1,5 +1,0 @@
-/** Deciding a request against its rules, all or none. */
-@NullMarked
-package dev.headgate.engine;
-
-import org.jspecify.annotations.NullMarked;

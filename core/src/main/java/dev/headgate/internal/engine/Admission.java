@@ -1,0 +1,250 @@
+package dev.headgate.internal.engine;
+
+import dev.headgate.decision.Decision;
+import dev.headgate.internal.engine.Observer.Cause;
+import dev.headgate.internal.share.Shares;
+import dev.headgate.internal.share.Ticket;
+import dev.headgate.internal.share.Verdict;
+import dev.headgate.internal.window.Counter;
+import java.lang.invoke.VarHandle;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one routine that decides: lock every counter of a request, check them all, then charge them all. No other
+ * request can see a charge that is later withdrawn.
+ */
+final class Admission {
+    /** Nobody knows when a permit will be released. */
+    private static final long PERMIT_RETRY_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    private Admission() {}
+
+    /**
+     * Charges the whole chain and returns null, or charges nothing and returns the charge that stands in the way. Never
+     * waits while it holds a lock, so plans that order their rules differently cannot deadlock.
+     */
+    static @Nullable Charge attempt(Charge head, long now, @Nullable Waiter waiter) {
+        // The counters from firstHeld up to, but not including, pending are locked.
+        Charge firstHeld = head;
+        Charge pending = head;
+        Charge waiting = null;
+        try {
+            for (int setbacks = 0; pending != null; ) {
+                Charge charge = pending;
+                if (stillSpent(charge, now)) {
+                    return charge;
+                }
+                if (!charge.counter.tryLockLive()) {
+                    unlock(head, charge);
+                    pending = head;
+                    waiting = null;
+                    recover(charge, setbacks++);
+                    continue;
+                }
+                pending = charge.next;
+                if (!check(charge, now, ticket(waiter, charge)) && !charge.limiter.shadow) {
+                    // Waiting is pointless if a later rule says no.
+                    if (charge.verdict != Verdict.WAIT) {
+                        return turnAway(charge, now, ticket(waiter, charge));
+                    }
+                    waiting = waiting == null ? charge : waiting;
+                }
+            }
+            if (waiting != null) {
+                return waiting;
+            }
+            for (; firstHeld != null; firstHeld = firstHeld.next) {
+                commit(firstHeld, now, waiter);
+                firstHeld.counter.unlock();
+            }
+        } finally {
+            unlock(firstHeld, pending);
+        }
+        count(head);
+        return null;
+    }
+
+    private static @Nullable Ticket ticket(@Nullable Waiter waiter, Charge charge) {
+        return waiter == null ? null : waiter.ticket(charge);
+    }
+
+    private static void count(Charge head) {
+        if (head.jointTally != null) {
+            head.jointTally.increment();
+            return;
+        }
+        for (Charge charge = head; charge != null; charge = charge.next) {
+            Tally tally = charge.limiter.tally;
+            (charge.open ? tally.allowed : tally.shadowed).increment();
+        }
+    }
+
+    /** Returns whether the last refusal of the charge's key still stands, so that a flood needs no lock. */
+    private static boolean stillSpent(Charge charge, long now) {
+        Counter counter = charge.counter;
+        long until = counter.spentUntil();
+        long wait = until - now;
+        if (wait <= 0
+                || !charge.limiter.refusalsStand
+                || wait <= charge.limiter.shares.recheckNanos()
+                || charge.cost != 1
+                || charge.allowance.capacity() != counter.limit()
+                || counter.is(Counter.BLOCKED | Counter.RETIRED)) {
+            return false;
+        }
+        // The limit and flags that were just read must be those of that refusal.
+        VarHandle.acquireFence();
+        if (counter.spentUntil() != until) {
+            return false;
+        }
+        charge.verdict = Verdict.FULL;
+        charge.banned = false;
+        charge.nanos = wait;
+        return true;
+    }
+
+    /** Returns whether one charge, not yet in a chain, is sure to be refused. Mostly answers without the lock. */
+    static boolean refusedEarly(Charge charge) {
+        Counter counter = charge.counter;
+        // A hint needs no clock: it takes a lease to be still running.
+        if (charge.limiter.shadow
+                || (!counter.is(Counter.BLOCKED)
+                        && charge.allowance.capacity() == counter.limit()
+                        && charge.cost <= charge.limiter.shares.share(counter, 0) - counter.used())) {
+            return false;
+        }
+        long now = charge.limiter.now();
+        if (stillSpent(charge, now)) {
+            return true;
+        }
+        for (int setbacks = 0; !charge.counter.tryLockLive(); setbacks++) {
+            recover(charge, setbacks);
+        }
+        try {
+            if (check(charge, now, null) || charge.verdict == Verdict.WAIT) {
+                return false;
+            }
+            turnAway(charge, now, null);
+            return true;
+        } finally {
+            charge.counter.unlock();
+        }
+    }
+
+    private static boolean check(Charge charge, long now, @Nullable Ticket ticket) {
+        Counter counter = charge.counter;
+        charge.allowance.applyTo(counter);
+        Verdict verdict = charge.limiter.shares.check(counter, charge.cost, now, ticket);
+        // A request that is waiting for its top-up came before those that earned a ban or formed a queue.
+        if (counter.is(Counter.BLOCKED | Counter.QUEUED) && (ticket == null || !ticket.waits())) {
+
+            charge.banned = counter.blockedNanos(now) > 0;
+            if (charge.banned || (counter.is(Counter.QUEUED) && !charge.first && verdict != Verdict.UNAVAILABLE)) {
+                verdict = Verdict.FULL;
+            }
+        }
+        // Storing a reference costs the collector's barrier, and mostly this one is there already.
+        if (charge.verdict != verdict) {
+            charge.verdict = verdict;
+        }
+        return verdict.admits();
+    }
+
+    private static Charge turnAway(Charge charge, long now, @Nullable Ticket ticket) {
+        Counter counter = charge.counter;
+        long retry = charge.limiter.shares.refuse(counter, charge.cost, now, charge.verdict, ticket);
+        retry = charge.limiter.holdsPermits ? PERMIT_RETRY_NANOS : retry;
+        charge.nanos = Math.max(1, Math.max(retry, counter.blockedNanos(now)));
+        return charge;
+    }
+
+    private static void commit(Charge charge, long now, @Nullable Waiter waiter) {
+        if (charge.verdict == Verdict.ADMIT) {
+            charge.counter.add(charge.cost, now);
+        } else if (!commitClosely(charge, now, ticket(waiter, charge))) {
+            return;
+        }
+        charge.remaining = charge.counter.figure(now);
+        charge.nanos = now;
+        charge.open = true;
+    }
+
+    /** Returns false for a shadow rule that would have refused. */
+    private static boolean commitClosely(Charge charge, long now, @Nullable Ticket ticket) {
+        Counter counter = charge.counter;
+        // Only a shadow rule gets here with WAIT. It holds no request up, so it owes instead.
+        Verdict verdict = charge.verdict == Verdict.WAIT ? Verdict.OWE : charge.verdict;
+        if (!verdict.admits()) {
+            turnAway(charge, now, ticket);
+            return false;
+        }
+        // Only `onFailure: allow` can admit so much that the count would overflow.
+        counter.add(Math.min(charge.cost, Integer.MAX_VALUE - counter.used()), now);
+        charge.limiter.shares.charged(counter, charge.cost, now, verdict, ticket);
+        return true;
+    }
+
+    /** Makes the refusal of a request final: counts it, and bans the key if the rule says so. */
+    static Decision refuse(Charge obstacle) {
+        Limiter limiter = obstacle.limiter;
+        Verdict verdict = obstacle.verdict;
+        long retry = obstacle.nanos + limiter.clock.lagNanos();
+        if (limiter.banNanos > 0 && verdict == Verdict.FULL && !obstacle.banned) {
+            retry = Math.max(retry, ban(obstacle));
+        }
+        if (verdict == Verdict.EMPTY) {
+            limiter.tally.emptyShare.increment();
+        }
+        return limiter.refusal(causeOf(obstacle), obstacle.counter.key(), obstacle.allowance, retry);
+    }
+
+    /** Refuses a request that has stopped waiting. It has breached nothing. */
+    static Decision dismiss(Charge obstacle, boolean shed, long leastRetryNanos) {
+        long retry = Math.max(obstacle.nanos, leastRetryNanos);
+        return obstacle.limiter.refusal(
+                shed ? Cause.UNAVAILABLE : causeOf(obstacle), obstacle.counter.key(), obstacle.allowance, retry);
+    }
+
+    private static Cause causeOf(Charge obstacle) {
+        return switch (obstacle.verdict) {
+            case FULL -> obstacle.banned ? Cause.BANNED : Cause.WINDOW_FULL;
+            case OVERLOADED -> Cause.WINDOW_FULL;
+            case EMPTY -> Cause.SHARE_EMPTY;
+            default -> Cause.UNAVAILABLE;
+        };
+    }
+
+    private static long ban(Charge obstacle) {
+        Limiter limiter = obstacle.limiter;
+        Shares shares = limiter.shares;
+        long now = limiter.clock.nanos();
+        obstacle.counter.lock();
+        try {
+            // A request that merely found others ahead of it in the queue has breached nothing.
+            if (shares.check(obstacle.counter, obstacle.cost, now, null) == Verdict.FULL
+                    && obstacle.counter.blockedNanos(now) == 0) {
+                shares.ban(obstacle.counter, limiter.banNanos, now);
+            }
+            return obstacle.counter.blockedNanos(now);
+        } finally {
+            obstacle.counter.unlock();
+        }
+    }
+
+    /** Prepares another attempt at a counter that was locked or has left its table. */
+    private static void recover(Charge failed, int setbacks) {
+        if (failed.counter.is(Counter.RETIRED)) {
+            failed.counter = failed.limiter.table.successor(failed.counter);
+        } else {
+            Counter.backOff(setbacks);
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private static void unlock(@Nullable Charge head, @Nullable Charge end) {
+        for (Charge charge = head; charge != null && charge != end; charge = charge.next) {
+            charge.counter.unlock();
+        }
+    }
+}

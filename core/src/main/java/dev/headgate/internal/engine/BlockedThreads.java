@@ -1,0 +1,58 @@
+package dev.headgate.internal.engine;
+
+import dev.headgate.internal.window.Counter;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Bounds the container's threads that waiting requests hold. Past the bound, the key that has most of them loses its
+ * latest, so one client cannot keep another from waiting.
+ */
+final class BlockedThreads {
+    private final Map<Counter, Deque<Waiter>> byKey = new HashMap<>();
+    private final int most;
+    private final int mostPerKey;
+    private int count;
+
+    BlockedThreads(int most) {
+        this.most = most;
+        this.mostPerKey = most - most / 4;
+    }
+
+    void enter(Counter key, Waiter waiter) {
+        Waiter surplus = add(key, waiter);
+        if (surplus != null) {
+            surplus.shed();
+        }
+    }
+
+    private synchronized @Nullable Waiter add(Counter key, Waiter waiter) {
+        Deque<Waiter> own = byKey.computeIfAbsent(key, absent -> new ArrayDeque<>());
+        own.add(waiter);
+        if (++count <= most && own.size() <= mostPerKey) {
+            return null;
+        }
+        var largest = Collections.max(
+                byKey.entrySet(),
+                Comparator.comparingInt(entry -> entry.getValue().size()));
+        Counter loser = largest.getValue().size() > own.size() ? largest.getKey() : key;
+        Waiter latest = loser.equals(key) ? waiter : largest.getValue().getLast();
+        leave(loser, latest);
+        return latest;
+    }
+
+    synchronized void leave(Counter key, Waiter waiter) {
+        Deque<Waiter> waiters = byKey.get(key);
+        if (waiters != null && waiters.remove(waiter)) {
+            count--;
+            if (waiters.isEmpty()) {
+                byKey.remove(key);
+            }
+        }
+    }
+}

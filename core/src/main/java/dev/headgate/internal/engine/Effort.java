@@ -1,0 +1,13 @@
+package dev.headgate.internal.engine;
+
+/** What it costs to read a dimension, cheapest first. */
+public enum Effort {
+    /** Known before the request arrives. */
+    CONSTANT,
+    /** A header, an address or a part of the URI. */
+    HEADER,
+    /** The authenticated user. */
+    PRINCIPAL,
+    /** The application's own code. */
+    APPLICATION
+}

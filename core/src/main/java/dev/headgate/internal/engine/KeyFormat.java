@@ -1,0 +1,144 @@
+package dev.headgate.internal.engine;
+
+import dev.headgate.annotations.By;
+import dev.headgate.annotations.WhenMissing;
+import dev.headgate.internal.window.Digests;
+import dev.headgate.internal.window.Keys;
+import dev.headgate.rule.Rule;
+import java.text.Normalizer;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns the values of a rule's dimensions into its key. Secrets and long values become hashes here, so they are
+ * never stored, sent or shown, and a key's size has a bound.
+ */
+final class KeyFormat {
+    static final int LONGEST_PART = 64;
+    private static final int HASH_BYTES = 15;
+    private static final Pattern SECRET = Pattern.compile(
+            "cookie:.*|(header|query):.*(auth|key|cookie).*|.*(api.?key|token|secret|session|password).*",
+            Pattern.CASE_INSENSITIVE);
+    private static final Pattern HASH = Pattern.compile("#[\\w-]{" + HASH_BYTES / 3 * 4 + "}");
+    private static final Pattern SPACE = Pattern.compile("[\\s\\p{Z}]+");
+
+    private final boolean fold;
+    private final boolean hasStandIn;
+    private final boolean[] secret;
+
+    KeyFormat(Rule rule, Map<String, String> dimensions) {
+        fold = rule.fold();
+        hasStandIn = rule.by().isEmpty() || rule.whenMissing() == WhenMissing.IP;
+        secret = new boolean[rule.by().size()];
+        for (int i = 0; i < secret.length; i++) {
+            String name = rule.by().get(i);
+            secret[i] = SECRET.matcher(name).matches()
+                    || SECRET.matcher(dimensions.getOrDefault(name, "")).matches();
+        }
+    }
+
+    /** Returns the part of a key for the value of the dimension at {@code index}, or null if that is missing. */
+    @Nullable
+    String part(int index, @Nullable String value) {
+        String part = fold && value != null ? folded(value) : value;
+        if (part == null || part.isEmpty()) {
+            return null;
+        }
+        return part.length() > LONGEST_PART || (index < secret.length && secret[index])
+                ? '#' + Digests.of(part, HASH_BYTES)
+                : part;
+    }
+
+    /** Returns whether a first part of usual length is its value, unchanged. */
+    boolean isVerbatim() {
+        return !fold && (secret.length == 0 || !secret[0]);
+    }
+
+    /** Returns the key of a direct call, or null if it is missing. */
+    @Nullable
+    Object key(@Nullable String value) {
+        return append(null, 0, value);
+    }
+
+    @Nullable
+    Object key(@Nullable String[] values) {
+        Object key = key(values.length == 0 ? null : values[0]);
+        for (int i = 1; key != null && i < values.length; i++) {
+            key = append(key, i, values[i]);
+        }
+        return key;
+    }
+
+    /** Outside HTTP there is no address to fall back on, so all calls that lack a part share one stand-in. */
+    private @Nullable Object append(@Nullable Object head, int index, @Nullable String value) {
+        String part = part(index, value);
+        return part != null || hasStandIn ? Keys.append(head, part == null ? Keys.NONE : part) : null;
+    }
+
+    /** Returns the key that configuration names, with the parts of a composite key joined by {@code |}. */
+    Object written(String text) {
+        String[] values = valuesOf(text);
+        Object key = null;
+        for (int i = 0; i < values.length; i++) {
+            key = Keys.append(key, partOrHash(i, values[i]));
+        }
+        return key == null ? Keys.NONE : key;
+    }
+
+    /** Returns the text of a {@link #written} key with a hash in place of each secret. It names the same key. */
+    String concealed(String text) {
+        String[] values = valuesOf(text);
+        for (int i = 0; i < Math.min(values.length, secret.length); i++) {
+            values[i] = secret[i] ? partOrHash(i, values[i]) : values[i];
+        }
+        return String.join("|", values);
+    }
+
+    /**
+     * Returns the key that has this text form, whose parts may also be values as requests send them.
+     *
+     * @param address turns what was typed for a client's address into a part
+     */
+    Object typed(String text, List<String> by, UnaryOperator<String> address) {
+        Object key = null;
+        int index = 0;
+        boolean standIn = false;
+        for (String escaped : text.split("\\|", -1)) {
+            String value = (String) Keys.parse(escaped);
+            if (standIn || (index < by.size() && by.get(index).equals(By.IP))) {
+                value = address.apply(value);
+            }
+            key = Keys.append(key, standIn ? value : partOrHash(index++, value));
+            standIn = !standIn && value.isEmpty();
+        }
+        return key == null ? Keys.NONE : key;
+    }
+
+    private String[] valuesOf(String text) {
+        return secret.length > 1 ? text.split("\\|", secret.length) : new String[] {text};
+    }
+
+    private String partOrHash(int index, String value) {
+        String part = HASH.matcher(value).matches() && (fold || (index < secret.length && secret[index]))
+                ? value
+                : part(index, value);
+        return part == null ? Keys.NONE : part;
+    }
+
+    private static String folded(String value) {
+        boolean plain = true;
+        for (int i = 0; plain && i < value.length(); i++) {
+            plain = value.charAt(i) > ' ' && value.charAt(i) < 127;
+        }
+        if (plain) {
+            return value.toLowerCase(Locale.ROOT);
+        }
+        String spaced =
+                SPACE.matcher(Normalizer.normalize(value, Normalizer.Form.NFKC)).replaceAll(" ");
+        return spaced.strip().toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
+    }
+}

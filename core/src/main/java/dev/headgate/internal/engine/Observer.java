@@ -1,0 +1,22 @@
+package dev.headgate.internal.engine;
+
+/** Is shown a few decisions, on the threads that make them. Rules are named as their tallies are. */
+public interface Observer {
+    /** Why a request was rejected. */
+    enum Cause {
+        WINDOW_FULL,
+        SHARE_EMPTY,
+        BANNED,
+        UNAVAILABLE,
+        MISSING_KEY
+    }
+
+    /** A request reached a rule with this key. */
+    void requested(String rule, Object key);
+
+    /** A rule rejected a request. */
+    void rejected(String rule, Object key, Cause cause, int limit, long retryNanos);
+
+    /** A decision took this long. */
+    void decided(long nanos);
+}

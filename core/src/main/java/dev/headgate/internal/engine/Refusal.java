@@ -1,0 +1,46 @@
+package dev.headgate.internal.engine;
+
+import dev.headgate.decision.Decision;
+import dev.headgate.decision.Outcome;
+import dev.headgate.rule.Rule;
+import java.time.Duration;
+import java.util.Objects;
+
+/** A request that was not allowed, and was charged to nothing. */
+record Refusal(Outcome outcome, Rule rejectedBy, int keyLimit, long retryNanos) implements Decision {
+    @Override
+    public Duration retryAfter() {
+        return Duration.ofNanos(retryNanos);
+    }
+
+    @Override
+    public int size() {
+        return 1;
+    }
+
+    @Override
+    public Rule rule(int index) {
+        Objects.checkIndex(index, 1);
+        return rejectedBy;
+    }
+
+    @Override
+    public long limit(int index) {
+        return keyLimit;
+    }
+
+    @Override
+    public long remaining(int index) {
+        return 0;
+    }
+
+    @Override
+    public long resetNanos(int index) {
+        return retryNanos;
+    }
+
+    @Override
+    public String toString() {
+        return outcome + " by " + rejectedBy.name() + ", retry after " + retryAfter();
+    }
+}

@@ -1,0 +1,261 @@
+package dev.headgate.internal.engine;
+
+import dev.headgate.decision.Decision;
+import dev.headgate.internal.share.Ticket;
+import dev.headgate.internal.share.Verdict;
+import dev.headgate.internal.window.Counter;
+import dev.headgate.time.Clock;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request that waits for the master or in a queue. It holds no thread and no charge: it attempts its admission
+ * again whenever something has changed, and once more at its deadline.
+ */
+final class Waiter {
+    /** How often the first in line looks, when the time of the next permit is not known. */
+    private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+
+    /** Timers cannot be cancelled, so a longer one would hold on to a request that has long had its answer. */
+    private static final long LONGEST_SLEEP_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+    private record Turn(Charge charge, Counter counter) {}
+
+    private final ReentrantLock lock = new ReentrantLock();
+    private final CompletableFuture<Decision> result = new CompletableFuture<>();
+    private final Charge head;
+    private final Clock clock;
+    private final Lines lines;
+    private final Patience patience;
+    private final long startedAt;
+    private final TopUps topUps;
+    private Charge obstacle;
+    private @Nullable Turn place;
+    private @Nullable CompletableFuture<?> figures;
+    private volatile long wakeAt = Long.MAX_VALUE;
+
+    private Waiter(Charge head, Charge obstacle, Patience patience) {
+        this.head = head;
+        this.obstacle = obstacle;
+        this.clock = head.limiter.clock;
+        this.lines = head.limiter.lines;
+        this.patience = patience;
+        this.startedAt = clock.nanos();
+        this.topUps = new TopUps(this, head, obstacle, startedAt + patience.longestNanos());
+    }
+
+    /** Decides a chain of charges, and blocks if it must wait. */
+    static Decision decide(Charge head, long now, Patience patience) {
+        Charge obstacle = Admission.attempt(head, now, null);
+        if (obstacle == null) {
+            return head;
+        }
+        return mayWait(obstacle, patience) ? new Waiter(head, obstacle, patience).await() : Admission.refuse(obstacle);
+    }
+
+    /** Decides a chain of charges without blocking. Cancelling the result gives up the wait. */
+    static CompletableFuture<Decision> decideAsync(Charge head, long now, Patience patience) {
+        Charge obstacle = Admission.attempt(head, now, null);
+        if (obstacle == null || !mayWait(obstacle, patience)) {
+            return CompletableFuture.completedFuture(obstacle == null ? head : Admission.refuse(obstacle));
+        }
+        return new Waiter(head, obstacle, patience).start();
+    }
+
+    /**
+     * A caller that names a cost of 0 wants to know what is left. Returns a waiter that asks the master before it
+     * decides, or null if there is nothing to ask.
+     */
+    static @Nullable Waiter inquiring(Charge head, Patience patience) {
+        Waiter waiter = null;
+        for (Charge charge = head; charge != null; charge = charge.next) {
+            if (charge.cost == 0 && charge.limiter.shares.patienceNanos() > 0) {
+                waiter = waiter != null ? waiter : new Waiter(head, charge, patience);
+                CompletableFuture<?> figure = charge.limiter.shares.inquire(charge.counter);
+                waiter.figures = waiter.figures == null ? figure : CompletableFuture.allOf(waiter.figures, figure);
+            }
+        }
+        return waiter;
+    }
+
+    static boolean mayWait(Charge obstacle, Patience patience) {
+        return obstacle.verdict == Verdict.WAIT || patience.inQueue(obstacle) > 0;
+    }
+
+    CompletableFuture<Decision> start() {
+        CompletableFuture<Decision> outer = new CompletableFuture<>();
+        begin();
+        if (result.isDone()) {
+            return result;
+        }
+        var unused = result.thenAccept(decision -> clock.callBack(() -> {
+            if (!outer.complete(decision)) {
+                decision.refund();
+            }
+        }));
+        var unusedToo = outer.whenComplete((decision, error) -> giveUp());
+        return outer;
+    }
+
+    /** Keeps its own time, so that a busy timer thread cannot stretch the wait. */
+    Decision await() {
+        begin();
+        Counter key = obstacle.counter;
+        boolean counted = patience.takesPooledThread() && !result.isDone();
+        if (counted) {
+            lines.threads.enter(key, this);
+        }
+        try {
+            while (!result.isDone()) {
+                sleep();
+            }
+        } finally {
+            if (counted) {
+                lines.threads.leave(key, this);
+            }
+        }
+        return result.join();
+    }
+
+    private void sleep() {
+        try {
+            result.get(Math.max(100_000, wakeAt - clock.nanos()), TimeUnit.NANOSECONDS);
+        } catch (TimeoutException e) {
+            step();
+        } catch (InterruptedException e) {
+            giveUp();
+            Thread.currentThread().interrupt();
+        } catch (ExecutionException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private void begin() {
+        if (figures != null) {
+            var unused = figures.whenComplete((known, failure) -> step());
+        }
+        step();
+    }
+
+    @Nullable
+    Ticket ticket(Charge charge) {
+        return topUps.ticket(charge);
+    }
+
+    /** Ends the wait with a rejection, unless it has ended. */
+    void giveUp() {
+        end(false);
+    }
+
+    /** The same, because this node has no room for more who wait. */
+    void shed() {
+        end(true);
+    }
+
+    private void end(boolean shed) {
+        lock.lock();
+        try {
+            if (!result.isDone()) {
+                finish(Admission.dismiss(obstacle, shed, POLL_NANOS));
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    void step() {
+        lock.lock();
+        try {
+            boolean again = !result.isDone();
+            while (again) {
+                again = attempt();
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Returns whether to attempt again at once. */
+    private boolean attempt() {
+        long now = clock.nanos();
+        if (figures != null && !figures.isDone()) {
+            long deadline = startedAt + Math.min(patience.longestNanos(), obstacle.limiter.shares.patienceNanos());
+            if (now < deadline) {
+                wakeBy(deadline, now);
+                return false;
+            }
+        }
+        if (place != null) {
+            place.charge.first = lines.isFirst(place.counter, this);
+        }
+        topUps.prepare(now);
+        Charge blocked = Admission.attempt(head, now, this);
+        if (blocked == null) {
+            finish(head);
+            return false;
+        }
+        obstacle = blocked;
+        if (blocked.verdict != Verdict.WAIT) {
+            topUps.end();
+            return awaitTurn(blocked, now);
+        }
+        if (topUps.ask(now)) {
+            wakeBy(topUps.deadline(), now);
+        } else {
+            shed();
+        }
+        return false;
+    }
+
+    private boolean awaitTurn(Charge blocked, long now) {
+        long deadline = startedAt + patience.inQueue(blocked);
+        boolean timeKnown = !blocked.limiter.holdsPermits && blocked.verdict == Verdict.FULL;
+        if (now >= deadline || (timeKnown && blocked.nanos > deadline - now && !blocked.limiter.refunds)) {
+            finish(Admission.refuse(blocked));
+            return false;
+        }
+        Turn wanted = new Turn(blocked, blocked.counter);
+        if (!wanted.equals(place)) {
+            leaveLine();
+            if (!lines.join(blocked.counter, this)) {
+                giveUp();
+                return false;
+            }
+            place = wanted;
+            return true;
+        }
+        if (lines.closed()) {
+            giveUp();
+            return false;
+        }
+        long next = timeKnown ? blocked.nanos : Math.min(blocked.nanos, POLL_NANOS);
+        wakeBy(blocked.first ? Math.min(deadline, now + next) : deadline, now);
+        return false;
+    }
+
+    private void wakeBy(long latest, long now) {
+        long time = Math.min(latest, now + LONGEST_SLEEP_NANOS);
+        if (time < wakeAt || wakeAt <= now) {
+            wakeAt = time;
+            clock.schedule(time - now, this::step);
+        }
+    }
+
+    private void finish(Decision decision) {
+        topUps.end();
+        leaveLine();
+        result.complete(decision);
+    }
+
+    private void leaveLine() {
+        if (place != null) {
+            place.charge.first = false;
+            lines.leave(place.counter, this);
+            place = null;
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package dev.headgate.internal.syntax;
+
+import inet.ipaddr.IPAddress;
+import inet.ipaddr.IPAddressString;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Checks the addresses and CIDR ranges of {@code trustedProxies} and {@code exempt}. */
+public final class AddressRanges {
+    // The library alone would also take "", "10.1", octal parts, wildcards and masks.
+    private static final String IPV4 = "(0|[1-9]\\d{0,2})(\\.(0|[1-9]\\d{0,2})){3}";
+    private static final Pattern PLAIN =
+            Pattern.compile("(" + IPV4 + "|[\\p{XDigit}:]{1,39}:(\\p{XDigit}{0,4}|" + IPV4 + "))(/\\d{1,3})?");
+
+    private AddressRanges() {}
+
+    /** The range without surrounding space, or a {@link SyntaxException} if it is none. */
+    public static String check(String typed) {
+        String text = Words.trim(typed);
+        IPAddress range = read(text);
+        if (range == null) {
+            throw new SyntaxException(
+                    Words.quote(text) + " is not an address or a CIDR range, such as 10.0.0.0/8 or 2001:db8::/32");
+        }
+        if (range.isPrefixed() && !range.isPrefixBlock()) {
+            throw new SyntaxException(Words.quote(text) + " is ambiguous: write " + range.toPrefixBlock()
+                    + " for the range, or " + range.withoutPrefixLength() + " for one address");
+        }
+        return text;
+    }
+
+    /** What a client at this address is counted as. */
+    public static String key(IPAddress address) {
+        // An IPv4 client keeps its address when it is mapped, or when NAT64 puts all of them into one /64.
+        if (address.isIPv6()
+                && (address.toIPv6().isIPv4Mapped() || address.toIPv6().isWellKnownIPv4Translatable())) {
+            return address.toIPv6().getEmbeddedIPv4Address().toCanonicalString();
+        }
+        // A subscriber usually owns a whole /64, and could take a fresh quota from each address in it.
+        return (address.isIPv4() ? address : address.toPrefixBlock(64)).toCanonicalString();
+    }
+
+    /** The key of the first address of a range, or null if the text is neither an address nor a range. */
+    public static @Nullable String keyOf(String text) {
+        IPAddress range = read(text);
+        return range == null ? null : key(range.getLower().withoutPrefixLength());
+    }
+
+    private static @Nullable IPAddress read(String text) {
+        return PLAIN.matcher(text).matches() ? new IPAddressString(text).getAddress() : null;
+    }
+}

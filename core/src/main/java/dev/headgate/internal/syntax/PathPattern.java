@@ -1,0 +1,100 @@
+package dev.headgate.internal.syntax;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A parsed entry of a rule's {@code paths}: {@code /login}, {@code /users/{id}}, {@code /api/*} or {@code *.pdf}.
+ * A trailing slash makes no difference, and {@code /} is the root alone.
+ *
+ * @param segments what the path's leading segments must be
+ * @param prefix whether any number of further segments, also none, may follow
+ * @param extension for {@code *.pdf}, "pdf"; such a pattern is a prefix with no segments
+ */
+public record PathPattern(
+        List<Segment> segments, boolean prefix, @Nullable String extension) {
+    private static final int LONGEST = 1000;
+    private static final Pattern VARIABLE = Pattern.compile("\\{ *([A-Za-z_][\\w.-]*) *}");
+    private static final Pattern EXTENSION = Pattern.compile("\\*\\.([^/*{}.]+)");
+    private static final Pattern NOT_IN_A_PATH = Pattern.compile("[?#;\\\\\\p{Cc}\\p{Cf}]");
+    private static final Pattern ESCAPE = Pattern.compile("%\\p{XDigit}{2}");
+    private static final Pattern RUN_TOGETHER = Pattern.compile("[,\\h]/");
+
+    /**
+     * One step of a path.
+     *
+     * @param text the decoded literal, or the variable's name
+     * @param variable whether any one segment matches
+     */
+    public record Segment(String text, boolean variable) {}
+
+    public PathPattern {
+        segments = List.copyOf(segments);
+    }
+
+    /** Parses a pattern, or throws a {@link SyntaxException} that says what is wrong with it. */
+    public static PathPattern parse(String typed) {
+        String text = Words.trim(typed);
+        refuse(text.length() > LONGEST, text, "is longer than " + LONGEST + " characters");
+        refuse(
+                NOT_IN_A_PATH.matcher(text).find(),
+                text,
+                "may hold only a path, without ? # ; \\ or control characters");
+        refuse(ESCAPE.matcher(text).find(), text, "is matched against the decoded path; write it without %-escapes");
+        refuse(RUN_TOGETHER.matcher(text).find(), text, "looks like several paths; write a list, such as [/a, /b]");
+        Matcher extension = EXTENSION.matcher(text);
+        if (extension.matches()) {
+            return new PathPattern(List.of(), true, extension.group(1));
+        }
+        refuse(!text.startsWith("/"), text, "must start with / or be one extension, such as *.pdf");
+        refuse(text.contains("//"), text, "has an empty segment");
+        boolean prefix = text.endsWith("/*");
+        List<Segment> segments = new ArrayList<>();
+        for (String part : text.substring(0, text.length() - (prefix ? 1 : 0)).split("/", -1)) {
+            if (!part.isEmpty()) {
+                Segment segment = segment(part, text);
+                refuse(segment.variable() && segments.contains(segment), text, "uses " + part + " twice");
+                segments.add(segment);
+            }
+        }
+        return new PathPattern(segments, prefix, null);
+    }
+
+    /** Whether the pattern has the template {@code {name}}. */
+    public boolean binds(String name) {
+        return segments.contains(new Segment(name, true));
+    }
+
+    /** The pattern in its usual spelling. */
+    @Override
+    public String toString() {
+        if (extension != null) {
+            return "*." + extension;
+        }
+        var text = new StringBuilder();
+        segments.forEach(s -> text.append('/').append(s.variable() ? "{" + s.text() + "}" : s.text()));
+        return prefix ? text + "/*" : text.isEmpty() ? "/" : text.toString();
+    }
+
+    private static Segment segment(String part, String text) {
+        Matcher variable = VARIABLE.matcher(part);
+        if (variable.matches()) {
+            return new Segment(variable.group(1), true);
+        }
+        refuse(part.contains("*"), text, "may have * only at its end, as /*; for any one segment write {name}");
+        refuse(part.contains("{") || part.contains("}"), text, "may have a template only as a whole segment: /{name}");
+        refuse(part.startsWith(":"), text, "would match a colon literally; for a template write {name}");
+        refuse(part.equals(".") || part.equals(".."), text, "has a . or .. segment");
+        refuse(!part.equals(Words.trim(part)), text, "has space around a segment");
+        return new Segment(part, false);
+    }
+
+    private static void refuse(boolean wrong, String text, String cause) {
+        if (wrong) {
+            throw new SyntaxException("the pattern " + Words.quote(text) + " " + cause);
+        }
+    }
+}

@@ -30,6 +30,7 @@
     <module>server</module>
     <module>examples</module>
     <module>integration-tests</module>
+    <module>simulation</module>
     <module>benchmarks</module>
   </modules>
 

@@ -36,17 +36,6 @@
       <version>8.17.0</version>
     </dependency>
     <dependency>
-      <!-- The simulation calls Redis in step with its virtual clock, which needs a blocking client. -->
-      <groupId>redis.clients</groupId>
-      <artifactId>jedis</artifactId>
-      <version>7.5.3</version>
-    </dependency>
-    <dependency>
-      <groupId>org.jfree</groupId>
-      <artifactId>jfreechart</artifactId>
-      <version>1.5.6</version>
-    </dependency>
-    <dependency>
       <groupId>dev.headgate</groupId>
       <artifactId>headgate-servlet-adapter</artifactId>
     </dependency>

@@ -38,10 +38,12 @@ build() {
   mvn -B -q -ntp -Dquick -DskipTests -pl "$1" -am package >&2
 }
 
-# run_benchmark CLASS [ARGUMENT...]: runs a main class under dev.headgate.benchmarks. JAVA_OPTS adds JVM options.
-run_benchmark() {
+# run_main MODULE CLASS [ARGUMENT...]: runs a main class under dev.headgate.MODULE. JAVA_OPTS adds JVM options.
+run_main() {
   need redis-server redis-server redis-server
   need redis-cli redis-tools redis-server
-  "${JAVA_HOME:+$JAVA_HOME/bin/}java" -Xmx4g -Djava.util.logging.config.file=benchmarks/logging.properties ${JAVA_OPTS:-} \
-    -cp 'benchmarks/target/classes:benchmarks/target/lib/*' "dev.headgate.benchmarks.$1" "${@:2}"
+  "${JAVA_HOME:+$JAVA_HOME/bin/}java" -Xmx4g -Djava.util.logging.config.file="$1/logging.properties" ${JAVA_OPTS:-} \
+    -cp "$1/target/classes:$1/target/lib/*" "dev.headgate.$1.$2" "${@:3}"
 }
+
+run_benchmark() { run_main benchmarks "$@"; }

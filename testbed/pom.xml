@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>headgate-testbed</artifactId>
-  <description>Real Redis processes and delayed links for tests and benchmarks.</description>
+  <description>Real Redis processes, delayed links, traces of visits and tables of results, for tests and benchmarks.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>

@@ -1,4 +1,4 @@
-/** Real Redis processes and delayed links on loopback, for tests and benchmarks. */
+/** Real Redis processes and delayed links on loopback, traces of visits, and tables of results. */
 @NullMarked
 package dev.headgate.testbed;
 

@@ -3,8 +3,8 @@ package dev.headgate.benchmarks.decisions;
 import dev.headgate.Headgate;
 import dev.headgate.annotations.By;
 import dev.headgate.benchmarks.load.Stopwatch;
-import dev.headgate.benchmarks.load.Table;
 import dev.headgate.config.Settings;
+import dev.headgate.testbed.Table;
 import java.lang.management.ManagementFactory;
 import java.util.stream.IntStream;
 

@@ -2,7 +2,7 @@ package dev.headgate.benchmarks.decisions;
 
 import dev.headgate.benchmarks.decisions.Jmh.Score;
 import dev.headgate.benchmarks.decisions.Variants.Variant;
-import dev.headgate.benchmarks.load.Table;
+import dev.headgate.testbed.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -1,9 +1,9 @@
 package dev.headgate.benchmarks.fleet;
 
 import dev.headgate.Headgate;
-import dev.headgate.benchmarks.load.Table;
 import dev.headgate.config.RedisSettings;
 import dev.headgate.testbed.RedisServer;
+import dev.headgate.testbed.Table;
 import java.lang.management.ManagementFactory;
 
 /** Shows what a node holds on to while ever more keys go unreported. */

@@ -5,11 +5,11 @@ import static dev.headgate.benchmarks.load.Workload.NODES;
 
 import dev.headgate.Limits;
 import dev.headgate.benchmarks.load.Stopwatch;
-import dev.headgate.benchmarks.load.Table;
 import dev.headgate.decision.Decision;
 import dev.headgate.testbed.Poll;
 import dev.headgate.testbed.RedisServer;
 import dev.headgate.testbed.StandardFleet;
+import dev.headgate.testbed.Table;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;

@@ -1,8 +1,8 @@
 package dev.headgate.benchmarks.gateway;
 
-import dev.headgate.benchmarks.load.Table;
 import dev.headgate.testbed.Child;
 import dev.headgate.testbed.Scratch;
+import dev.headgate.testbed.Table;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,9 +2,9 @@ package dev.headgate.benchmarks.gateway;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.headgate.benchmarks.load.Table;
 import dev.headgate.testbed.Child;
 import dev.headgate.testbed.Scratch;
+import dev.headgate.testbed.Table;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

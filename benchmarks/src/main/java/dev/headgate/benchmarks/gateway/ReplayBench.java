@@ -1,8 +1,8 @@
 package dev.headgate.benchmarks.gateway;
 
-import dev.headgate.benchmarks.load.Table;
 import dev.headgate.testbed.Child;
 import dev.headgate.testbed.Scratch;
+import dev.headgate.testbed.Table;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;

@@ -1,8 +1,8 @@
 package dev.headgate.benchmarks.http;
 
 import dev.headgate.benchmarks.decisions.Rate;
-import dev.headgate.benchmarks.load.Table;
 import dev.headgate.testbed.Ports;
+import dev.headgate.testbed.Table;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletRequest;

@@ -1,5 +1,6 @@
 package dev.headgate.benchmarks.load;
 
+import dev.headgate.testbed.Visit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -14,7 +15,7 @@ public record Workload(String name, List<Arrival> arrivals) {
     /** The rule that the workloads are sized for: 1,000 in any 60 s, shared by five nodes. */
     public static final int LIMIT = 1_000;
 
-    public static final int WINDOW_SECONDS = 60;
+    public static final int WINDOW_SECONDS = Visit.WINDOW_SECONDS;
     public static final int CEILING = 1_050;
     public static final int NODES = 5;
     public static final int FARTHEST = NODES - 1;

@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headgate.benchmarks.load.Visit;
 import dev.headgate.benchmarks.load.Workload;
 import dev.headgate.benchmarks.load.Workload.Arrival;
+import dev.headgate.testbed.Visit;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

@@ -1,5 +1,0 @@
-/** The real node code and the real Lua, on a virtual clock and a simulated network. One seed replays a run. */
-@NullMarked
-package dev.headgate.benchmarks.simulation;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,5 @@
 /** Rules, algorithms and decisions, made in local memory. */
-// The target of the qualified export is built later, and Micrometer has no descriptor.
+// The targets of the qualified exports are built later, and Micrometer has no descriptor.
 @SuppressWarnings({"module", "requires-transitive-automatic"})
 module dev.headgate {
     requires transitive dev.headgate.annotations;
@@ -23,18 +23,45 @@ module dev.headgate {
     exports dev.headgate.http;
     exports dev.headgate.live;
     exports dev.headgate.rule;
+    exports dev.headgate.time;
+    exports dev.headgate.internal to
+            dev.headgate.jaxrs,
+            dev.headgate.servlet,
+            dev.headgate.spring;
+    exports dev.headgate.internal.config to
+            dev.headgate.server,
+            dev.headgate.spring;
+    exports dev.headgate.internal.engine to
+            dev.headgate.server;
+    exports dev.headgate.internal.http to
+            dev.headgate.jaxrs,
+            dev.headgate.server,
+            dev.headgate.servlet,
+            dev.headgate.spring;
+    exports dev.headgate.internal.live to
+            dev.headgate.admin,
+            dev.headgate.redis;
+    exports dev.headgate.internal.monitoring to
+            dev.headgate.redis;
+    exports dev.headgate.internal.rule to
+            dev.headgate.processor,
+            dev.headgate.server;
     exports dev.headgate.internal.share to
             dev.headgate.redis;
     exports dev.headgate.internal.syntax to
             dev.headgate.admin,
+            dev.headgate.server,
             dev.headgate.spring;
-    exports dev.headgate.time;
     exports dev.headgate.internal.window to
             dev.headgate.redis;
 
-    opens dev.headgate.rule to
+    opens dev.headgate.config to
+            org.hibernate.validator;
+    opens dev.headgate.internal.rule to
             org.hibernate.validator;
     opens dev.headgate.fleet to
+            com.google.gson;
+    opens dev.headgate.internal.monitoring to
             com.google.gson;
     opens dev.headgate.live to
             com.google.gson;

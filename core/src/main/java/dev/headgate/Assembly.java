@@ -1,16 +1,17 @@
 package dev.headgate;
 
-import dev.headgate.config.ConfigFile;
 import dev.headgate.config.RedisSettings;
 import dev.headgate.config.Settings;
-import dev.headgate.http.Extensions;
 import dev.headgate.http.HttpLimiter;
+import dev.headgate.internal.config.ConfigFile;
 import dev.headgate.internal.engine.Engine;
+import dev.headgate.internal.http.Extensions;
+import dev.headgate.internal.http.RequestLimiter;
 import dev.headgate.internal.metrics.Meters;
 import dev.headgate.internal.metrics.TimedMaster;
+import dev.headgate.internal.rule.LayeredRules;
 import dev.headgate.internal.share.Master;
 import dev.headgate.rule.Rule;
-import dev.headgate.rule.RuleBook;
 import dev.headgate.time.Clock;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.ArrayDeque;
@@ -21,7 +22,7 @@ import java.util.function.Supplier;
 /** The parts of a limiter, and the order in which they start and stop. */
 final class Assembly {
     final Settings settings;
-    final RuleBook book;
+
     final Engine engine;
     final HttpLimiter http;
     final Operations operations;
@@ -38,24 +39,24 @@ final class Assembly {
             Supplier<Clock> clocks,
             MeterRegistry registry) {
         this.settings = settings;
-        book = new RuleBook(HttpLimiter.ruleCheck(settings, extensions));
+        var book = new LayeredRules(RequestLimiter.ruleCheck(settings, extensions));
         rules.forEach(book::declare);
-        book.replace(RuleBook.Layer.FILE, file.rules());
+        book.replace(LayeredRules.Layer.FILE, file.rules());
 
         RedisSettings redis = settings.redis();
         Master master = redis == null ? null : Master.open(redis);
         TimedMaster timed = master == null ? null : new TimedMaster(master);
         Clock clock = clocks.get();
-        engine = new Engine(settings, clock, timed);
+        engine = new Engine(book, settings, clock, timed);
         stops.push(engine::close);
         try {
-            Meters meters = Meters.bind(engine, registry);
+            Meters meters = new Meters(engine, registry);
             stops.push(meters::close);
-            operations = new Operations(engine, book, settings, file, clock, master);
+            operations = new Operations(engine, settings, file, clock, master);
             stops.push(operations::close);
-            http = new HttpLimiter(engine, book, settings, extensions);
-            // Compiled now, so that each rule's meters exist, and the fleet knows of it, before its first request.
-            book.current().all().forEach(engine::limiter);
+            http = new RequestLimiter(engine, settings, extensions);
+            // Published now, so that the fleet's notices find their rules.
+            engine.rules();
             engine.awaitJoined();
             operations.start(meters, timed);
         } catch (RuntimeException e) {

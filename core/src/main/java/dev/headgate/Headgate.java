@@ -1,24 +1,25 @@
 package dev.headgate;
 
-import dev.headgate.config.ConfigFile;
 import dev.headgate.config.HeaderStyle;
+import dev.headgate.config.Property;
 import dev.headgate.config.RedisSettings;
 import dev.headgate.config.Settings;
 import dev.headgate.decision.Decision;
 import dev.headgate.decision.Quota;
 import dev.headgate.health.Health;
-import dev.headgate.http.Extensions;
 import dev.headgate.http.HttpLimiter;
 import dev.headgate.http.Rejection;
 import dev.headgate.http.Reply;
 import dev.headgate.http.Request;
-import dev.headgate.internal.engine.Engine;
+import dev.headgate.internal.config.ConfigFile;
+import dev.headgate.internal.http.Extensions;
 import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.Rule;
 import dev.headgate.rule.RuleBook;
 import dev.headgate.time.Clock;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Metrics;
+import java.net.URL;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,6 +31,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,12 +63,12 @@ public final class Headgate implements AutoCloseable {
     /** One rule, with all that can be done with it. */
     public Limit limit(String rule) {
         Limit limit = limits.get(rule);
-        return limit != null ? limit : limits.computeIfAbsent(rule, name -> new Limit(parts.engine, parts.book, name));
+        return limit != null ? limit : limits.computeIfAbsent(rule, name -> Limit.of(parts.engine, name));
     }
 
     /** Prepares several rules to charge each call together, all or none. Call it once, and keep the result. */
     public Limits limits(String... rules) {
-        return Limits.of(parts.engine, parts.book, List.of(rules));
+        return Limits.of(parts.engine, List.of(rules));
     }
 
     /** Decides a call under a rule that has one counter. */
@@ -114,9 +116,19 @@ public final class Headgate implements AutoCloseable {
         return parts.engine.health();
     }
 
-    /** The rules in force, and the means to change them. */
+    /** The rules in force. {@link #operations} changes them. */
     public RuleBook rules() {
-        return parts.book;
+        return new RuleBook() {
+            @Override
+            public List<Rule> all() {
+                return List.copyOf(parts.engine.rules().rules());
+            }
+
+            @Override
+            public List<String> unused() {
+                return parts.engine.book().unused();
+            }
+        };
     }
 
     /** Live rules with their history, and the state of the fleet. */
@@ -126,11 +138,6 @@ public final class Headgate implements AutoCloseable {
 
     public Settings settings() {
         return parts.settings;
-    }
-
-    /** The counters under this limiter, for tools that are built on it. */
-    public Engine engine() {
-        return parts.engine;
     }
 
     /** This limiter as HTTP adapters use it. */
@@ -148,7 +155,7 @@ public final class Headgate implements AutoCloseable {
     public static final class Builder {
         private final List<Consumer<Settings.Builder>> changes = new ArrayList<>();
         private final List<Rule> rules = new ArrayList<>();
-        private final Extensions.Builder extensions = Extensions.builder();
+        private final Extensions extensions = new Extensions();
         private Supplier<ConfigFile> config = () -> discover(null);
         private Supplier<Clock> clock = Clock::system;
         private MeterRegistry registry = Metrics.globalRegistry;
@@ -167,20 +174,30 @@ public final class Headgate implements AutoCloseable {
             return this;
         }
 
-        /** Uses a file that has been read already. */
-        public Builder config(ConfigFile file) {
-            config = () -> file;
+        /** Reads a resource of the application. The name stands for it in messages. */
+        public Builder config(URL resource, String name) {
+            config = () -> ConfigFile.follow(resource, name);
             return this;
+        }
+
+        /**
+         * Reads what a framework has flattened into properties, in place of a file.
+         *
+         * @param sources the properties of each source. A value, or a whole list, comes from the first source that has it.
+         * @param expander replaces the framework's placeholders in a value
+         */
+        public Builder configProperties(List<List<Property>> sources, UnaryOperator<String> expander) {
+            return use(ConfigFile.of(sources, expander));
         }
 
         /** Uses this text in place of a file. */
         public Builder configText(String yaml) {
-            return config(ConfigFile.parse(yaml, "configText"));
+            return use(ConfigFile.parse(yaml, "configText"));
         }
 
         /** Looks for no file. */
         public Builder withoutConfig() {
-            return config(ConfigFile.empty());
+            return use(ConfigFile.empty());
         }
 
         public Builder rule(Rule rule) {
@@ -222,19 +239,19 @@ public final class Headgate implements AutoCloseable {
 
         /** Defines a dimension by code. A null or blank result means that the request has no value. */
         public Builder dimension(String name, Function<Request, @Nullable String> resolver) {
-            extensions.dimension(name, resolver);
+            extensions.addDimension(name, resolver);
             return this;
         }
 
         /** Defines a function that rules can name as their cost. */
         public Builder cost(String name, ToLongFunction<Request> function) {
-            extensions.cost(name, function);
+            extensions.addCost(name, function);
             return this;
         }
 
         /** Defines a degraded answer that rules can name as their fallback. */
         public Builder fallback(String name, Function<Rejection, Reply> fallback) {
-            extensions.fallback(name, fallback);
+            extensions.addFallback(name, fallback);
             return this;
         }
 
@@ -266,7 +283,12 @@ public final class Headgate implements AutoCloseable {
             ConfigFile file = config.get();
             Settings.Builder changed = file.settings().toBuilder();
             changes.forEach(change -> change.accept(changed));
-            return new Headgate(new Assembly(file, changed.build(), rules, extensions.build(), clock, registry));
+            return new Headgate(new Assembly(file, changed.build(), rules, extensions.copy(), clock, registry));
+        }
+
+        private Builder use(ConfigFile file) {
+            config = () -> file;
+            return this;
         }
 
         private static ConfigFile discover(@Nullable String location) {

@@ -1,96 +1,155 @@
 package dev.headgate;
 
+import static dev.headgate.internal.engine.Chain.RULE_COST;
+import static dev.headgate.internal.engine.Patience.AS_RULED;
+
 import dev.headgate.decision.Decision;
 import dev.headgate.decision.Quota;
+import dev.headgate.internal.engine.Chain;
+import dev.headgate.internal.engine.Derived;
 import dev.headgate.internal.engine.Engine;
-import dev.headgate.internal.engine.Limiter;
+import dev.headgate.internal.engine.KeyParts;
+import dev.headgate.internal.engine.Patience;
+import dev.headgate.internal.engine.Waiter;
+import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.Rule;
-import dev.headgate.rule.RuleBook;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletionStage;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One rule, for any resource. Keep it in a field: it is safe to share, and follows changes to the rule.
  *
- * <p>A composite key has one part for each entry of the rule's {@code by}, in that order. A null or empty part is
- * missing: {@code whenMissing} skips or rejects it, and by default all such calls share one counter.
+ * <p>A composite key has one part for each entry of the rule's {@code by}, in that order; any other number is an
+ * {@link IllegalArgumentException}. A null or blank part is missing: {@code whenMissing} skips or rejects it, and by
+ * default all such calls share one counter.
  */
 public final class Limit {
-    private static final String[] NO_KEY = {};
+    private static final int MOST_PARTS = 8;
 
-    private final Compiled<Limiter> limiter;
+    private final Engine engine;
+    private final String name;
 
-    Limit(Engine engine, RuleBook book, String name) {
-        limiter = new Compiled<>(book, () -> engine.limiter(book.use(name)));
+    /** By the number of a key's parts. */
+    private final List<Derived<Chain<Object>>> chains;
+
+    private final Derived<Chain<Object>> noPart;
+    private final Derived<Chain<Object>> onePart;
+    private final @Nullable String plan;
+
+    private Limit(Engine engine, String name, List<Derived<Chain<Object>>> chains, @Nullable String plan) {
+        this.engine = engine;
+        this.name = name;
+        this.chains = chains;
+        this.noPart = chains.get(0);
+        this.onePart = chains.get(1);
+        this.plan = plan;
+    }
+
+    static Limit of(Engine engine, String name) {
+        engine.book().use(name);
+        var chains = IntStream.rangeClosed(0, MOST_PARTS)
+                .mapToObj(KeyParts::new)
+                .map(parts -> engine.derive(rules -> {
+                    try {
+                        engine.book().use(name, parts);
+                    } catch (ConfigException e) {
+                        throw new IllegalArgumentException(e.getMessage(), e);
+                    }
+                    return rules.chain(List.of(name), parts);
+                }));
+        return new Limit(engine, name, chains.toList(), null);
+    }
+
+    /** The same rule for keys on this plan. Without it, a key stays on the plan that this node last saw it with. */
+    public Limit forPlan(@Nullable String plan) {
+        return new Limit(engine, name, chains, Objects.requireNonNullElse(plan, ""));
     }
 
     /** The rule now in force. */
     public Rule rule() {
-        return limiter.get().rule();
+        return engine.book().use(name);
     }
 
     /** Decides a call under a rule that has one counter. */
     public Decision tryAcquire() {
-        return limiter.get().acquire(NO_KEY, Limiter.RULE_COST);
+        return Waiter.await(noPart.get().attempt(plan == null ? "" : new String[] {plan}, RULE_COST, AS_RULED));
     }
 
     /** Decides a call. It waits only for the rule's own {@code queue}, or briefly for the master. */
     public Decision tryAcquire(@Nullable String key) {
-        return limiter.get().acquire(key, Limiter.RULE_COST);
+        return Waiter.await(onePart.get().attempt(call(key), RULE_COST, AS_RULED));
     }
 
     /** Decides a call that uses {@code cost} in place of the rule's cost. */
     public Decision tryAcquire(@Nullable String key, long cost) {
-        return limiter.get().acquire(key, checked(cost));
+        return Waiter.await(onePart.get().attempt(call(key), checked(cost), AS_RULED));
     }
 
     /** Decides a call with a composite key. */
     public Decision tryAcquire(List<? extends @Nullable String> key) {
-        return limiter.get().acquire(parts(key), Limiter.RULE_COST);
+        return Waiter.await(chain(key).get().attempt(call(key), RULE_COST, AS_RULED));
     }
 
     /** Decides a call with a composite key and a cost of its own. */
     public Decision tryAcquire(List<? extends @Nullable String> key, long cost) {
-        return limiter.get().acquire(parts(key), checked(cost));
+        return Waiter.await(chain(key).get().attempt(call(key), checked(cost), AS_RULED));
     }
 
     /** Waits in line for up to the timeout. An interrupt ends the wait with a rejection, and stays set. */
     public Decision acquire(@Nullable String key, Duration timeout) {
-        return limiter.get().acquire(new String[] {key}, Limiter.RULE_COST, timeout);
+        return Waiter.await(onePart.get().attempt(call(key), RULE_COST, Patience.inQueueFor(timeout)));
     }
 
     /** Waits in line for a key of any number of parts, with a cost of its own. */
     public Decision acquire(List<? extends @Nullable String> key, long cost, Duration timeout) {
-        return limiter.get().acquire(parts(key), checked(cost), timeout);
+        return Waiter.await(chain(key).get().attempt(call(key), checked(cost), Patience.inQueueFor(timeout)));
     }
 
     /** Waits in line without holding a thread. A timeout is a rejection; cancelling the future leaves the line. */
     public CompletionStage<Decision> acquireAsync(@Nullable String key, Duration timeout) {
-        return limiter.get().acquireAsync(new String[] {key}, Limiter.RULE_COST, timeout);
+        return Waiter.future(onePart.get().attempt(call(key), RULE_COST, Patience.inQueueFor(timeout)));
     }
 
     /** Waits in line without holding a thread, for a key of any number of parts, with a cost of its own. */
     public CompletionStage<Decision> acquireAsync(List<? extends @Nullable String> key, long cost, Duration timeout) {
-        return limiter.get().acquireAsync(parts(key), checked(cost), timeout);
+        return Waiter.future(chain(key).get().attempt(call(key), checked(cost), Patience.inQueueFor(timeout)));
     }
 
-    /** What a key has left, without spending any of it. In a fleet it waits for the master's figure. */
+    /** What a key has left under the rule or its pace, whichever is tighter. In a fleet it waits for the master's figure. */
     public Quota quota(String... key) {
-        return limiter.get().quota(key);
+        List<String> parts = Arrays.asList(key);
+        return chain(parts).get().quota(call(parts));
     }
 
     /** Forgets a key's usage and ban: on this node at once, and in the fleet by the time that the result completes. */
     public CompletionStage<Void> reset(String... key) {
-        return limiter.get().reset(key);
+        List<String> parts = Arrays.asList(key);
+        return chain(parts).get().reset(call(parts));
     }
 
-    private static String[] parts(List<? extends @Nullable String> key) {
-        return key.toArray(NO_KEY);
+    private Derived<Chain<Object>> chain(List<?> key) {
+        if (key.size() > MOST_PARTS) {
+            throw new IllegalArgumentException("A key has at most " + MOST_PARTS + " parts, not " + key.size());
+        }
+        return chains.get(key.size());
     }
 
-    private static long checked(long cost) {
+    private Object call(@Nullable String key) {
+        return plan != null ? new String[] {key, plan} : key == null ? "" : key;
+    }
+
+    private Object call(List<? extends @Nullable String> key) {
+        @Nullable String[] call = key.toArray(new String[key.size() + 1]);
+        call[key.size()] = plan;
+        return call;
+    }
+
+    static long checked(long cost) {
         if (cost < 0) {
             throw new IllegalArgumentException("A cost cannot be negative: " + cost);
         }

@@ -3,22 +3,20 @@ package dev.headgate;
 import dev.headgate.annotations.By;
 import dev.headgate.decision.Decision;
 import dev.headgate.internal.engine.Chain;
-import dev.headgate.internal.engine.Effort;
+import dev.headgate.internal.engine.Derived;
 import dev.headgate.internal.engine.Engine;
-import dev.headgate.internal.engine.KeyReader;
-import dev.headgate.internal.engine.Source;
+import dev.headgate.internal.engine.NamedValues;
+import dev.headgate.internal.engine.Patience;
+import dev.headgate.internal.engine.Waiter;
+import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.internal.syntax.Dimensions;
 import dev.headgate.internal.syntax.SyntaxException;
-import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.ConfigException;
-import dev.headgate.rule.Field;
 import dev.headgate.rule.Rule;
-import dev.headgate.rule.RuleBook;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
-import java.util.function.Predicate;
-import java.util.function.ToLongFunction;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,32 +31,46 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Limits {
     private final Engine engine;
-    private final RuleBook book;
     private final List<String> names;
-    private final List<String> dimensions;
+    private final NamedValues reader;
     private final int arity;
-    private final Compiled<Chain<@Nullable String[]>> plan;
+    private final Derived<Chain<@Nullable String[]>> chain;
+    private final AtomicBoolean reordered = new AtomicBoolean();
 
-    private Limits(Engine engine, RuleBook book, List<String> names, List<String> dimensions) {
+    private Limits(Engine engine, List<String> names, List<String> dimensions) {
         this.engine = engine;
-        this.book = book;
         this.names = names;
-        this.dimensions = dimensions;
+        this.reader = new NamedValues(dimensions);
         this.arity = dimensions.size();
-        var arguments = new Arguments(dimensions);
-        this.plan = new Compiled<>(
-                book,
-                () -> engine.plan(
-                        names.stream().map(book::use).map(arguments::check).toList(), arguments));
+        for (String name : names) {
+            ResolvedRule rule = engine.book().use(name);
+            dimensionsOf(rule).forEach(dimension -> reader.require(rule, dimension));
+            reader.accept(rule);
+        }
+        use();
+        this.chain = engine.derive(rules -> {
+            use();
+            return rules.chain(names, reader);
+        });
     }
 
-    static Limits of(Engine engine, RuleBook book, List<String> names) {
-        List<String> dimensions = names.stream()
-                .map(book::use)
-                .flatMap(Limits::dimensionsOf)
-                .distinct()
-                .toList();
-        return new Limits(engine, book, names, dimensions);
+    static Limits of(Engine engine, List<String> names) {
+        if (names.isEmpty()) {
+            throw new IllegalArgumentException("Name at least one rule");
+        }
+        return new Limits(
+                engine,
+                names,
+                names.stream()
+                        .map(engine.book()::use)
+                        .flatMap(Limits::dimensionsOf)
+                        .distinct()
+                        .toList());
+    }
+
+    /** From now on, a change of the rules that these calls could not follow is refused. */
+    private void use() {
+        names.forEach(name -> engine.book().use(name, reader));
     }
 
     /**
@@ -68,11 +80,15 @@ public final class Limits {
      */
     public Limits by(String... dimensions) {
         try {
-            return new Limits(
+            var limits = new Limits(
                     engine,
-                    book,
                     names,
                     Arrays.stream(dimensions).map(Dimensions::normalise).toList());
+            // Unless it is called itself, this one was only a step on the way.
+            if (!reordered.getAndSet(true)) {
+                names.forEach(name -> engine.book().release(name, reader));
+            }
+            return limits;
         } catch (SyntaxException e) {
             throw new ConfigException(String.valueOf(e.getMessage()));
         }
@@ -80,59 +96,33 @@ public final class Limits {
 
     /** What {@link #tryAcquire} takes. Unless {@link #by} says otherwise, the order in which the rules name them. */
     public List<String> dimensions() {
-        return dimensions;
+        return reader.dimensions();
     }
 
     /** Decides a call, given a value for each of the {@link #dimensions()}; null if it has none. */
     public Decision tryAcquire(@Nullable String... values) {
-        return plan.get().decide(checked(values));
+        return Waiter.await(attempt(values, Chain.RULE_COST));
+    }
+
+    /** Decides a call that uses {@code cost} in place of each rule's cost. */
+    public Decision tryAcquire(long cost, @Nullable String... values) {
+        return Waiter.await(attempt(values, Limit.checked(cost)));
     }
 
     /** Decides a call without blocking, also where a rule has a {@code queue} or is exact. */
     public CompletionStage<Decision> tryAcquireAsync(@Nullable String... values) {
-        return plan.get().decideAsync(checked(values));
+        return Waiter.future(attempt(values, Chain.RULE_COST));
     }
 
-    private @Nullable String[] checked(@Nullable String[] values) {
-        if (values.length != arity) {
+    private Decision attempt(@Nullable String[] call, long cost) {
+        if (call.length != arity) {
             throw new IllegalArgumentException(
-                    "Expected a value for each of " + dimensions + ", but got " + values.length);
+                    "Expected a value for each of " + dimensions() + ", but got " + call.length);
         }
-        return values;
+        return chain.get().attempt(call, cost, Patience.AS_RULED);
     }
 
     private static Stream<String> dimensionsOf(Rule rule) {
         return Stream.concat(rule.by().stream(), rule.planLimits().isEmpty() ? Stream.empty() : Stream.of(By.PLAN));
-    }
-
-    /** Reads dimensions from a call's arguments. There is no HTTP request, and so no client address. */
-    private record Arguments(List<String> dimensions) implements KeyReader<@Nullable String[]> {
-        Rule check(Rule rule) {
-            dimensionsOf(rule)
-                    .filter(name -> !dimensions.contains(name))
-                    .findFirst()
-                    .ifPresent(name -> {
-                        throw rule.problem(
-                                Field.BY, "needs " + Words.quote(name) + ", but the call gives only " + dimensions);
-                    });
-            return rule;
-        }
-
-        @Override
-        public Source<@Nullable String[]> dimension(String name) {
-            int position = dimensions.indexOf(name);
-            return new Source<>(position < 0 ? values -> null : values -> values[position], Effort.HEADER);
-        }
-
-        @Override
-        public ToLongFunction<@Nullable String[]> cost(String function) {
-            throw new ConfigException("the cost function " + Words.quote(function)
-                    + " reads an HTTP request; call its rule alone, and pass the cost");
-        }
-
-        @Override
-        public Predicate<@Nullable String[]> within(List<String> addressRanges) {
-            return values -> false;
-        }
     }
 }

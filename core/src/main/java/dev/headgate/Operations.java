@@ -1,20 +1,19 @@
 package dev.headgate;
 
-import dev.headgate.config.ConfigFile;
 import dev.headgate.config.Settings;
-import dev.headgate.fleet.Board;
 import dev.headgate.fleet.KeyUsage;
-import dev.headgate.fleet.Monitor;
 import dev.headgate.fleet.Overview;
 import dev.headgate.health.Health;
+import dev.headgate.internal.config.ConfigFile;
 import dev.headgate.internal.engine.Engine;
+import dev.headgate.internal.live.RuleUpdates;
 import dev.headgate.internal.metrics.Meters;
 import dev.headgate.internal.metrics.TimedMaster;
+import dev.headgate.internal.monitoring.Board;
+import dev.headgate.internal.monitoring.Monitor;
 import dev.headgate.internal.share.Master;
 import dev.headgate.live.Governance;
-import dev.headgate.live.RuleUpdates;
 import dev.headgate.live.StoreException;
-import dev.headgate.rule.RuleBook;
 import dev.headgate.time.Clock;
 import java.lang.System.Logger.Level;
 import java.util.List;
@@ -26,18 +25,18 @@ public final class Operations {
 
     private final Background background = new Background();
     private final Engine engine;
-    private final RuleBook book;
+
     private final Monitor monitor;
     private final RuleUpdates updates;
 
-    Operations(Engine engine, RuleBook book, Settings settings, ConfigFile file, Clock clock, @Nullable Master master) {
+    Operations(Engine engine, Settings settings, ConfigFile file, Clock clock, @Nullable Master master) {
         Board.Keeper host = master instanceof Board.Keeper capable ? capable : null;
         this.engine = engine;
-        this.book = book;
-        monitor = new Monitor(engine, book, settings.region(), clock, host == null ? null : host.board());
+
+        monitor = new Monitor(engine, settings.region(), clock, host == null ? null : host.board());
         String name = "node " + monitor.id() + " in " + settings.region();
-        var node = new RuleUpdates.NodeServices(name, clock, background, monitor::key, this::rulesChanged);
-        updates = new RuleUpdates(node, book, settings, file, host == null ? null : host.store());
+        var node = new RuleUpdates.NodeServices(name, clock, background, monitor::key, monitor::rulesChanged);
+        updates = new RuleUpdates(node, engine.book(), settings, file, host == null ? null : host.store());
     }
 
     /** Changes the live rules, resets keys, and keeps the audit log. */
@@ -72,10 +71,7 @@ public final class Operations {
 
     /** Takes on the stored live rules before the first request, unless Redis is down, and starts the upkeep. */
     void start(Meters meters, @Nullable TimedMaster master) {
-        meters.addOperations(monitor, this::version, () -> problems().size());
-        if (master != null) {
-            meters.addSharing(master, monitor);
-        }
+        meters.bind(monitor, this::version, () -> problems().size(), master);
         if (engine.health().state() != Health.State.DISCONNECTED) {
             try {
                 updates.catchUp();
@@ -101,11 +97,5 @@ public final class Operations {
         if (background.close()) {
             monitor.withdraw();
         }
-    }
-
-    /** Compiles now, so that each rule's meters exist, and the fleet knows of it, before its first request. */
-    private void rulesChanged() {
-        book.current().all().forEach(engine::limiter);
-        monitor.rulesChanged();
     }
 }

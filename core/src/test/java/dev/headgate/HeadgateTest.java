@@ -5,12 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headgate.annotations.By;
-import dev.headgate.config.ConfigFile;
 import dev.headgate.decision.Decision;
 import dev.headgate.health.Health;
+import dev.headgate.internal.config.ConfigFile;
+import dev.headgate.internal.http.RequestLimiter;
+import dev.headgate.internal.rule.LayeredRules;
 import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.Rule;
-import dev.headgate.rule.RuleBook;
 import dev.headgate.time.FakeClock;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -113,17 +114,18 @@ class HeadgateTest {
         Limit user = headgate.limit("user");
         Limits both = headgate.limits("site", "user");
         assertThat(admitted(9, () -> user.tryAcquire("ann"))).isEqualTo(3);
-        change(RuleBook.Layer.LIVE, "{name: user, limit: 5}");
+        change(LayeredRules.Layer.LIVE, "{name: user, limit: 5}");
         assertThat(admitted(9, () -> user.tryAcquire("ann"))).isEqualTo(2);
-        change(RuleBook.Layer.LIVE, "{name: user, limit: 6}");
+        change(LayeredRules.Layer.LIVE, "{name: user, limit: 6}");
         assertThat(admitted(9, () -> both.tryAcquire("ann"))).isEqualTo(1);
     }
 
     @Test
     void aChangeCannotBreakCallsThatAreInUse() {
         Limits both = headgate.limits("site", "user");
-        assertThatThrownBy(() -> change(RuleBook.Layer.FILE, "")).hasMessageContaining("calls it by name");
-        change(RuleBook.Layer.LIVE, "{name: user, by: [user, device]}");
+        assertThatThrownBy(() -> change(LayeredRules.Layer.FILE, "")).hasMessageContaining("calls it by name");
+        assertThatThrownBy(() -> change(LayeredRules.Layer.LIVE, "{name: user, by: [user, device]}"))
+                .hasMessageContaining("needs 'device'");
         assertThat(admitted(9, () -> both.tryAcquire("ann"))).isEqualTo(3);
     }
 
@@ -178,7 +180,7 @@ class HeadgateTest {
         assertThatThrownBy(builder::build)
                 .hasMessageContainingAll("line 5", "by: the dimension 'tenant' is not defined");
         try (Headgate defined = builder.dimension(By.TENANT, "header:X-Tenant").build()) {
-            assertThat(defined.rules().current().all()).hasSize(1);
+            assertThat(defined.rules().all()).hasSize(1);
         }
     }
 
@@ -202,8 +204,10 @@ class HeadgateTest {
                 .hasMessageContaining("headgate-redis-sync is not on the class path");
     }
 
-    private void change(RuleBook.Layer layer, String rules) {
-        headgate.rules()
+    private void change(LayeredRules.Layer layer, String rules) {
+        RequestLimiter.of(headgate.http())
+                .engine()
+                .book()
                 .replace(
                         layer,
                         ConfigFile.parse("rules: [" + rules + "]", "change").rules());

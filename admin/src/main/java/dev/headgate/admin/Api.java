@@ -12,7 +12,6 @@ import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
-import java.util.stream.Stream;
 
 /** The operations of openapi.yaml. Each gives a value that is sent as JSON, or an {@link Asset}. */
 final class Api {
@@ -29,13 +28,12 @@ final class Api {
 
     private record Rules(Release release, Release.Stage stage, List<Effective> effective, List<String> problems) {}
 
-    private final Headgate headgate;
     private final Operations operations;
     private final Governance governance;
     private final List<Operation> all;
 
     Api(Headgate headgate) {
-        this.headgate = headgate;
+
         this.operations = headgate.operations();
         this.governance = operations.governance();
         this.all = List.of(
@@ -76,9 +74,8 @@ final class Api {
 
     private Object rules() {
         Release release = governance.latest();
-        List<Effective> effective = headgate.rules().current().all().stream()
-                .flatMap(rule -> Stream.concat(Stream.of(rule), Stream.ofNullable(rule.canary())))
-                .map(rule -> new Effective(rule.label(), governance.fieldsOf(rule)))
+        List<Effective> effective = governance.rulesInForce().entrySet().stream()
+                .map(rule -> new Effective(rule.getKey(), rule.getValue()))
                 .toList();
         return new Rules(release, governance.stageOf(release), effective, operations.problems());
     }

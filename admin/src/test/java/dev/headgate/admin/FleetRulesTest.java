@@ -6,8 +6,9 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.headgate.annotations.Algorithm;
 import dev.headgate.fleet.KeyUsage.Holding;
-import dev.headgate.fleet.Pulse.Status;
+import dev.headgate.fleet.Overview.Status;
 import dev.headgate.internal.engine.KeyView;
+import dev.headgate.internal.http.RequestLimiter;
 import dev.headgate.live.Action;
 import dev.headgate.live.AuditEntry;
 import dev.headgate.live.Governance;
@@ -147,9 +148,9 @@ class FleetRulesTest {
     @Test
     void aNodeThatCannotFollowAReleaseKeepsItsRulesAndSaysSo() {
         // Only this node's code has the rule, whose burst needs a token bucket.
-        sites.far()
-                .headgate
-                .rules()
+        RequestLimiter.of(sites.far().headgate.http())
+                .engine()
+                .book()
                 .declare(Rule.named("own")
                         .limit(5)
                         .per("1m")
@@ -200,13 +201,13 @@ class FleetRulesTest {
                 "every node has forgotten the key",
                 () -> sites.all.stream()
                         .allMatch(site -> new KeyView(
-                                                site.headgate
+                                                RequestLimiter.of(site.headgate.http())
                                                         .engine()
-                                                        .limiter(site.headgate
-                                                                .limit("small")
-                                                                .rule()),
+                                                        .rules()
+                                                        .named("small"),
+                                                "small",
                                                 "bob")
-                                        .state()
+                                        .local()
                                         .used()
                                 == 0));
     }

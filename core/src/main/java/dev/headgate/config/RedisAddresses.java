@@ -1,5 +1,6 @@
 package dev.headgate.config;
 
+import dev.headgate.internal.config.Checks;
 import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.ConfigException;
 import java.net.URI;

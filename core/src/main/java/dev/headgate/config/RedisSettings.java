@@ -1,11 +1,16 @@
 package dev.headgate.config;
 
+import dev.headgate.internal.config.Checks;
 import dev.headgate.internal.syntax.Durations;
+import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.ConfigException;
+import jakarta.validation.constraints.Pattern;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.hibernate.validator.constraints.Range;
+import org.hibernate.validator.constraints.time.DurationMin;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,7 +70,11 @@ public record RedisSettings(
 
     /** Builds {@link RedisSettings}. A bad value throws {@link ConfigException} at once. */
     public static final class Builder {
+        private static final String POSITIVE = "must be at least 1ms";
+
+        @Pattern(regexp = Checks.LABEL, message = Checks.NO_LABEL)
         private String namespace = "";
+
         private @Nullable String master;
         private @Nullable String replica;
         private List<String> sentinels = List.of();
@@ -75,18 +84,30 @@ public record RedisSettings(
         private @Nullable String password;
         private @Nullable String redissonConfig;
         private @Nullable Object client;
-        private int expectedNodes = 1;
+
+        @Range(min = 1, max = 10_000, message = "must be between 1 and 10000")
+        private long expectedNodes = 1;
+
         private Duration maxWait = Duration.ofSeconds(3);
+
+        @DurationMin(millis = 1, message = POSITIVE)
         private Duration slowCall = Duration.ofMillis(200);
+
+        @DurationMin(millis = 1, message = POSITIVE)
         private Duration exactTimeout = Duration.ofSeconds(3);
+
+        @DurationMin(millis = 1, message = POSITIVE)
         private Duration reportInterval = Duration.ofSeconds(5);
+
+        @DurationMin(millis = 1, message = POSITIVE)
         private Duration lease = Duration.ofSeconds(30);
+
         private Duration coolDown = Duration.ofMinutes(1);
 
         private Builder() {}
 
         public Builder namespace(String namespace) {
-            this.namespace = Checks.label("namespace", namespace);
+            this.namespace = Checks.valid(this, "namespace", Words.trim(namespace));
             return this;
         }
 
@@ -144,7 +165,7 @@ public record RedisSettings(
         }
 
         public Builder expectedNodes(long expectedNodes) {
-            this.expectedNodes = (int) Checks.between("expectedNodes", expectedNodes, 1, 10_000);
+            this.expectedNodes = Checks.valid(this, "expectedNodes", expectedNodes);
             return this;
         }
 
@@ -154,22 +175,22 @@ public record RedisSettings(
         }
 
         public Builder slowCall(Duration slowCall) {
-            this.slowCall = positive("slowCall", slowCall);
+            this.slowCall = duration("slowCall", slowCall);
             return this;
         }
 
         public Builder exactTimeout(Duration exactTimeout) {
-            this.exactTimeout = positive("exactTimeout", exactTimeout);
+            this.exactTimeout = duration("exactTimeout", exactTimeout);
             return this;
         }
 
         public Builder reportInterval(Duration reportInterval) {
-            this.reportInterval = positive("reportInterval", reportInterval);
+            this.reportInterval = duration("reportInterval", reportInterval);
             return this;
         }
 
         public Builder lease(Duration lease) {
-            this.lease = positive("lease", lease);
+            this.lease = duration("lease", lease);
             return this;
         }
 
@@ -209,7 +230,7 @@ public record RedisSettings(
                     password,
                     redissonConfig,
                     client,
-                    expectedNodes,
+                    (int) expectedNodes,
                     maxWait,
                     slowCall,
                     exactTimeout,
@@ -224,13 +245,8 @@ public record RedisSettings(
                     .toList();
         }
 
-        private static Duration duration(String field, Duration value) {
-            return Checks.field(field, () -> Durations.check(value));
-        }
-
-        private static Duration positive(String field, Duration value) {
-            Checks.require(!value.isZero(), field, "must be at least 1ms");
-            return duration(field, value);
+        private Duration duration(String field, Duration value) {
+            return Checks.valid(this, field, Checks.field(field, () -> Durations.check(value)));
         }
     }
 }

@@ -1,15 +1,18 @@
 package dev.headgate.config;
 
 import dev.headgate.annotations.By;
+import dev.headgate.internal.config.Checks;
 import dev.headgate.internal.syntax.AddressRanges;
 import dev.headgate.internal.syntax.Dimensions;
 import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.ConfigException;
+import jakarta.validation.constraints.Pattern;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.hibernate.validator.constraints.Range;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,14 +61,21 @@ public record Settings(
 
     /** Builds {@link Settings}. A bad value throws {@link ConfigException} at once. */
     public static final class Builder {
+        @Pattern(regexp = Checks.LABEL, message = Checks.NO_LABEL)
         private String region = "default";
+
         private List<String> trustedProxies = List.of();
         private String forwardedHeader = "X-Forwarded-For";
         private final Map<String, String> dimensions =
                 new HashMap<>(Map.of(By.USER, PRINCIPAL, By.API_KEY, By.HEADER + "X-API-Key"));
+
+        @Range(min = 1, max = MOST_KEYS, message = "must be between 1 and " + MOST_KEYS)
         private long maxKeys =
                 Math.min(MOST_KEYS, Runtime.getRuntime().maxMemory() / HEAP_SHARE_DIVISOR / BYTES_PER_KEY);
-        private int maxBlockedThreads = 128;
+
+        @Range(min = 1, max = 1_000_000, message = "must be between 1 and 1000000")
+        private long maxBlockedThreads = 128;
+
         private HeaderStyle headers = HeaderStyle.STANDARD;
         private @Nullable Path history;
         private @Nullable RedisSettings redis;
@@ -73,7 +83,7 @@ public record Settings(
         private Builder() {}
 
         public Builder region(String region) {
-            this.region = Checks.label("region", region);
+            this.region = Checks.valid(this, "region", Words.trim(region));
             return this;
         }
 
@@ -112,13 +122,13 @@ public record Settings(
 
         /** By default, what fits a quarter of the heap at 800 bytes a key, which covers the busiest. */
         public Builder maxKeys(long maxKeys) {
-            this.maxKeys = Checks.between("maxKeys", maxKeys, 1, MOST_KEYS);
+            this.maxKeys = Checks.valid(this, "maxKeys", maxKeys);
             return this;
         }
 
         /** Keep it well below the container's pool, which is 200 by default in Jetty and Tomcat. */
         public Builder maxBlockedThreads(long threads) {
-            this.maxBlockedThreads = (int) Checks.between("maxBlockedThreads", threads, 1, 1_000_000);
+            this.maxBlockedThreads = Checks.valid(this, "maxBlockedThreads", threads);
             return this;
         }
 
@@ -145,7 +155,7 @@ public record Settings(
                     forwardedHeader,
                     dimensions,
                     maxKeys,
-                    maxBlockedThreads,
+                    (int) maxBlockedThreads,
                     headers,
                     history,
                     redis);
@@ -154,15 +164,13 @@ public record Settings(
 
     /** A builder that starts from these settings. */
     public Builder toBuilder() {
-        Builder builder = builder()
-                .region(region)
-                .trustedProxies(trustedProxies)
-                .maxKeys(maxKeys)
-                .maxBlockedThreads(maxBlockedThreads);
-        dimensions.forEach(builder::dimension);
-        return builder.forwardedHeader(forwardedHeader)
-                .headers(headers)
-                .history(history)
-                .redis(redis);
+        Builder builder = builder().headers(headers).history(history).redis(redis);
+        builder.region = region;
+        builder.trustedProxies = trustedProxies;
+        builder.forwardedHeader = forwardedHeader;
+        builder.dimensions.putAll(dimensions);
+        builder.maxKeys = maxKeys;
+        builder.maxBlockedThreads = maxBlockedThreads;
+        return builder;
     }
 }

@@ -1,4 +1,4 @@
-/** Settings, and reading them and rules from headgate.yaml. */
+/** Everything in headgate.yaml but the rules. */
 @NullMarked
 package dev.headgate.config;
 

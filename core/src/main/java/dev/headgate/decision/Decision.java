@@ -14,7 +14,7 @@ public interface Decision extends AutoCloseable {
     /** Returns how the request was decided. */
     Outcome outcome();
 
-    /** Returns how long to wait before trying again; zero if the request was allowed. */
+    /** Returns how long to wait before trying again; zero if the request was allowed, or no wait would help. */
     default Duration retryAfter() {
         return Duration.ZERO;
     }
@@ -27,14 +27,21 @@ public interface Decision extends AutoCloseable {
     /** Returns how many enforced rules applied. A rejection lists only the rule that rejected. */
     int size();
 
-    /** Returns one of the rules that applied. */
+    /**
+     * Returns one of the rules that applied. Rules change while a program runs, so this and the figures below take any
+     * index: after the enforced rules come those in shadow mode, and past them nothing is limited.
+     */
     Rule rule(int index);
 
     /** Returns that rule's limit for this key; for a token bucket, its burst. */
-    long limit(int index);
+    default long limit(int index) {
+        return Long.MAX_VALUE;
+    }
 
     /** Returns how much of that limit is left. In a fleet this is the node's best knowledge. */
-    long remaining(int index);
+    default long remaining(int index) {
+        return Long.MAX_VALUE;
+    }
 
     /** Returns false if {@link #remaining} lacks the other nodes' usage of a window of an hour or more. */
     default boolean knowsRemaining(int index) {
@@ -42,7 +49,9 @@ public interface Decision extends AutoCloseable {
     }
 
     /** Returns how long it takes until more of that limit is available. */
-    long resetNanos(int index);
+    default long resetNanos(int index) {
+        return 0;
+    }
 
     /** Returns whether {@link #complete} has anything to do. */
     default boolean needsCompletion() {

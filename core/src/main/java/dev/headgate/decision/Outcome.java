@@ -9,5 +9,7 @@ public enum Outcome {
     /** It cannot be judged now: Redis is out of reach and the rule denies, or it cannot wait for its answer. */
     UNAVAILABLE,
     /** It lacks a key that its rule requires. */
-    MISSING_KEY
+    MISSING_KEY,
+    /** It costs more than its limit ever allows, so no retry can succeed. */
+    TOO_COSTLY
 }

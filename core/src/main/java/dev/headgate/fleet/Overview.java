@@ -1,21 +1,11 @@
 package dev.headgate.fleet;
 
-import dev.headgate.fleet.Pulse.HotKey;
-import dev.headgate.fleet.Pulse.Rejection;
-import dev.headgate.fleet.Pulse.Series;
-import dev.headgate.fleet.Pulse.Status;
-import dev.headgate.fleet.Pulse.Trial;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
+import java.time.Instant;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The pulses of all nodes, merged.
+ * What all nodes say of themselves, merged.
  *
  * @param problem why it shows only this node, if so
  */
@@ -26,79 +16,53 @@ public record Overview(
         List<Series> traffic,
         List<Trial> canary,
         List<HotKey> hotKeys,
-        List<Rejection> rejections) {
-    private static final int PERIODS_TO_SILENCE = 4;
-    private static final int MOST_REJECTIONS = 500;
-
-    record Heard(Pulse pulse, long ageMillis) {
-        /** Ages come from the master's clock, so the nodes' clocks need not agree. A pulse may be half a period late. */
-        int periodsMissed() {
-            return (int) Math.max(0, (ageMillis - Monitor.PERIOD_MILLIS / 2) / Monitor.PERIOD_MILLIS);
+        List<RejectedKey> rejections) {
+    /**
+     * A node's health.
+     *
+     * @param state a state of {@link dev.headgate.health.Health}, or {@code silent}
+     * @param version the version of the live rules that it follows
+     * @param problems why its file or the latest release is not in force
+     */
+    public record Status(
+            String id,
+            String region,
+            String state,
+            boolean far,
+            double roundTripMillis,
+            long trackedKeys,
+            long unreportedKeys,
+            long version,
+            List<String> problems) {
+        public Status silent() {
+            return new Status(
+                    id, region, "silent", far, roundTripMillis, trackedKeys, unreportedKeys, version, problems);
         }
     }
 
-    static Overview of(Pulse own, List<Heard> others, @Nullable String problem) {
-        List<Heard> all = new ArrayList<>(others);
-        all.add(new Heard(own, 0));
-        List<Status> nodes = new ArrayList<>();
-        Map<String, Series> traffic = new TreeMap<>();
-        Map<String, Trial> canary = new TreeMap<>();
-        Map<List<String>, Double> rates = new HashMap<>();
-        for (Heard heard : all) {
-            Pulse pulse = heard.pulse();
-            boolean silent = heard.periodsMissed() >= PERIODS_TO_SILENCE;
-            nodes.add(silent ? pulse.node().silent() : pulse.node());
-            pulse.traffic()
-                    .forEach(series ->
-                            traffic.merge(series.rule(), shifted(series, heard.periodsMissed()), Overview::sum));
-            if (pulse.node().version() == own.node().version()) {
-                pulse.canary().forEach(trial -> canary.merge(trial.rule(), trial, Trial::plus));
-            }
-            if (!silent) {
-                pulse.hotKeys()
-                        .forEach(hot -> rates.merge(List.of(hot.rule(), hot.key()), hot.perSecond(), Double::sum));
-            }
+    /** A rule's decisions in each of the last periods, oldest first. What shadow mode would reject counts as rejected. */
+    public record Series(String rule, List<Long> allowed, List<Long> rejected) {}
+
+    /** A canary's decisions beside those for the other keys, since the rules last changed. */
+    public record Trial(String rule, long canaryAllowed, long canaryRejected, long restAllowed, long restRejected) {
+        public Trial plus(Trial other) {
+            return new Trial(
+                    rule,
+                    canaryAllowed + other.canaryAllowed,
+                    canaryRejected + other.canaryRejected,
+                    restAllowed + other.restAllowed,
+                    restRejected + other.restRejected);
         }
-        nodes.sort(Comparator.comparing(Status::region).thenComparing(Status::id));
-        return new Overview(
-                Monitor.PERIOD_MILLIS,
-                problem,
-                nodes,
-                List.copyOf(traffic.values()),
-                List.copyOf(canary.values()),
-                hottest(rates),
-                all.stream()
-                        .flatMap(heard -> heard.pulse().rejections().stream())
-                        .sorted(Comparator.comparing(Rejection::at).reversed())
-                        .limit(MOST_REJECTIONS)
-                        .toList());
     }
 
-    private static List<HotKey> hottest(Map<List<String>, Double> rates) {
-        return rates.entrySet().stream()
-                .map(rate -> new HotKey(rate.getKey().get(0), rate.getKey().get(1), rate.getValue()))
-                .sorted(Comparator.comparingDouble(HotKey::perSecond).reversed().thenComparing(HotKey::rule))
-                .limit(HotKeys.SHOWN)
-                .toList();
-    }
+    /** A key's recent rate of requests, allowed or not, estimated from samples. */
+    public record HotKey(String rule, String key, double perSecond) {}
 
-    private static Series shifted(Series series, int periods) {
-        return new Series(series.rule(), shifted(series.allowed(), periods), shifted(series.rejected(), periods));
-    }
-
-    private static List<Long> shifted(List<Long> counts, int periods) {
-        return IntStream.range(periods, periods + Traffic.PERIODS)
-                .mapToObj(i -> i < counts.size() ? counts.get(i) : Long.valueOf(0))
-                .toList();
-    }
-
-    private static Series sum(Series one, Series other) {
-        return new Series(one.rule(), sum(one.allowed(), other.allowed()), sum(one.rejected(), other.rejected()));
-    }
-
-    private static List<Long> sum(List<Long> one, List<Long> other) {
-        return IntStream.range(0, Traffic.PERIODS)
-                .mapToObj(i -> one.get(i) + other.get(i))
-                .toList();
-    }
+    /**
+     * The latest sampled rejection of a key for one cause.
+     *
+     * @param cause {@code window-full}, {@code share-empty}, {@code banned}, {@code unavailable}, {@code missing-key} or {@code too-costly}
+     */
+    public record RejectedKey(
+            String rule, String key, String cause, long limit, long retryAfterMillis, Instant at, String region) {}
 }

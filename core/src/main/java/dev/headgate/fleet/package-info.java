@@ -1,4 +1,4 @@
-/** What an operator sees: each node's traffic, hot keys and rejections, merged across the fleet. */
+/** The fleet as an operator sees it. */
 @NullMarked
 package dev.headgate.fleet;
 

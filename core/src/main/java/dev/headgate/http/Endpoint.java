@@ -10,28 +10,30 @@ public final class Endpoint {
     private final List<String> ruleNames;
     private final Endpoint forPreflight;
 
-    /** @param specific false if many operations hide behind the name, so that the path must tell them apart */
-    Endpoint(String name, boolean specific, List<String> sharedRules, List<String> ownRules) {
+    /** For {@link HttpLimiter}, and for an endpoint with no rules.
+     *
+     * @param specific false if many operations hide behind the name, so that the path must tell them apart */
+    public Endpoint(String name, boolean specific, List<String> sharedRules, List<String> ownRules) {
         this.name = name;
         this.specific = specific;
         this.ruleNames = Stream.concat(sharedRules.stream(), ownRules.stream()).toList();
         this.forPreflight = sharedRules.isEmpty() ? this : new Endpoint(name, specific, List.of(), ownRules);
     }
 
-    String name() {
+    public String name() {
         return name;
     }
 
-    boolean specific() {
+    public boolean specific() {
         return specific;
     }
 
-    List<String> ruleNames() {
+    public List<String> ruleNames() {
         return ruleNames;
     }
 
     /** A CORS preflight is charged only to rules on the very method that answers it. */
-    Endpoint forPreflight() {
+    public Endpoint forPreflight() {
         return forPreflight;
     }
 }

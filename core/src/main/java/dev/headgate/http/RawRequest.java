@@ -1,5 +1,6 @@
 package dev.headgate.http;
 
+import dev.headgate.internal.http.RequestPaths;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

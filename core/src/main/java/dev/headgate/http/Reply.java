@@ -8,11 +8,14 @@ import java.util.TreeMap;
 
 /** The response to a request that is not let through. Immutable. */
 public final class Reply {
+    /** The one header that an adapter should add to a response, where it sets the others: a CORS filter writes it too. */
+    public static final String EXPOSE_HEADERS = "Access-Control-Expose-Headers";
+
     private final int status;
     private final Map<String, String> headers;
     private final byte[] body;
 
-    Reply(int status, Map<String, String> headers, byte[] body) {
+    private Reply(int status, Map<String, String> headers, byte[] body) {
         this.status = status;
         this.headers = headers;
         this.body = body;
@@ -32,13 +35,22 @@ public final class Reply {
 
     /** A copy with this header set. */
     public Reply withHeader(String name, String value) {
-        if (name.isEmpty() || (name + value).chars().anyMatch(Character::isISOControl)) {
+        if (name.isEmpty() || hasControl(name) || hasControl(value)) {
             throw new IllegalArgumentException("a header needs a name, and cannot hold control characters");
         }
         Map<String, String> more = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         more.putAll(headers);
         more.put(name, value);
         return new Reply(status, Collections.unmodifiableMap(more), body);
+    }
+
+    private static boolean hasControl(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isISOControl(text.charAt(i))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public int status() {

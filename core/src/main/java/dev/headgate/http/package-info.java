@@ -1,4 +1,4 @@
-/** What every HTTP adapter has in common: matching, keys, the order of decisions, headers and rejections. */
+/** HTTP requests and replies, for an application's own code and for adapters. */
 @NullMarked
 package dev.headgate.http;
 

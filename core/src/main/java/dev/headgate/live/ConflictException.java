@@ -4,7 +4,7 @@ package dev.headgate.live;
 public final class ConflictException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    ConflictException(String message) {
+    public ConflictException(String message) {
         super(message);
     }
 }

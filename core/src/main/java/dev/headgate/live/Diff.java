@@ -1,7 +1,6 @@
 package dev.headgate.live;
 
 import java.util.List;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,24 +23,4 @@ public record Diff(long baseVersion, List<Change> changes, List<String> warnings
     /** One field's difference. A side is null where the rule does not exist. */
     public record FieldChange(
             String field, @Nullable String before, @Nullable String after) {}
-
-    static String summary(List<Change> changes) {
-        return changes.isEmpty()
-                ? "no rule changes"
-                : changes.stream().map(Diff::line).collect(Collectors.joining("; "));
-    }
-
-    private static String line(Change change) {
-        return switch (change.kind()) {
-            case REMOVED -> "removed " + change.rule();
-            case ADDED ->
-                change.fields().stream()
-                        .map(field -> field.field() + " " + field.after())
-                        .collect(Collectors.joining(", ", "added " + change.rule() + ": ", ""));
-            case CHANGED ->
-                change.fields().stream()
-                        .map(field -> field.field() + " " + field.before() + " → " + field.after())
-                        .collect(Collectors.joining(", ", change.rule() + ": ", ""));
-        };
-    }
 }

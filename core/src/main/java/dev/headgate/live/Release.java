@@ -28,18 +28,6 @@ public record Release(
     /** The percentage of a release that has no canary. */
     public static final int ALL_KEYS = 100;
 
-    static final Release NONE = new Release(
-            Json.FORMAT,
-            0,
-            Action.PUBLISH,
-            "",
-            "",
-            Instant.EPOCH,
-            Instant.EPOCH,
-            ALL_KEYS,
-            RuleText.NONE,
-            RuleText.NONE);
-
     /** How far a release has come. */
     public enum Stage {
         SCHEDULED,
@@ -56,7 +44,7 @@ public record Release(
         return at.toEpochMilli();
     }
 
-    Stage stage(Instant now) {
+    public Stage stage(Instant now) {
         if (startsAt.isAfter(at) && startsAt.isAfter(now)) {
             return Stage.SCHEDULED;
         }
@@ -64,7 +52,7 @@ public record Release(
     }
 
     /** The rules that hold now, a canary aside. */
-    String settled(Instant now) {
+    public String settled(Instant now) {
         return stage(now) == Stage.FULL ? rules : baseRules;
     }
 }

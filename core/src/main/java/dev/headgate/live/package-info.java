@@ -1,4 +1,4 @@
-/** Rules that change while the application runs: releases, their store, and the watch on headgate.yaml. */
+/** Rules that change while the application runs: releases and the audit log. */
 @NullMarked
 package dev.headgate.live;
 

@@ -7,11 +7,13 @@ import dev.headgate.annotations.Mode;
 import dev.headgate.annotations.OnFailure;
 import dev.headgate.annotations.Scope;
 import dev.headgate.annotations.WhenMissing;
+import dev.headgate.internal.rule.Field;
+import dev.headgate.internal.rule.ResolvedRule;
+import dev.headgate.internal.rule.RuleSpec;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,22 +22,12 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>{@code Rule.named("search").limit(100).per("1m").by(By.USER).build()}</pre>
  */
-public final class Rule {
-    private final RuleSpec spec;
-    private final Terms terms;
-    private final int hash;
-    private final @Nullable Rule paced;
-    private final Cohort cohort;
-    private final @Nullable Rule canary;
+public abstract class Rule {
+    private final Map<?, ?> values;
 
-    private Rule(RuleSpec spec, Terms terms, Cohort cohort, @Nullable Rule canary) {
-        this.spec = spec;
-        this.terms = terms;
-        this.hash = terms.hashCode();
-        this.cohort = cohort;
-        this.canary = canary;
-        RuleSpec second = terms.pace().isZero() ? null : Pacing.secondRule(spec, terms);
-        this.paced = second == null ? null : new Rule(second, Terms.of(second), cohort, null);
+    /** For Headgate alone. Start a rule with {@link #named}. */
+    protected Rule(Map<?, ?> values) {
+        this.values = values;
     }
 
     /** Starts a rule in code. */
@@ -43,198 +35,133 @@ public final class Rule {
         return new RuleBuilder(RuleSpec.at("Rule.named").with(Field.NAME, name));
     }
 
-    static Rule of(RuleSpec spec) {
-        return new Rule(spec, RuleValidator.check(spec), Cohort.ALL, null);
-    }
-
-    Rule forCohort(Cohort keys, @Nullable Rule forCanary) {
-        return new Rule(spec, terms, keys, forCanary);
-    }
-
     /** Starts a rule that differs from this one in some fields. */
     public RuleBuilder toBuilder() {
-        return new RuleBuilder(spec);
+        return new RuleBuilder(ResolvedRule.of(this).spec());
     }
 
     /** Printable ASCII, at most 200 characters. Rules of one name share a counter. */
     public String name() {
-        return terms.name();
+        return get(Field.NAME);
     }
 
     /** How much one key may use; 0 blocks all. */
     public long limit() {
-        return terms.limit();
+        return get(Field.LIMIT);
     }
 
     /** The window; for concurrency, the longest that a permit may be held. */
     public Duration per() {
-        return terms.per();
+        return get(Field.PER);
     }
 
     /** The dimensions of the key, with header names in lower case. Empty for one counter. */
     public List<String> by() {
-        return terms.by();
+        return get(Field.BY);
     }
 
     public WhenMissing whenMissing() {
-        return terms.whenMissing();
+        return get(Field.WHEN_MISSING);
     }
 
     /** Whether the key's letter case and space are folded. */
     public boolean fold() {
-        return terms.fold();
+        return get(Field.FOLD);
     }
 
     public Algorithm algorithm() {
-        return terms.algorithm();
+        return get(Field.ALGORITHM);
     }
 
     /** The size of a token bucket; otherwise the limit. */
     public long burst() {
-        return terms.burst();
-    }
-
-    public Scope scope() {
-        return terms.scope();
-    }
-
-    /** The fraction of the limit by which the fleet may pass it. */
-    public double tolerance() {
-        return terms.tolerance();
-    }
-
-    public Consistency consistency() {
-        return terms.consistency();
-    }
-
-    public OnFailure onFailure() {
-        return terms.onFailure();
-    }
-
-    /** What a request uses, unless there is a cost function. */
-    public long cost() {
-        return terms.cost();
-    }
-
-    public @Nullable String costFunction() {
-        return terms.costFunction();
-    }
-
-    public Count count() {
-        return terms.count();
-    }
-
-    /** The longest wait for a permit; zero for none. */
-    public Duration queue() {
-        return terms.queue();
-    }
-
-    /** The lock-out after a breach; zero for none. */
-    public Duration ban() {
-        return terms.ban();
-    }
-
-    public @Nullable String fallback() {
-        return terms.fallback();
-    }
-
-    public Mode mode() {
-        return terms.mode();
-    }
-
-    /** Overrides by key; a composite key is its parts joined by {@code |}. */
-    public Map<String, Long> keyLimits() {
-        return terms.keyLimits();
-    }
-
-    /** Overrides by the value of the dimension {@code plan}. */
-    public Map<String, Long> planLimits() {
-        return terms.planLimits();
-    }
-
-    public List<String> exemptKeys() {
-        return terms.exemptKeys();
-    }
-
-    /** Client addresses and CIDR ranges that are left alone. */
-    public List<String> exemptRanges() {
-        return terms.exemptRanges();
-    }
-
-    /** The path patterns of the requests that this rule applies to without an annotation. */
-    public List<String> paths() {
-        return terms.paths();
-    }
-
-    /** Upper-case HTTP methods that narrow the paths; empty for all. */
-    public List<String> methods() {
-        return terms.methods();
+        return get(Field.BURST);
     }
 
     /** The span over which the limit is spread, if any. */
     public @Nullable Duration pace() {
-        return paced == null ? null : terms.pace();
+        return Duration.ZERO.equals(get(Field.PACE)) ? null : get(Field.PACE);
     }
 
-    /** The second rule that {@link #pace()} compiles to. */
-    public @Nullable Rule paced() {
-        return paced;
+    public Scope scope() {
+        return get(Field.SCOPE);
     }
 
-    /** The keys that this version applies to: all, unless a canary is running. */
-    public Cohort cohort() {
-        return cohort;
+    /** The fraction of the limit by which the fleet may pass it. */
+    public double tolerance() {
+        return get(Field.TOLERANCE);
     }
 
-    /** The version that applies to the canary's keys in place of this one. */
-    public @Nullable Rule canary() {
-        return canary;
+    public Consistency consistency() {
+        return get(Field.CONSISTENCY);
     }
 
-    /** The name under which this version's decisions are counted. */
-    public String label() {
-        return cohort.canary() ? name() + Cohort.CANARY_SUFFIX : name();
+    public OnFailure onFailure() {
+        return get(Field.ON_FAILURE);
     }
 
-    /** Whether the field was written, and is not merely a default. */
-    public boolean gives(Field field) {
-        return spec.has(field);
+    /** What a request uses, unless there is a cost function. */
+    public long cost() {
+        return values.get(Field.COST) instanceof Long cost ? cost : 1;
     }
 
-    /** An error about one of this rule's fields, which names the place where that field was written. */
-    public ConfigException problem(Field field, String cause) {
-        return spec.problem(field, cause);
+    public @Nullable String costFunction() {
+        return values.get(Field.COST) instanceof String function ? function : null;
     }
 
-    RuleSpec spec() {
-        return spec;
+    public Count count() {
+        return get(Field.COUNT);
     }
 
-    /** A field's value in YAML's words. Keys are counted and not shown, since they may be secrets. */
-    public String show(Field field) {
-        return terms.show(field);
+    /** The longest wait for a permit; zero for none. */
+    public Duration queue() {
+        return get(Field.QUEUE);
     }
 
-    @Override
-    public boolean equals(@Nullable Object other) {
-        return this == other
-                || (other instanceof Rule rule
-                        && hash == rule.hash
-                        && terms.equals(rule.terms)
-                        && cohort.equals(rule.cohort)
-                        && Objects.equals(canary, rule.canary));
+    /** The lock-out after a breach; zero for none. */
+    public Duration ban() {
+        return get(Field.BAN);
     }
 
-    @Override
-    public int hashCode() {
-        return hash;
+    public @Nullable String fallback() {
+        return values.get(Field.FALLBACK) instanceof String name ? name : null;
     }
 
-    /** The fields that were given, in YAML's words. Keys are counted and not shown, since they may be secrets. */
-    @Override
-    public String toString() {
-        return spec.given().stream()
-                .map(field -> field.word() + ": " + show(field))
-                .collect(Collectors.joining(", ", "{", "}"));
+    public Mode mode() {
+        return get(Field.MODE);
+    }
+
+    /** Overrides by key; a composite key is its parts joined by {@code |}. */
+    public Map<String, Long> keyLimits() {
+        return get(Field.KEY_LIMITS);
+    }
+
+    /** Overrides by the value of the dimension {@code plan}. */
+    public Map<String, Long> planLimits() {
+        return get(Field.PLAN_LIMITS);
+    }
+
+    public List<String> exemptKeys() {
+        return get(Field.EXEMPT_KEYS);
+    }
+
+    /** Client addresses and CIDR ranges that are left alone. */
+    public List<String> exemptRanges() {
+        return get(Field.EXEMPT_RANGES);
+    }
+
+    /** The path patterns of the requests that this rule applies to without an annotation. */
+    public List<String> paths() {
+        return get(Field.PATHS);
+    }
+
+    /** Upper-case HTTP methods that narrow the paths; empty for all. */
+    public List<String> methods() {
+        return get(Field.METHODS);
+    }
+
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // each field's reader gives it one type
+    private <T> T get(Field field) {
+        return (T) Objects.requireNonNull(values.get(field));
     }
 }

@@ -7,6 +7,9 @@ import dev.headgate.annotations.Mode;
 import dev.headgate.annotations.OnFailure;
 import dev.headgate.annotations.Scope;
 import dev.headgate.annotations.WhenMissing;
+import dev.headgate.internal.rule.Field;
+import dev.headgate.internal.rule.ResolvedRule;
+import dev.headgate.internal.rule.RuleSpec;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -160,7 +163,7 @@ public final class RuleBuilder {
 
     /** The rule, or a {@link ConfigException} that names the field and the cause. */
     public Rule build() {
-        return Rule.of(spec);
+        return ResolvedRule.of(spec);
     }
 
     private RuleBuilder addLimit(Field field, String name, long limit) {

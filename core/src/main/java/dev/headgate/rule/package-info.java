@@ -1,4 +1,4 @@
-/** The one rule model behind annotations, YAML and the builder, and its validation. */
+/** Rules, and building them in code. */
 @NullMarked
 package dev.headgate.rule;
 

@@ -4,8 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headgate.config.Settings;
 import dev.headgate.decision.Decision;
-import dev.headgate.internal.engine.Engine;
-import dev.headgate.internal.engine.Limiter;
+import dev.headgate.internal.engine.Caller;
 import dev.headgate.rule.Rule;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,7 +58,7 @@ class TickerTest {
 
     @Test
     void admissionsRightAfterALongPauseCountForAWholeWindow() {
-        Limiter limiter = twoPerMinute();
+        Caller limiter = twoPerMinute();
         ticker.beginTick();
         now += 50 * SECOND;
         assertThat(List.of(call(limiter), call(limiter))).allMatch(Decision::allowed);
@@ -73,7 +72,7 @@ class TickerTest {
 
     @Test
     void aRetryOnTimeSucceedsThoughTheCachedTimeLags() {
-        Limiter limiter = twoPerMinute();
+        Caller limiter = twoPerMinute();
         ticker.beginTick();
         call(limiter);
         call(limiter);
@@ -91,11 +90,11 @@ class TickerTest {
         ticker.endTick();
     }
 
-    private static Decision call(Limiter limiter) {
+    private static Decision call(Caller limiter) {
         return limiter.acquire("", 1);
     }
 
-    private Limiter twoPerMinute() {
+    private Caller twoPerMinute() {
         Clock clock = new Clock() {
             private final FakeClock timers = new FakeClock();
 
@@ -134,7 +133,8 @@ class TickerTest {
                 task.run();
             }
         };
-        return new Engine(Settings.builder().build(), clock, null)
-                .limiter(Rule.named("r").limit(2).per("1m").build());
+        return Caller.of(
+                Caller.engine(Settings.defaults(), clock),
+                Rule.named("r").limit(2).per("1m").build());
     }
 }

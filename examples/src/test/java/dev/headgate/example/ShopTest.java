@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headgate.Headgate;
 import dev.headgate.admin.Access;
-import dev.headgate.config.ConfigFile;
 import dev.headgate.testbed.Poll;
 import dev.headgate.time.FakeClock;
 import java.net.URI;
@@ -133,8 +132,8 @@ class ShopTest {
 
     @Test
     void itStartsOnAFileWithNoDimensionsAndNeverLimitsHealth() throws Exception {
-        ConfigFile file = ConfigFile.parse("rules: [{ name: all, paths: [/*], limit: 0, per: 1m }]", "test");
-        Shop other = Shop.start(0, Headgate.builder().config(file), Access.none());
+        String file = "rules: [{ name: all, paths: [/*], limit: 0, per: 1m }]";
+        Shop other = Shop.start(0, Headgate.builder().configText(file), Access.none());
         try {
             assertThat(List.of("/health", "/metrics", "/echo/a", "/api/products"))
                     .map(path -> send(HttpRequest.newBuilder(URI.create(other.address() + path)))

@@ -2,8 +2,8 @@ package dev.headgate.project;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headgate.config.ConfigFile;
-import dev.headgate.rule.RuleBook;
+import dev.headgate.internal.config.ConfigFile;
+import dev.headgate.internal.rule.LayeredRules;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,7 +63,7 @@ class DocsTest {
                 .results()
                 .forEach(v -> environment.put(v.group(1), "x"));
         ConfigFile file = ConfigFile.parse(snippet.code(), snippet.place(), environment);
-        new RuleBook().replace(RuleBook.Layer.FILE, file.rules());
+        new LayeredRules().replace(LayeredRules.Layer.FILE, file.rules());
         assertThat(file).as("a snippet that only repeats defaults").isNotEqualTo(ConfigFile.empty());
     }
 

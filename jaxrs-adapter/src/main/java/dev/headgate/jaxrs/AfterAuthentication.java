@@ -17,7 +17,7 @@ final class AfterAuthentication implements ContainerRequestFilter {
     public void filter(ContainerRequestContext request) {
         Visit visit = enforcement.enter(request);
         if (visit != null) {
-            enforcement.decide(request, visit, Phase.MAIN);
+            enforcement.decide(request, visit, Phase.ALL);
         }
     }
 }

@@ -3,12 +3,12 @@ package dev.headgate.jaxrs;
 import dev.headgate.Deployment;
 import dev.headgate.Headgate;
 import dev.headgate.http.Phase;
-import dev.headgate.http.Reply;
+import dev.headgate.http.RawRequest;
 import dev.headgate.http.Visit;
+import dev.headgate.internal.Installation;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.core.Application;
 import jakarta.ws.rs.core.Configuration;
-import jakarta.ws.rs.core.Response;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ final class Enforcement {
 
     private static final String ERROR_DISPATCH = "jakarta.servlet.error.status_code";
 
-    private record Started(Host host, Deployment deployment, Resources resources) {}
+    private record Started(Host host, Installation installation, Resources resources) {}
 
     private volatile @Nullable Started running;
 
@@ -37,23 +37,23 @@ final class Enforcement {
             return state.resources();
         }
         Host host = hosts.get();
-        Deployment deployment = host.join((Headgate) configuration.getProperty(Deployment.ATTRIBUTE));
-        Resources resources = new Resources(deployment.headgate().http());
-        running = new Started(host, deployment, resources);
+        Installation installation = host.join((Headgate) configuration.getProperty(Deployment.ATTRIBUTE));
+        Resources resources = new Resources(installation.headgate().http());
+        running = new Started(host, installation, resources);
         resources.check(configuration, application);
         return resources;
     }
 
     Headgate headgate() {
         return Objects.requireNonNull(running, "the application has not started")
-                .deployment()
+                .installation()
                 .headgate();
     }
 
     void close() {
         Started state = running;
         if (state != null) {
-            state.deployment().close();
+            state.installation().close();
         }
     }
 
@@ -66,37 +66,25 @@ final class Enforcement {
         }
         Visit visit = (Visit) request.getProperty(Visit.ATTRIBUTE);
         if (visit == null) {
-            visit = state.deployment().headgate().http().begin(new JaxRsView(request, state.host(), null));
+            visit = state.installation().headgate().http().begin(new JaxRsView(request, state.host(), false));
             request.setProperty(Visit.ATTRIBUTE, visit);
             request.setProperty(Ending.PROPERTY, new Ending(visit, state.host().reportsEnd()));
-        } else if (!(visit.view() instanceof JaxRsView view && view.request() == request)) {
-            visit.readFrom(new JaxRsView(request, state.host(), visit.view()));
         }
         return visit;
     }
 
-    /** A top-up is waited for in place: a suspended request resumes without the container's contexts. */
-    void decide(ContainerRequestContext request, Visit visit, Phase stage) {
-        if (visit.queues(stage)
-                && Objects.requireNonNull(running).host().allowsAsync()
-                && Suspension.isPossible(request)) {
-            Suspension.decide(request, visit, stage);
-        } else {
-            passes(request, visit, stage, visit.decide(stage));
-        }
+    void decide(ContainerRequestContext request, Visit visit, Phase phase) {
+        Host host = Objects.requireNonNull(running).host();
+        var suspension = new Suspension(request, host);
+        suspension.follow(visit.decide(phase, view(request), suspension));
     }
 
-    /** Aborting, rather than throwing, runs the application's response filters but not its exception mappers. */
-    static boolean passes(ContainerRequestContext request, Visit visit, Phase stage, @Nullable Reply reply) {
-        if (reply != null || (stage == Phase.MAIN && visit.isOwned())) {
-            visit.writeHeaders();
-        }
-        if (reply != null) {
-            Response.ResponseBuilder response = Response.status(reply.status()).entity(reply.body());
-            reply.headers().forEach(response::header);
-            visit.exposeHeaders(response::header);
-            request.abortWith(response.build());
-        }
-        return reply == null;
+    /** Returns null before the application has started. */
+    @Nullable
+    RawRequest view(ContainerRequestContext request) {
+        Started state = running;
+        return state == null
+                ? null
+                : new JaxRsView(request, state.host(), request.getProperty(Ending.PROPERTY) == null);
     }
 }

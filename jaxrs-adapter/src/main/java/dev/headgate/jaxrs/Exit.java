@@ -1,5 +1,6 @@
 package dev.headgate.jaxrs;
 
+import dev.headgate.http.Phase;
 import dev.headgate.http.Reply;
 import dev.headgate.http.Visit;
 import jakarta.ws.rs.container.ContainerRequestContext;
@@ -12,25 +13,29 @@ import java.io.IOException;
 
 /** Charges requests that reached no resource method, writes headers if no filter does, and watches for the end. */
 final class Exit implements ContainerResponseFilter, WriterInterceptor {
+    private final Enforcement enforcement;
+
+    Exit(Enforcement enforcement) {
+        this.enforcement = enforcement;
+    }
+
     @Override
     public void filter(ContainerRequestContext request, ContainerResponseContext response) {
         Visit visit = (Visit) request.getProperty(Visit.ATTRIBUTE);
         if (visit == null) {
             return;
         }
-        if (visit.isOpen()) {
-            Reply reply = visit.decideUnreached();
-            if (reply != null) {
-                replace(response, reply, visit);
-            }
-            visit.writeHeaders();
+        Reply reply = visit.decide(Phase.UNREACHED, enforcement.view(request));
+        if (reply != null) {
+            replace(response, reply);
         }
-        if (!visit.isOwned()) {
+        // Without an ending, the servlet filter began the visit, and has its headers set.
+        Ending begun = (Ending) request.getProperty(Ending.PROPERTY);
+        if (begun != null) {
             visit.writeHeaders(response.getHeaders()::putSingle);
         }
         if (visit.needsFinish()) {
-            Ending ending =
-                    request.getProperty(Ending.PROPERTY) instanceof Ending begun ? begun : new Ending(visit, true);
+            Ending ending = begun != null ? begun : new Ending(visit, true);
             ending.watch(response, "HEAD".equals(request.getMethod()));
         }
     }
@@ -46,12 +51,11 @@ final class Exit implements ContainerResponseFilter, WriterInterceptor {
         }
     }
 
-    private static void replace(ContainerResponseContext response, Reply reply, Visit visit) {
+    private static void replace(ContainerResponseContext response, Reply reply) {
         MultivaluedMap<String, Object> headers = response.getHeaders();
         response.setStatus(reply.status());
         response.setEntity(reply.body());
         headers.clear();
         reply.headers().forEach(headers::putSingle);
-        visit.exposeHeaders(headers::add);
     }
 }

@@ -1,8 +1,8 @@
 package dev.headgate.jaxrs;
 
-import dev.headgate.Deployment;
 import dev.headgate.Headgate;
-import dev.headgate.http.RequestPaths;
+import dev.headgate.internal.Installation;
+import dev.headgate.internal.http.RequestPaths;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import java.util.HashMap;
 import java.util.Map;
@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
 interface Host {
     Host PLAIN = new Host() {};
 
-    default Deployment join(@Nullable Headgate supplied) {
+    default Installation join(@Nullable Headgate supplied) {
         Map<String, Object> attributes = new HashMap<>();
-        return Deployment.join(attributes::get, attributes::put, path -> null, supplied, null);
+        return Installation.join(attributes::get, attributes::put, path -> null, supplied, null);
     }
 
     /** The current request's path, as path rules see it. */

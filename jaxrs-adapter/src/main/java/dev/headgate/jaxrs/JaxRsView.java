@@ -10,12 +10,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A JAX-RS request as core reads it, with whatever user and headers the application's filters have set.
  *
- * @param outer the view of a layer that saw the request earlier
+ * @param filtered whether the servlet filter has seen it, which knows its peer at less cost
  */
-record JaxRsView(
-        ContainerRequestContext request,
-        Host host,
-        @Nullable RawRequest outer) implements RawRequest {
+record JaxRsView(ContainerRequestContext request, Host host, boolean filtered) implements RawRequest {
     @Override
     public String method() {
         return request.getMethod();
@@ -23,12 +20,12 @@ record JaxRsView(
 
     @Override
     public String path() {
-        return outer != null ? outer.path() : host.path(request);
+        return host.path(request);
     }
 
     @Override
     public @Nullable String peer() {
-        return outer != null ? outer.peer() : host.peer(request);
+        return filtered ? null : host.peer(request);
     }
 
     @Override
@@ -66,9 +63,6 @@ record JaxRsView(
         if (type.isInstance(request)) {
             return type.cast(request);
         }
-        if (outer != null) {
-            return outer.unwrap(type);
-        }
-        return type.isInstance(host.request()) ? type.cast(host.request()) : null;
+        return !filtered && type.isInstance(host.request()) ? type.cast(host.request()) : null;
     }
 }

@@ -32,7 +32,7 @@ public final class RateLimitFeature implements Feature {
             context.property(Enforcement.PROPERTY, enforcement);
             context.register(new Entrance(enforcement), Enforcement.FIRST);
             // Response filters run in descending order, so the application's own see a reply that was replaced.
-            context.register(new Exit(), Enforcement.LAST);
+            context.register(new Exit(enforcement), Enforcement.LAST);
             // By class, since only then does every runtime inject it.
             context.register(hasServletApi() ? ServletBinder.class : Binder.class);
         }

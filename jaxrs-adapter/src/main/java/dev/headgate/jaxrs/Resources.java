@@ -2,7 +2,7 @@ package dev.headgate.jaxrs;
 
 import dev.headgate.http.Endpoint;
 import dev.headgate.http.HttpLimiter;
-import dev.headgate.http.Inheritance;
+import dev.headgate.internal.http.Inheritance;
 import dev.headgate.rule.ConfigException;
 import jakarta.ws.rs.HttpMethod;
 import jakarta.ws.rs.Path;

@@ -2,7 +2,8 @@ package dev.headgate.jaxrs;
 
 import dev.headgate.Deployment;
 import dev.headgate.Headgate;
-import dev.headgate.http.RequestPaths;
+import dev.headgate.internal.Installation;
+import dev.headgate.internal.http.RequestPaths;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.ws.rs.container.ContainerRequestContext;
@@ -17,12 +18,12 @@ import org.jspecify.annotations.Nullable;
 record ServletHost(ServletContext context, @Nullable String servletName, HttpServletRequest request, boolean reportsEnd)
         implements Host {
     @Override
-    public Deployment join(@Nullable Headgate supplied) {
+    public Installation join(@Nullable Headgate supplied) {
         if (servletName != null) {
-            context.setAttribute(Deployment.frameworkMark(servletName), true);
+            context.setAttribute(Installation.frameworkMark(servletName), true);
         }
         String config = context.getInitParameter(Deployment.CONFIG_PARAMETER);
-        return Deployment.join(context::getAttribute, context::setAttribute, context::getResource, supplied, config);
+        return Installation.join(context::getAttribute, context::setAttribute, context::getResource, supplied, config);
     }
 
     @Override

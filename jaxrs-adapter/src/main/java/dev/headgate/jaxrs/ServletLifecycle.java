@@ -1,6 +1,6 @@
 package dev.headgate.jaxrs;
 
-import dev.headgate.Deployment;
+import dev.headgate.internal.Installation;
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;
 import jakarta.servlet.ServletContainerInitializer;
@@ -60,7 +60,7 @@ public final class ServletLifecycle
 
     @Override
     public void contextDestroyed(ServletContextEvent event) {
-        Deployment.close(event.getServletContext()::getAttribute);
+        Installation.close(event.getServletContext()::getAttribute);
     }
 
     private record AsyncEnd(Ending ending) implements AsyncListener {

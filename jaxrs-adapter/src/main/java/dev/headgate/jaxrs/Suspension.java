@@ -1,48 +1,67 @@
 package dev.headgate.jaxrs;
 
-import dev.headgate.decision.Decision;
-import dev.headgate.http.Phase;
+import dev.headgate.http.Reply;
 import dev.headgate.http.Visit;
 import jakarta.ws.rs.container.ContainerRequestContext;
+import jakarta.ws.rs.core.Response;
+import java.time.Duration;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** Waits in a queue without a thread. JAX-RS has no way for a filter to do that; RESTEasy has one of its own. */
-final class Suspension {
+final class Suspension implements Visit.Suspender {
     private static final @Nullable Class<?> SUSPENDABLE = find();
 
-    private Suspension() {}
+    private final ContainerRequestContext request;
+    private final Host host;
+    private boolean suspended;
 
-    static boolean isPossible(ContainerRequestContext request) {
-        return SUSPENDABLE != null && SUSPENDABLE.isInstance(request);
+    Suspension(ContainerRequestContext request, Host host) {
+        this.request = request;
+        this.host = host;
     }
 
-    static void decide(ContainerRequestContext request, Visit visit, Phase stage) {
-        CompletableFuture<Decision> decision = visit.decideAsync(stage);
-        if (decision.isDone()) {
-            Enforcement.passes(request, visit, stage, visit.accept(stage, decision.join()));
-            return;
+    /** A top-up is waited for in place: a suspended request resumes without the container's contexts. */
+    @Override
+    public @Nullable Executor suspend(boolean queues, Duration longest) {
+        suspended = queues && SUSPENDABLE != null && SUSPENDABLE.isInstance(request) && host.allowsAsync();
+        if (!suspended) {
+            return null;
         }
         call(request, "suspend");
         // Resuming runs the resource method on the calling thread, which must not be the limiter's.
-        Thread resumer = new Thread(() -> resume(request, visit, stage, decision), "headgate-resume");
-        resumer.setDaemon(true);
-        var unused = decision.whenComplete((result, failure) -> {
-            if (!decision.isCancelled()) {
-                resumer.start();
+        return task -> {
+            Thread resumer = new Thread(task, "headgate-resume");
+            resumer.setDaemon(true);
+            resumer.start();
+        };
+    }
+
+    /** Lets the request go on, or answers it, once it is decided. */
+    void follow(CompletableFuture<@Nullable Reply> decided) {
+        if (!suspended) {
+            passes(decided.join());
+            return;
+        }
+        var unused = decided.whenComplete((reply, failure) -> {
+            if (failure == null && passes(reply)) {
+                call(request, "resume");
+            } else if (failure != null && !(failure.getCause() instanceof CancellationException)) {
+                call(request, "resume", failure);
             }
         });
     }
 
-    private static void resume(
-            ContainerRequestContext request, Visit visit, Phase stage, CompletableFuture<Decision> decision) {
-        try {
-            if (Enforcement.passes(request, visit, stage, visit.accept(stage, decision.join()))) {
-                call(request, "resume");
-            }
-        } catch (RuntimeException e) {
-            call(request, "resume", e);
+    /** Aborting, rather than throwing, runs the application's response filters but not its exception mappers. */
+    private boolean passes(@Nullable Reply reply) {
+        if (reply != null) {
+            Response.ResponseBuilder response = Response.status(reply.status()).entity(reply.body());
+            reply.headers().forEach(response::header);
+            request.abortWith(response.build());
         }
+        return reply == null;
     }
 
     private static void call(ContainerRequestContext request, String method, Throwable... failure) {

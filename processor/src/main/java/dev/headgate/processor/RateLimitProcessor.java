@@ -1,9 +1,9 @@
 package dev.headgate.processor;
 
 import dev.headgate.annotations.RateLimit;
+import dev.headgate.internal.rule.LayeredRules;
+import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.rule.ConfigException;
-import dev.headgate.rule.Rule;
-import dev.headgate.rule.RuleBook;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,7 +29,7 @@ public final class RateLimitProcessor extends AbstractProcessor {
     private static final String SINGLE = RateLimit.class.getCanonicalName();
     private static final String REPEATED = RateLimit.List.class.getCanonicalName();
 
-    private record Declared(Rule rule, Element element) {}
+    private record Declared(ResolvedRule rule, Element element) {}
 
     private final Map<String, Declared> byName = new HashMap<>();
 
@@ -55,7 +55,7 @@ public final class RateLimitProcessor extends AbstractProcessor {
         try {
             requireEnforceable(element);
             RateLimit annotation = Mirrors.read(mirror, RateLimit.class);
-            Rule rule = annotation == null ? null : RuleBook.check(annotation, endpoint(element));
+            ResolvedRule rule = annotation == null ? null : LayeredRules.check(annotation, endpoint(element));
             if (rule != null) {
                 compare(new Declared(rule, element), mirror);
             }
@@ -80,7 +80,7 @@ public final class RateLimitProcessor extends AbstractProcessor {
     private void compare(Declared declared, AnnotationMirror mirror) {
         Declared first = byName.computeIfAbsent(declared.rule().name(), name -> declared);
         try {
-            RuleBook.requireAgreement(first.rule(), declared.rule());
+            LayeredRules.requireAgreement(first.rule(), declared.rule());
         } catch (ConfigException e) {
             // Two classes that are compiled together need not be deployed together.
             boolean certain = typeOf(first.element()).equals(typeOf(declared.element()));

@@ -3,8 +3,8 @@ package dev.headgate.redis;
 import static dev.headgate.redis.OperationScript.text;
 
 import dev.headgate.config.RedisSettings;
-import dev.headgate.fleet.Board;
 import dev.headgate.fleet.KeyUsage.Holding;
+import dev.headgate.internal.monitoring.Board;
 import dev.headgate.internal.share.Sender;
 import dev.headgate.internal.share.Shares;
 import java.util.ArrayList;

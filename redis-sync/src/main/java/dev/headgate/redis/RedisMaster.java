@@ -4,14 +4,14 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headgate.config.RedisSettings;
-import dev.headgate.fleet.Board;
+import dev.headgate.internal.live.Store;
+import dev.headgate.internal.monitoring.Board;
 import dev.headgate.internal.share.Beat;
 import dev.headgate.internal.share.Master;
 import dev.headgate.internal.share.Notice;
 import dev.headgate.internal.share.Report;
 import dev.headgate.internal.share.Sender;
 import dev.headgate.internal.share.Totals;
-import dev.headgate.live.Store;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

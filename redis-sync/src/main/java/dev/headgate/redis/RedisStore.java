@@ -1,9 +1,9 @@
 package dev.headgate.redis;
 
+import dev.headgate.internal.live.Json;
+import dev.headgate.internal.live.Store;
 import dev.headgate.live.AuditEntry;
-import dev.headgate.live.Json;
 import dev.headgate.live.Release;
-import dev.headgate.live.Store;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.headgate.Headgate;
+import dev.headgate.internal.live.Json;
 import dev.headgate.live.Action;
 import dev.headgate.live.AuditEntry;
 import dev.headgate.live.Governance;
-import dev.headgate.live.Json;
 import dev.headgate.live.Release;
 import dev.headgate.live.Signature;
 import dev.headgate.testbed.Poll;

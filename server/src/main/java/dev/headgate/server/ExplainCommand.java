@@ -21,8 +21,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "explain",
-        header = "Prints the plan for a method and a path.",
-        description = "The plan is the rules that apply, in the order in which they are checked.%n")
+        header = "Prints the rules for a method and a path.",
+        description = "They are listed in the order in which they are checked.%n")
 @SuppressWarnings("NullAway.Init")
 final class ExplainCommand extends Subcommand {
     private record Imagined(
@@ -47,12 +47,13 @@ final class ExplainCommand extends Subcommand {
         }
         Visit visit = Offline.read(config.file).http().begin(new Imagined(method, target, null));
         out().println(method.toUpperCase(Locale.ROOT) + " " + target.path());
-        if (!visit.isOpen()) {
+        List<Rule> all = visit.rules(Phase.ALL);
+        if (all.isEmpty()) {
             out().println("No rule applies.");
         }
         List<Rule> early = visit.rules(Phase.ADDRESS);
         print("By address, and charged whatever follows:", early, 1);
-        print("Charged together or not at all:", visit.rules(Phase.MAIN), 1 + early.size());
+        print("Charged together or not at all:", all.subList(early.size(), all.size()), 1 + early.size());
     }
 
     private void print(String title, List<Rule> rules, int first) {

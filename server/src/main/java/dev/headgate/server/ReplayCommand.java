@@ -1,6 +1,6 @@
 package dev.headgate.server;
 
-import dev.headgate.config.ConfigFile;
+import dev.headgate.internal.config.ConfigFile;
 import dev.headgate.server.replay.Replay;
 import dev.headgate.server.request.Offline;
 import dev.headgate.time.FakeClock;

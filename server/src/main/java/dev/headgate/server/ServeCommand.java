@@ -4,6 +4,7 @@ import dev.headgate.Headgate;
 import dev.headgate.admin.Access;
 import dev.headgate.admin.Role;
 import dev.headgate.health.Health;
+import dev.headgate.internal.http.RequestLimiter;
 import dev.headgate.server.service.Service;
 import dev.headgate.server.text.Columns;
 import java.io.IOException;
@@ -65,8 +66,8 @@ final class ServeCommand extends Subcommand {
         Service service = start(new Service.Options(host, port, grpcPort, token, admins));
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(service), "headgate-stop"));
 
-        warnOfCaveats(service.headgate().settings(), service.headgate().rules());
-        if (service.headgate().rules().current().all().isEmpty()) {
+        warnOfCaveats(service.headgate().settings(), service.headgate().rules().all());
+        if (service.headgate().rules().all().isEmpty()) {
             err().println("warning: there are no rules, so nothing is limited; name a file with --config");
         }
         if (token == null && !host.isLoopbackAddress()) {
@@ -99,7 +100,11 @@ final class ServeCommand extends Subcommand {
         Health.State state = service.headgate().health().state();
         service.close();
         Columns usage = new Columns("rule", "allowed", "rejected");
-        service.headgate().engine().onTally(tally -> usage.row(tally.rule(), tally.allowed(), tally.rejected()));
+        RequestLimiter.of(service.headgate().http())
+                .engine()
+                .rules()
+                .tallies()
+                .forEach(tally -> usage.row(tally.rule(), tally.allowed(), tally.rejected()));
         boolean cutOff = state == Health.State.JOINING || state == Health.State.DISCONNECTED;
         out().println(cutOff ? "Headgate has stopped, with Redis out of reach." : "Headgate has stopped.");
         usage.print(out(), "  ");

@@ -1,12 +1,13 @@
 package dev.headgate.server;
 
 import dev.headgate.config.Settings;
-import dev.headgate.rule.RuleBook;
+import dev.headgate.rule.Rule;
 import dev.headgate.server.request.Caveats;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -36,8 +37,8 @@ abstract class Subcommand implements Callable<Integer> {
         return spec.commandLine().getErr();
     }
 
-    final void warnOfCaveats(Settings settings, RuleBook rules) {
-        Caveats.of(settings, rules.current().all()).forEach(caveat -> err().println("warning: " + caveat));
+    final void warnOfCaveats(Settings settings, List<? extends Rule> rules) {
+        Caveats.of(settings, rules).forEach(caveat -> err().println("warning: " + caveat));
     }
 
     /** A secret from a file, or else from the environment. On the command line, every user could see it. */

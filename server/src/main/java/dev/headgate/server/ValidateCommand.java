@@ -1,5 +1,6 @@
 package dev.headgate.server;
 
+import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.rule.Rule;
 import dev.headgate.server.request.Offline;
 import dev.headgate.server.text.Columns;
@@ -21,9 +22,10 @@ final class ValidateCommand extends Subcommand {
     @Override
     void run() {
         Offline limiter = Offline.read(file);
-        warnOfCaveats(limiter.settings(), limiter.book());
-        limiter.book().unused().forEach(unused -> err().println("warning: " + unused));
-        List<Rule> rules = limiter.book().current().all();
+        List<ResolvedRule> rules = limiter.engine().rules().rules();
+        warnOfCaveats(limiter.settings(), rules);
+        limiter.engine().book().unused().forEach(unused -> err().println("warning: " + unused));
+
         out().println(file + " is valid, with " + Columns.count(rules.size(), "rule"));
         Columns table = new Columns("rule", "applies to", "limit");
         for (Rule rule : rules) {

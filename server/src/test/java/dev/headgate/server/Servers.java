@@ -2,6 +2,7 @@ package dev.headgate.server;
 
 import dev.headgate.Headgate;
 import dev.headgate.admin.Access;
+import dev.headgate.internal.http.RequestLimiter;
 import dev.headgate.server.service.Service;
 import dev.headgate.time.Clock;
 import java.net.InetAddress;
@@ -28,7 +29,11 @@ public final class Servers {
     /** How many requests have been charged, over all rules. */
     public static long charged(Service service) {
         long[] total = {0};
-        service.headgate().engine().onTally(tally -> total[0] += tally.allowed());
+        RequestLimiter.of(service.headgate().http())
+                .engine()
+                .rules()
+                .tallies()
+                .forEach(tally -> total[0] += tally.allowed());
         return total[0];
     }
 }

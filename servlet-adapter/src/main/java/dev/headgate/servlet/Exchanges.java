@@ -2,7 +2,6 @@ package dev.headgate.servlet;
 
 import dev.headgate.http.RawRequest;
 import dev.headgate.http.Reply;
-import dev.headgate.http.Visit;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -18,12 +17,16 @@ public final class Exchanges {
     }
 
     /** Answers a request that is not let through. */
-    public static void send(Visit visit, Reply reply, HttpServletResponse response) throws IOException {
+    public static void send(Reply reply, HttpServletResponse response) throws IOException {
         // No reset, which would drop the CORS headers of an earlier filter.
         response.setStatus(reply.status());
-        visit.writeHeaders(response::setHeader);
-        visit.exposeHeaders(response::addHeader);
-        reply.headers().forEach(response::setHeader);
+        reply.headers().forEach((name, value) -> {
+            if (name.equalsIgnoreCase(Reply.EXPOSE_HEADERS)) {
+                response.addHeader(name, value);
+            } else {
+                response.setHeader(name, value);
+            }
+        });
         byte[] body = reply.body();
         response.setContentLength(body.length);
         response.getOutputStream().write(body);

@@ -1,6 +1,5 @@
 package dev.headgate.servlet;
 
-import dev.headgate.decision.Decision;
 import dev.headgate.http.Phase;
 import dev.headgate.http.Reply;
 import dev.headgate.http.Visit;
@@ -14,9 +13,12 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** One request's pass through the filter, up to the end of its response. */
@@ -45,11 +47,11 @@ final class FilterPass implements AsyncListener {
 
     /** The first pass, which sees the visit to its end. */
     void lead(FilterChain chain) throws IOException, ServletException {
-        visit.own(response::setHeader);
+
         int status = FAILED;
         try {
             follow(chain);
-            if (visit.isOpen() && !request.isAsyncStarted()) {
+            if (!request.isAsyncStarted()) {
                 answerUnreached();
             }
             status = response.getStatus();
@@ -64,108 +66,98 @@ final class FilterPass implements AsyncListener {
 
     /** Any pass, such as a second mapping or a forward. It decides only rules that the visit has not yet met. */
     void follow(FilterChain chain) throws IOException, ServletException {
-        visit.readFrom(view);
         visit.reach(target.endpoint(request.getMethod()));
-        if (decide(Phase.ADDRESS) && decide(Phase.MAIN)) {
-            if (!visit.isOpen()) {
-                visit.writeHeaders();
-            }
+        Phase phase = phase();
+        if (phase == null) {
             chain.doFilter(request, response);
+            return;
         }
-    }
-
-    /** Returns whether the caller goes on with the request; if not, it has been answered or is waiting. */
-    private boolean decide(Phase stage) throws IOException {
-        if (!isMine(stage)) {
-            return true;
-        }
-        boolean mainFollows = stage == Phase.ADDRESS && isMine(Phase.MAIN);
-        if (!visit.mayWait(stage) || !canWaitAsync(visit.queues(stage))) {
-            return passes(visit.decide(stage, mainFollows));
-        }
-        CompletableFuture<Decision> decision = visit.decideAsync(stage);
-        if (decision.isDone()) {
-            return passes(visit.accept(stage, decision.join(), mainFollows));
-        }
-        if (waiting == null) {
-            long longestMillis = visit.longestWait().toMillis() + TIMEOUT_MARGIN_MILLIS;
-            waiting = request.startAsync(request, response);
-            if (waiting.getTimeout() > 0 && waiting.getTimeout() < longestMillis) {
-                waiting.setTimeout(longestMillis);
-            }
-        }
+        CompletableFuture<@Nullable Reply> decided = visit.decide(phase, view, this::suspend);
         AsyncContext async = waiting;
-        var unused = decision.whenComplete((result, failure) -> {
-            if (!decision.isCancelled()) {
-                async.start(() -> resume(async, stage, decision));
-            }
-        });
-        return false;
+        if (async != null) {
+            var unused = decided.whenComplete((reply, failure) -> resume(async, reply, failure));
+            return;
+        }
+        Reply reply = decided.join();
+        if (reply == null) {
+            chain.doFilter(request, response);
+        } else {
+            Exchanges.send(reply, response);
+        }
     }
 
     /**
-     * JAX-RS takes the main stage of its requests, so that path rules and annotations are charged together. It also
-     * takes the address stage of a cross-origin request when only it can add CORS headers to a rejection.
+     * How far this pass decides, if at all. JAX-RS takes its requests' rules after those by address, so that path rules and
+     * annotations are charged together. It takes those by address too, if only it can add CORS headers to a rejection.
      */
-    private boolean isMine(Phase stage) {
+    private @Nullable Phase phase() {
         return switch (options.decide()) {
-            case ALL -> true;
-            case NONE -> false;
-            case IP -> stage == Phase.ADDRESS;
-            case AUTO ->
-                !target.hasAdapter()
-                        || (stage == Phase.ADDRESS
-                                && (!options.alone() || request.getHeader("Origin") == null || visit.queues(stage)));
+            case ALL -> Phase.ALL;
+            case NONE -> null;
+            case IP -> Phase.ADDRESS;
+            case AUTO -> !target.hasAdapter() ? Phase.ALL : leavesCorsToAdapter() ? null : Phase.ADDRESS;
         };
     }
 
-    private boolean canWaitAsync(boolean queues) {
-        return waiting != null
-                || (request.isAsyncSupported()
-                        && request.getDispatcherType() == DispatcherType.REQUEST
-                        && !"websocket".equalsIgnoreCase(request.getHeader("Upgrade"))
-                        && options.mayWaitAsync(queues));
+    private boolean leavesCorsToAdapter() {
+        return options.alone()
+                && request.getHeader("Origin") != null
+                && visit.rules(Phase.ADDRESS).stream()
+                        .allMatch(rule -> rule.queue().isZero());
     }
 
-    private void resume(AsyncContext async, Phase stage, CompletableFuture<Decision> decision) {
-        try {
-            if (passes(visit.accept(stage, decision.join())) && decide(Phase.MAIN)) {
-                visit.writeHeaders();
-                async.dispatch();
+    private @Nullable Executor suspend(boolean queues, Duration longest) {
+        if (!request.isAsyncSupported()
+                || request.getDispatcherType() != DispatcherType.REQUEST
+                || "websocket".equalsIgnoreCase(request.getHeader("Upgrade"))
+                || !options.mayWaitAsync(queues)) {
+            return null;
+        }
+        AsyncContext async = request.startAsync(request, response);
+        long longestMillis = longest.toMillis() + TIMEOUT_MARGIN_MILLIS;
+        if (async.getTimeout() > 0 && async.getTimeout() < longestMillis) {
+            async.setTimeout(longestMillis);
+        }
+        waiting = async;
+        return async::start;
+    }
+
+    private void resume(AsyncContext async, @Nullable Reply reply, @Nullable Throwable failure) {
+        if (failure != null) {
+            // A wait is cancelled only by the end of its request.
+            if (!(failure.getCause() instanceof CancellationException)) {
+                fail(async, failure);
             }
-        } catch (IOException | RuntimeException e) {
-            LOG.log(
-                    e instanceof IOException ? Level.DEBUG : Level.WARNING,
-                    "A request could not go on after its wait",
-                    e);
-            response.setStatus(FAILED);
-            async.complete();
-        }
-    }
-
-    private boolean passes(@Nullable Reply reply) throws IOException {
-        if (reply == null) {
-            return true;
-        }
-        Exchanges.send(visit, reply, response);
-        if (waiting != null) {
-            waiting.complete();
-        }
-        return false;
-    }
-
-    /** A later filter answered before the main stage was reached. */
-    private void answerUnreached() throws IOException {
-        visit.readFrom(view);
-        Reply reply = visit.decideUnreached();
-        if (response.isCommitted()) {
             return;
         }
-        if (reply != null) {
-            resetKeepingCors();
+        try {
+            if (reply == null) {
+                async.dispatch();
+            } else {
+                Exchanges.send(reply, response);
+                async.complete();
+            }
+        } catch (IOException | RuntimeException e) {
+            fail(async, e);
         }
-        if (passes(reply)) {
-            visit.writeHeaders();
+    }
+
+    private void fail(AsyncContext async, Throwable cause) {
+        LOG.log(
+                cause instanceof IOException ? Level.DEBUG : Level.WARNING,
+                "A request could not go on after its wait",
+                cause);
+        response.setStatus(FAILED);
+        async.complete();
+    }
+
+    /** A later filter may have answered before the last rules were reached. */
+    private void answerUnreached() throws IOException {
+        Reply reply = visit.decide(Phase.UNREACHED, view);
+        if (reply != null && !response.isCommitted()) {
+            resetKeepingCors();
+            visit.writeHeaders(response::setHeader);
+            Exchanges.send(reply, response);
         }
     }
 
@@ -183,10 +175,7 @@ final class FilterPass implements AsyncListener {
 
     private void end(int status) {
         try {
-            if (visit.isOpen()) {
-                visit.readFrom(view);
-                visit.decideUnreached();
-            }
+            visit.decide(Phase.UNREACHED, view);
         } finally {
             visit.finish(status);
         }

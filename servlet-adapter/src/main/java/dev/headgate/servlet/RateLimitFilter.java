@@ -4,6 +4,7 @@ import dev.headgate.Deployment;
 import dev.headgate.Headgate;
 import dev.headgate.http.HttpLimiter;
 import dev.headgate.http.Visit;
+import dev.headgate.internal.Installation;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
@@ -31,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * {@code ServletContextListener}, or pass it to the constructor.
  */
 public final class RateLimitFilter implements Filter {
-    private record Running(Deployment deployment, HttpLimiter limiter, Servlets servlets, InitParams options) {}
+    private record Running(Installation installation, HttpLimiter limiter, Servlets servlets, InitParams options) {}
 
     private final @Nullable Headgate supplied;
     private @Nullable Running running;
@@ -48,21 +49,21 @@ public final class RateLimitFilter implements Filter {
 
     /** The limiter of an application whose filter has started. */
     public static Headgate headgate(ServletContext context) {
-        return Deployment.headgate(context::getAttribute);
+        return Installation.headgate(context::getAttribute);
     }
 
     @Override
     public void init(FilterConfig config) {
         ServletContext context = config.getServletContext();
         InitParams options = InitParams.read(config);
-        Deployment deployment = Deployment.join(
+        Installation installation = Installation.join(
                 context::getAttribute, context::setAttribute, context::getResource, supplied, options.config());
         try {
-            HttpLimiter limiter = deployment.headgate().http();
-            running = new Running(deployment, limiter, new Servlets(context, limiter), options);
+            HttpLimiter limiter = installation.headgate().http();
+            running = new Running(installation, limiter, new Servlets(context, limiter), options);
         } catch (RuntimeException e) {
             // A filter that fails to start is never destroyed.
-            deployment.close();
+            installation.close();
             throw e;
         }
     }
@@ -81,7 +82,7 @@ public final class RateLimitFilter implements Filter {
         Running state = Objects.requireNonNull(running, "the filter has not been initialised");
         ServletView view = new ServletView(http, Map.of());
         Visit seen = (Visit) request.getAttribute(Visit.ATTRIBUTE);
-        Visit visit = seen != null ? seen : state.limiter().begin(view);
+        Visit visit = seen != null ? seen : state.limiter().begin(view, httpResponse::setHeader);
         FilterPass pass =
                 new FilterPass(visit, view, httpResponse, state.servlets().serving(http), state.options());
         if (seen == null) {
@@ -95,7 +96,7 @@ public final class RateLimitFilter implements Filter {
     @Override
     public void destroy() {
         if (running != null) {
-            running.deployment().close();
+            running.installation().close();
         }
     }
 }

@@ -1,7 +1,7 @@
 package dev.headgate.servlet;
 
 import dev.headgate.http.RawRequest;
-import dev.headgate.http.RequestPaths;
+import dev.headgate.internal.http.RequestPaths;
 import jakarta.servlet.http.HttpServletRequest;
 import java.security.Principal;
 import java.util.Collections;

@@ -1,9 +1,9 @@
 package dev.headgate.servlet;
 
-import dev.headgate.Deployment;
 import dev.headgate.http.Endpoint;
 import dev.headgate.http.HttpLimiter;
-import dev.headgate.http.Inheritance;
+import dev.headgate.internal.Installation;
+import dev.headgate.internal.http.Inheritance;
 import dev.headgate.rule.ConfigException;
 import jakarta.servlet.FilterRegistration;
 import jakarta.servlet.ServletContext;
@@ -66,7 +66,7 @@ final class Servlets {
             List<String> run = handler.equals("doHead") ? List.of(handler, "doGet") : List.of(handler);
             byMethod.put(handler.substring(2).toUpperCase(Locale.ROOT), endpoint(name, type, run));
         }
-        boolean hasAdapter = context.getAttribute(Deployment.frameworkMark(name)) != null;
+        boolean hasAdapter = context.getAttribute(Installation.frameworkMark(name)) != null;
         return new Served(byMethod, endpoint(name, type, List.of()), hasAdapter);
     }
 
@@ -74,7 +74,7 @@ final class Servlets {
         String name = servlet + "#" + (handlers.isEmpty() ? "service" : handlers.get(handlers.size() - 1));
         return Inheritance.isLimited(type)
                 ? limiter.endpoint(name, type, limited(type, List.of("service")), limited(type, handlers))
-                : limiter.frontController(name);
+                : new Endpoint(name, false, List.of(), List.of());
     }
 
     private static List<Method> limited(Class<?> type, List<String> names) {

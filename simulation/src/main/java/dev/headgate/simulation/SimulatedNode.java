@@ -3,13 +3,22 @@ package dev.headgate.simulation;
 import dev.headgate.config.Settings;
 import dev.headgate.decision.Decision;
 import dev.headgate.health.Health.State;
+import dev.headgate.internal.engine.Chain;
+import dev.headgate.internal.engine.Derived;
 import dev.headgate.internal.engine.Engine;
-import dev.headgate.internal.engine.Limiter;
+import dev.headgate.internal.engine.KeyParts;
+import dev.headgate.internal.engine.Patience;
+import dev.headgate.internal.engine.Waiter;
+import dev.headgate.internal.rule.LayeredRules;
+import dev.headgate.internal.rule.ResolvedRule;
+import dev.headgate.internal.rule.RuleSpec;
 import dev.headgate.internal.share.Node;
 import dev.headgate.redis.RedisMaster;
 import dev.headgate.rule.Rule;
 import dev.headgate.time.Clock;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
@@ -22,7 +31,8 @@ final class SimulatedNode {
     final String region;
     final World world;
 
-    private final Map<String, Limiter> limiters = new HashMap<>();
+    private final Map<String, RuleSpec> rules = new LinkedHashMap<>();
+    private final Map<String, Derived<Chain<Object>>> chains = new HashMap<>();
     boolean serving = true;
     boolean left;
 
@@ -52,23 +62,27 @@ final class SimulatedNode {
     }
 
     /** Makes a version of a rule the one in force on this node. */
-    Limiter adopt(Rule rule) {
-        Limiter limiter = engine.limiter(rule);
-        limiters.put(rule.name(), limiter);
-        return limiter;
+    void adopt(Rule rule) {
+        rules.put(rule.name(), ResolvedRule.of(rule).spec());
+        engine.book().replace(LayeredRules.Layer.FILE, List.copyOf(rules.values()));
+        engine.rules();
     }
 
-    Limiter limiter(Rule rule) {
-        Limiter known = limiters.get(rule.name());
-        return known != null ? known : adopt(rule);
+    Chain<Object> chain(Rule rule) {
+        if (!rules.containsKey(rule.name())) {
+            adopt(rule);
+        }
+        return chains.computeIfAbsent(
+                        rule.name(), name -> engine.derive(all -> all.chain(List.of(name), new KeyParts(1))))
+                .get();
     }
 
     CompletableFuture<Decision> request(Rule rule, String key) {
-        return request(rule, key, Limiter.RULE_COST);
+        return request(rule, key, Chain.RULE_COST);
     }
 
     CompletableFuture<Decision> request(Rule rule, String key, long cost) {
-        return limiter(rule).acquireAsync(new String[] {key}, cost, null);
+        return Waiter.future(chain(rule).attempt(key, cost, Patience.AS_RULED));
     }
 
     void crash() {

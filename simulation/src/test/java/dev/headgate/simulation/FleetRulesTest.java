@@ -77,7 +77,7 @@ class FleetRulesTest extends SimulationFixture {
         Rule login = perMinute(5).ban("10m").build();
         send(login, "u", 10, SECOND, 0, 1, 2, 3, 4);
 
-        var reset = world.nodes.get(2).limiter(login).reset("u").toCompletableFuture();
+        var reset = world.nodes.get(2).chain(login).reset("u").toCompletableFuture();
         world.runFor(SECOND);
 
         assertThat(reset).isCompleted();
@@ -217,7 +217,7 @@ class FleetRulesTest extends SimulationFixture {
 
         assertThat(send(shadow, "u", 300, 100 * MILLI, 0, 1, 2, 3, 4)).isEqualTo(300);
         long[] shadowed = new long[1];
-        world.nodes.forEach(node -> node.engine.onTally(tally -> shadowed[0] += tally.shadowed()));
+        world.nodes.forEach(node -> node.engine.rules().tallies().forEach(tally -> shadowed[0] += tally.shadowed()));
         assertThat(shadowed[0]).isBetween(193L, 202L);
     }
 }

@@ -11,6 +11,7 @@ import dev.headgate.decision.Decision;
 import dev.headgate.decision.Outcome;
 import dev.headgate.health.Health.State;
 import dev.headgate.internal.engine.Bundle;
+import dev.headgate.internal.engine.Patience;
 import dev.headgate.rule.Rule;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -330,7 +331,7 @@ class ServiceTest extends SimulationFixture {
         var waiting = world.nodes.get(4).request(LOGIN, "u");
         long before = world.now();
 
-        var unused = world.nodes.get(4).limiter(LOGIN).reset("u");
+        var unused = world.nodes.get(4).chain(LOGIN).reset("u");
 
         assertThat(await(waiting).allowed()).isTrue();
         assertThat(world.now() - before).isLessThan(SECOND);
@@ -339,22 +340,23 @@ class ServiceTest extends SimulationFixture {
     @Test
     void twoRulesAskForTheirTopUpsTogether() {
         fleet(List.of(150 * MILLI), 5);
-        var batch = new Bundle();
-        batch.add(world.nodes.get(0).limiter(LOGIN), "u", 1);
-        batch.add(world.nodes.get(0).limiter(perMinute(5).build()), "u", 1);
+        var bundle = new Bundle();
+        bundle.add(world.nodes.get(0).chain(LOGIN), "u", 1);
+        bundle.add(world.nodes.get(0).chain(perMinute(5).build()), "u", 1);
         long before = world.now();
 
-        assertThat(await(batch.decideAsync()).allowed()).isTrue();
+        assertThat(await(bundle.decide(Patience.AS_RULED)).allowed()).isTrue();
         assertThat(world.now() - before).isBetween(150 * MILLI, 200 * MILLI);
     }
 
     @Test
     void aCallerWithTooLittleTimeForATopUpIsAnsweredAtOnce() {
         fleet(List.of(150 * MILLI), 5);
-        var batch = new Bundle();
-        batch.add(world.nodes.get(0).limiter(LOGIN), "u", 1);
+        var bundle = new Bundle();
+        bundle.add(world.nodes.get(0).chain(LOGIN), "u", 1);
 
-        assertThat(batch.decideAsync(Duration.ofMillis(20))).isCompletedWithValueMatching(Decision::allowed);
+        assertThat(bundle.decide(Patience.endingIn(Duration.ofMillis(20))))
+                .isCompletedWithValueMatching(Decision::allowed);
     }
 
     @Test

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** What a client is told holds for the whole fleet. */
 class TruthTest extends SimulationFixture {
     private Quota quota(int place, Rule rule) {
-        return await(world.nodes.get(place).limiter(rule).quotaAsync("u"));
+        return await(world.nodes.get(place).chain(rule).askQuota("u"));
     }
 
     @ParameterizedTest

@@ -1,9 +1,9 @@
 package dev.headgate.spring;
 
-import dev.headgate.Deployment;
 import dev.headgate.http.Phase;
 import dev.headgate.http.Reply;
 import dev.headgate.http.Visit;
+import dev.headgate.internal.Installation;
 import dev.headgate.servlet.Exchanges;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.FilterConfig;
@@ -49,7 +49,7 @@ final class AddressFilter extends HttpFilter {
         context.getServletRegistrations().forEach((name, servlet) -> {
             if (DispatcherServlet.class.getName().equals(servlet.getClassName())) {
                 dispatchers.add(name);
-                context.setAttribute(Deployment.frameworkMark(name), true);
+                context.setAttribute(Installation.frameworkMark(name), true);
             }
         });
     }
@@ -62,14 +62,12 @@ final class AddressFilter extends HttpFilter {
         if (ahead != null && ahead.getHandler() instanceof HandlerMethod handler) {
             visit.reach(controllers.endpoint(handler));
         }
-        Reply reply = visit.decide(Phase.ADDRESS);
+        Reply reply = visit.decide(Phase.ADDRESS, null);
         if (reply == null) {
-            if (!visit.isOpen()) {
-                visit.writeHeaders();
-            }
+
             chain.doFilter(request, response);
         } else if (passesCors(request, response)) {
-            Exchanges.send(visit, reply, response);
+            Exchanges.send(reply, response);
         }
     }
 

@@ -1,8 +1,8 @@
 package dev.headgate.spring;
 
 import dev.headgate.Headgate;
-import dev.headgate.config.ConfigFile;
 import dev.headgate.config.Property;
+import dev.headgate.internal.config.ConfigFile;
 import dev.headgate.rule.ConfigException;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,9 +46,9 @@ final class ApplicationProperties {
     void applyTo(Headgate.Builder builder) {
         String location = environment.getProperty(PREFIX + "config");
         ClassLoader loader = Objects.requireNonNull(ClassUtils.getDefaultClassLoader());
-        ConfigFile file = ConfigFile.discover(location, loader);
-        if (file.equals(ConfigFile.empty())) {
-            builder.config(ConfigFile.of(sources, this::expand));
+        String file = ConfigFile.locate(location, loader, System.getenv());
+        if (file == null) {
+            builder.configProperties(sources, this::expand);
         } else if (firstWritten == null) {
             builder.config(file);
         } else {

@@ -34,16 +34,11 @@ final class ControllerInterceptor implements HandlerInterceptor {
         if (handler instanceof HandlerMethod method) {
             visit.reach(controllers.endpoint(method));
         }
-        if (!visit.isOpen()) {
-            return true;
-        }
         Object variables = request.getAttribute(HandlerMapping.URI_TEMPLATE_VARIABLES_ATTRIBUTE);
-        visit.readFrom(Exchanges.view(request, variables instanceof Map<?, ?> given ? given : Map.of()));
-        Reply reply = visit.decide(Phase.MAIN);
-        if (reply == null) {
-            visit.writeHeaders();
-        } else {
-            Exchanges.send(visit, reply, response);
+        Reply reply = visit.decide(
+                Phase.ALL, Exchanges.view(request, variables instanceof Map<?, ?> given ? given : Map.of()));
+        if (reply != null) {
+            Exchanges.send(reply, response);
         }
         return reply == null;
     }

@@ -2,7 +2,7 @@ package dev.headgate.spring;
 
 import dev.headgate.http.Endpoint;
 import dev.headgate.http.HttpLimiter;
-import dev.headgate.http.Inheritance;
+import dev.headgate.internal.http.Inheritance;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,6 +1,6 @@
 package dev.headgate.spring;
 
-import dev.headgate.http.Inheritance;
+import dev.headgate.internal.http.Inheritance;
 import dev.headgate.rule.ConfigException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.headgate.Headgate;
 import dev.headgate.annotations.RateLimit;
-import dev.headgate.config.ConfigFile;
 import dev.headgate.config.HeaderStyle;
+import dev.headgate.internal.config.ConfigFile;
 import dev.headgate.rule.ConfigException;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -64,9 +64,9 @@ class StartUpTest {
             Headgate headgate = start();
             assertThat(headgate.settings()).isEqualTo(fromFile.settings());
             assertThat(headgate.settings().headers()).isEqualTo(HeaderStyle.OFF);
-            assertThat(headgate.rules().current().all())
+            assertThat(headgate.rules().all())
                     .hasSize(1)
-                    .isEqualTo(fromFile.rules().current().all());
+                    .isEqualTo(fromFile.rules().all());
         }
     }
 
@@ -134,7 +134,7 @@ class StartUpTest {
         assertThat(block.find()).isTrue();
         load("application.yaml", block.group(1));
 
-        assertThat(start().rules().current().all()).isNotEmpty();
+        assertThat(start().rules().all()).isNotEmpty();
     }
 
     @Test

@@ -1,13 +1,9 @@
 package dev.headgate.internal.engine;
 
-import dev.headgate.decision.Decision;
-import dev.headgate.internal.engine.Observer.Cause;
-import dev.headgate.internal.share.Shares;
 import dev.headgate.internal.share.Ticket;
 import dev.headgate.internal.share.Verdict;
 import dev.headgate.internal.window.Counter;
 import java.lang.invoke.VarHandle;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,14 +11,11 @@ import org.jspecify.annotations.Nullable;
  * request can see a charge that is later withdrawn.
  */
 final class Admission {
-    /** Nobody knows when a permit will be released. */
-    private static final long PERMIT_RETRY_NANOS = TimeUnit.SECONDS.toNanos(1);
-
     private Admission() {}
 
     /**
      * Charges the whole chain and returns null, or charges nothing and returns the charge that stands in the way. Never
-     * waits while it holds a lock, so plans that order their rules differently cannot deadlock.
+     * waits while it holds a lock, so chains that order their rules differently cannot deadlock.
      */
     static @Nullable Charge attempt(Charge head, long now, @Nullable Waiter waiter) {
         // The counters from firstHeld up to, but not including, pending are locked.
@@ -104,8 +97,8 @@ final class Admission {
         return true;
     }
 
-    /** Returns whether one charge, not yet in a chain, is sure to be refused. Mostly answers without the lock. */
-    static boolean refusedEarly(Charge charge) {
+    /** Returns whether one charge is sure to be refused, whatever the others. Mostly answers without the lock. */
+    static boolean refuses(Charge charge) {
         Counter counter = charge.counter;
         // A hint needs no clock: it takes a lease to be still running.
         if (charge.limiter.shadow
@@ -135,7 +128,9 @@ final class Admission {
     private static boolean check(Charge charge, long now, @Nullable Ticket ticket) {
         Counter counter = charge.counter;
         charge.allowance.applyTo(counter);
-        Verdict verdict = charge.limiter.shares.check(counter, charge.cost, now, ticket);
+        Verdict verdict = charge.cost > counter.limit()
+                ? Verdict.FULL
+                : charge.limiter.shares.check(counter, charge.cost, now, ticket);
         // A request that is waiting for its top-up came before those that earned a ban or formed a queue.
         if (counter.is(Counter.BLOCKED | Counter.QUEUED) && (ticket == null || !ticket.waits())) {
 
@@ -154,8 +149,7 @@ final class Admission {
     private static Charge turnAway(Charge charge, long now, @Nullable Ticket ticket) {
         Counter counter = charge.counter;
         long retry = charge.limiter.shares.refuse(counter, charge.cost, now, charge.verdict, ticket);
-        retry = charge.limiter.holdsPermits ? PERMIT_RETRY_NANOS : retry;
-        charge.nanos = Math.max(1, Math.max(retry, counter.blockedNanos(now)));
+        charge.nanos = Math.max(1, Math.max(charge.limiter.window.retryNanos(retry), counter.blockedNanos(now)));
         return charge;
     }
 
@@ -176,60 +170,13 @@ final class Admission {
         // Only a shadow rule gets here with WAIT. It holds no request up, so it owes instead.
         Verdict verdict = charge.verdict == Verdict.WAIT ? Verdict.OWE : charge.verdict;
         if (!verdict.admits()) {
-            turnAway(charge, now, ticket);
+            turnAway(charge, now, ticket).refused = true;
             return false;
         }
         // Only `onFailure: allow` can admit so much that the count would overflow.
         counter.add(Math.min(charge.cost, Integer.MAX_VALUE - counter.used()), now);
         charge.limiter.shares.charged(counter, charge.cost, now, verdict, ticket);
         return true;
-    }
-
-    /** Makes the refusal of a request final: counts it, and bans the key if the rule says so. */
-    static Decision refuse(Charge obstacle) {
-        Limiter limiter = obstacle.limiter;
-        Verdict verdict = obstacle.verdict;
-        long retry = obstacle.nanos + limiter.clock.lagNanos();
-        if (limiter.banNanos > 0 && verdict == Verdict.FULL && !obstacle.banned) {
-            retry = Math.max(retry, ban(obstacle));
-        }
-        if (verdict == Verdict.EMPTY) {
-            limiter.tally.emptyShare.increment();
-        }
-        return limiter.refusal(causeOf(obstacle), obstacle.counter.key(), obstacle.allowance, retry);
-    }
-
-    /** Refuses a request that has stopped waiting. It has breached nothing. */
-    static Decision dismiss(Charge obstacle, boolean shed, long leastRetryNanos) {
-        long retry = Math.max(obstacle.nanos, leastRetryNanos);
-        return obstacle.limiter.refusal(
-                shed ? Cause.UNAVAILABLE : causeOf(obstacle), obstacle.counter.key(), obstacle.allowance, retry);
-    }
-
-    private static Cause causeOf(Charge obstacle) {
-        return switch (obstacle.verdict) {
-            case FULL -> obstacle.banned ? Cause.BANNED : Cause.WINDOW_FULL;
-            case OVERLOADED -> Cause.WINDOW_FULL;
-            case EMPTY -> Cause.SHARE_EMPTY;
-            default -> Cause.UNAVAILABLE;
-        };
-    }
-
-    private static long ban(Charge obstacle) {
-        Limiter limiter = obstacle.limiter;
-        Shares shares = limiter.shares;
-        long now = limiter.clock.nanos();
-        obstacle.counter.lock();
-        try {
-            // A request that merely found others ahead of it in the queue has breached nothing.
-            if (shares.check(obstacle.counter, obstacle.cost, now, null) == Verdict.FULL
-                    && obstacle.counter.blockedNanos(now) == 0) {
-                shares.ban(obstacle.counter, limiter.banNanos, now);
-            }
-            return obstacle.counter.blockedNanos(now);
-        } finally {
-            obstacle.counter.unlock();
-        }
     }
 
     /** Prepares another attempt at a counter that was locked or has left its table. */

@@ -1,7 +1,12 @@
 package dev.headgate.internal.engine;
 
-import dev.headgate.rule.Cohort;
-import dev.headgate.rule.Rule;
+import dev.headgate.internal.rule.Cohort;
+import dev.headgate.internal.rule.ResolvedRule;
+import dev.headgate.internal.window.Allowance;
+import dev.headgate.internal.window.Counter;
+import dev.headgate.internal.window.KeyTable;
+import dev.headgate.internal.window.Rate;
+import dev.headgate.internal.window.Window;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -18,24 +23,42 @@ final class Allowances {
 
     private final Map<Object, Allowance> byKey = new HashMap<>();
     private final Map<String, Allowance> byPlan = new HashMap<>();
+    private final Map<Integer, Allowance> byPlanNumber = new HashMap<>();
     private final Set<Object> exempt;
     private final Cohort cohort;
 
-    Allowances(Rule rule, KeyFormat format) {
-        usual = Allowance.of(rule, rule.limit());
-        rule.keyLimits().forEach((key, limit) -> byKey.put(format.written(key), Allowance.of(rule, limit)));
-        rule.planLimits().forEach((plan, limit) -> byPlan.put(plan, Allowance.of(rule, limit)));
+    Allowances(ResolvedRule rule, KeyFormat format, KeyTable table) {
+        Window window = table.window();
+        Rate rate = rule.rate();
+        usual = window.allowance(rate, rule.limit());
+        rule.keyLimits().forEach((key, limit) -> byKey.put(format.written(key), window.allowance(rate, limit)));
+        rule.planLimits()
+                .forEach((plan, limit) ->
+                        byPlan.put(plan, window.allowance(rate, limit).forPlan(table.planNumber(plan))));
+        byPlan.values().forEach(allowance -> byPlanNumber.put(allowance.plan(), allowance));
         exempt = rule.exemptKeys().stream().map(format::written).collect(Collectors.toSet());
         cohort = rule.cohort();
         uniform = byKey.isEmpty() && exempt.isEmpty() && cohort.percent() == 0;
     }
 
     boolean exempts(Object key) {
-        return !uniform && (exempt.contains(key) || !cohort.includes(key.hashCode()));
+        return !uniform && (exempt.contains(key) || !covers(key));
     }
 
-    Allowance of(Object key, @Nullable String plan) {
-        Allowance own = uniform ? null : byKey.get(key);
-        return own != null ? own : plan == null ? usual : byPlan.getOrDefault(plan, usual);
+    /** Whether the key is on this side of a canary. */
+    boolean covers(Object key) {
+        return cohort.includes(key.hashCode());
+    }
+
+    /** A call that cannot tell the plan leaves the key on the one that it was last seen with. */
+    Allowance of(Counter counter, @Nullable String plan) {
+        Allowance own = uniform ? null : byKey.get(counter.key());
+        if (own != null) {
+            return own;
+        }
+        if (plan != null) {
+            return byPlan.getOrDefault(plan, usual);
+        }
+        return counter.plan() == 0 ? usual : byPlanNumber.getOrDefault(counter.plan(), usual);
     }
 }

@@ -2,11 +2,11 @@ package dev.headgate.internal.engine;
 
 import dev.headgate.decision.Decision;
 import dev.headgate.decision.Quota;
-import dev.headgate.internal.share.Verdict;
 import dev.headgate.internal.window.Counter;
 import dev.headgate.rule.Rule;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -20,112 +20,104 @@ public final class Bundle {
     /**
      * How one call stands under the tightest of its rules.
      *
-     * @param fits false if this call is a reason why the batch was refused
+     * @param fits false if this call is a reason why the bundle was refused
      * @param sure false if what is left lacks the other nodes' usage of a long window
      */
-    public record Status(Rule rule, boolean fits, Quota quota, boolean sure) {}
+    public record Result(Rule rule, boolean fits, Quota quota, boolean sure) {}
+
+    private static final Comparator<Result> TIGHTEST =
+            Comparator.comparing(Result::fits).thenComparing(Result::quota, Reading.TIGHTEST);
 
     private final List<Charge> charges = new ArrayList<>();
+
     /** For each call, its charges before they were merged; or its refusal, if that needed no counter. */
     private final List<List<Decision>> calls = new ArrayList<>();
 
-    private @Nullable Decision refusal;
+    /** What stands if nothing is charged: a refusal, or that the rules leave the calls alone. */
+    private @Nullable Decision uncharged;
 
-    /** Adds a call under the rules of a plan. The cost may be {@link Limiter#RULE_COST}. */
-    public <R> void add(Chain<R> plan, R request, long cost) {
-        calls.add(new ArrayList<>(2));
-        for (Link<R> step : plan.steps()) {
-            if (refusal == null) {
-                take(step.prepare(request, cost));
-            }
+    /** The cost may be {@link Chain#RULE_COST}. */
+    public <R> void add(Chain<R> chain, R call, long cost) {
+        List<Decision> parts = new ArrayList<>(2);
+        calls.add(parts);
+        if (isRefused()) {
+            return;
         }
-    }
-
-    /** Adds a call whose key is given as it is to {@link Limiter#acquire(String, long)}. */
-    public void add(Limiter limiter, String key, long cost) {
-        calls.add(new ArrayList<>(2));
-        if (refusal == null) {
-            take(limiter.prepareText(key, cost));
+        Decision first = chain.charges(call, cost, null);
+        if (first instanceof Charge head) {
+            for (Charge charge = head; charge != null; charge = charge.next) {
+                parts.add(charge);
+                merge(charge);
+            }
+        } else {
+            uncharged = first;
+            parts.addAll(isRefused() ? List.of(first) : List.of());
         }
     }
 
     /** Decides without blocking. Cancelling the result gives up a wait. */
-    public CompletableFuture<Decision> decideAsync() {
-        return decideAsync(Patience.AS_RULED);
-    }
-
-    /** The same for a caller that needs its answer within a time. */
-    public CompletableFuture<Decision> decideAsync(Duration within) {
-        return decideAsync(Patience.endingIn(within));
-    }
-
-    private CompletableFuture<Decision> decideAsync(Patience patience) {
-        if (refusal != null || charges.isEmpty()) {
-            return CompletableFuture.completedFuture(Objects.requireNonNullElse(refusal, Unlimited.ALLOWED));
+    public CompletableFuture<Decision> decide(Patience patience) {
+        if (isRefused() || charges.isEmpty()) {
+            return CompletableFuture.completedFuture(Objects.requireNonNull(uncharged, "no call was added"));
         }
-        for (int i = 0; i < charges.size(); i++) {
-            charges.get(i).next = i + 1 < charges.size() ? charges.get(i + 1) : null;
+        Charge head = null;
+        for (int i = charges.size() - 1; i >= 0; i--) {
+            charges.get(i).next = head;
+            head = charges.get(i);
+            head.jointTally = null;
         }
-        Charge head = charges.get(0);
-        Waiter inquiring = Waiter.inquiring(head, patience);
-        return inquiring != null ? inquiring.start() : Waiter.decideAsync(head, head.limiter.clock.nanos(), patience);
+        return Waiter.future(
+                Waiter.inquire(charges.get(0), charges.get(0).limiter.clock.nanos(), patience));
     }
 
-    /** Returns how a call stands after the batch's decision, or null if no enforced rule applied to it. */
-    public @Nullable Status status(int call, Decision decision) {
-        return status(call, call + 1, decision);
-    }
-
-    /** Returns how the tightest of several calls stands, from {@code first} up to but not including {@code end}. */
-    public @Nullable Status status(int first, int end, Decision decision) {
-        Status tightest = null;
+    /** Returns the tightest of the calls from {@code first} up to but not including {@code end}; null if none was limited. */
+    public @Nullable Result result(int first, int end) {
+        Result tightest = null;
         for (List<Decision> call : calls.subList(first, end)) {
             for (Decision part : call) {
-                Status status = statusOfPart(part, decision);
-                if (status != null && (tightest == null || isTighter(status, tightest))) {
-                    tightest = status;
+                Result result = resultOf(part);
+                if (result != null && (tightest == null || TIGHTEST.compare(result, tightest) < 0)) {
+                    tightest = result;
                 }
             }
         }
         return tightest;
     }
 
-    private @Nullable Status statusOfPart(Decision part, Decision decision) {
-        if (part instanceof Charge charge) {
-            return charge.limiter.shadow ? null : status(charges.get(indexOf(charge)), decision);
+    /** Returns for how long it matters how the calls end. */
+    public Duration longestHold() {
+        return charges.stream()
+                .filter(charge -> charge.limiter.refunds)
+                .map(charge -> charge.limiter.rule.per())
+                .max(Comparator.naturalOrder())
+                .orElse(Duration.ZERO);
+    }
+
+    private @Nullable Result resultOf(Decision part) {
+        if (!(part instanceof Charge added)) {
+            return new Result(part.rule(0), false, new Quota(part.limit(0), 0, Duration.ZERO), true);
         }
-        return new Status(part.rule(0), false, new Quota(part.limit(0), 0, part.retryAfter()), true);
-    }
-
-    private static boolean isTighter(Status one, Status other) {
-        return one.fits != other.fits ? other.fits : one.quota.remaining() < other.quota.remaining();
-    }
-
-    /** A refusal stops at the first obstacle, so the calls after it are judged here, by what their keys have left. */
-    private static Status status(Charge charge, Decision decision) {
-        Rule rule = charge.limiter.rule();
+        Charge charge = charges.get(indexOf(added));
+        if (added.limiter.shadow) {
+            return null;
+        }
         // Read first: the master's answer may come in between.
         boolean sure = !charge.counter.is(Counter.UNSURE);
-        Quota quota = charge.limiter.quota(charge.counter, charge.allowance);
-        boolean obstacle =
-                rule.equals(decision.rejectedBy()) && !charge.verdict.admits() && charge.verdict != Verdict.WAIT;
-        if (obstacle) {
-            return new Status(rule, false, new Quota(quota.limit(), quota.remaining(), decision.retryAfter()), true);
-        }
-        return new Status(rule, decision.allowed() || charge.cost <= quota.remaining(), quota, sure);
+        Quota quota = new Reading(charge.limiter, charge.counter, charge.allowance).quota();
+        return charge.refused
+                ? new Result(
+                        charge.limiter.rule,
+                        false,
+                        new Quota(
+                                quota.limit(),
+                                quota.remaining(),
+                                Refusals.of(charge).retryAfter()),
+                        true)
+                : new Result(charge.limiter.rule, true, quota, sure);
     }
 
-    private void take(Decision prepared) {
-        List<Decision> call = calls.get(calls.size() - 1);
-        if (prepared instanceof Charge first) {
-            for (Charge charge = first; charge != null; charge = charge.next) {
-                call.add(charge);
-                merge(charge);
-            }
-        } else if (!prepared.allowed()) {
-            call.add(prepared);
-            refusal = prepared;
-        }
+    private boolean isRefused() {
+        return uncharged != null && !uncharged.allowed();
     }
 
     /** An admission locks each counter once, so two charges of one counter must become one. */

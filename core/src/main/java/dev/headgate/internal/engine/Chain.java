@@ -1,177 +1,189 @@
 package dev.headgate.internal.engine;
 
 import dev.headgate.decision.Decision;
-import dev.headgate.decision.Outcome;
+import dev.headgate.decision.Quota;
 import dev.headgate.rule.Rule;
 import dev.headgate.time.Clock;
-import java.util.Arrays;
+import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiConsumer;
+import java.util.function.BinaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rules of one endpoint, cheapest first. A request is charged to all of them or to none, and a rejection runs
- * none of the application's code further down.
+ * The rules of one kind of call, cheapest first: the one path that every call takes, however it came in. A call is
+ * charged to all of them or to none, and a refusal runs none of the application's code for the rules further down.
  *
- * @param <R> the type of request
+ * @param <R> the type of call
  */
 public final class Chain<R> {
-    private final Link<R>[] steps;
+    /** In place of a cost: each rule's own. */
+    public static final long RULE_COST = -1;
+
+    /** How long a limiter that is being closed may leave a question open. */
+    private static final Duration CLOSING = Duration.ofSeconds(5);
+
+    private final Link<R>[] links;
+    private final Link<R> cheapest;
     private final Clock clock;
-    private final boolean recentTime;
-    private final boolean queues;
-    private final long patienceNanos;
     private final Sampler timing;
+    private final boolean recentTime;
     private final @Nullable LongAdder jointTally;
 
     @SuppressWarnings("unchecked")
-    Chain(List<Link<R>> steps, Clock clock, @Nullable LongAdder jointTally) {
-        this.steps = (Link<R>[]) steps.stream().sorted(Link.ORDER).toArray(Link<?>[]::new);
-        this.clock = clock;
+    Chain(List<Link<R>> unordered, @Nullable LongAdder jointTally) {
+        this.links = (Link<R>[]) unordered.stream().sorted(Link.ORDER).toArray(Link<?>[]::new);
+        this.cheapest = links[0];
+        this.clock = cheapest.limiter.clock;
+        this.timing = cheapest.limiter.tally.timing;
+        this.recentTime = limiters().allMatch(limiter -> limiter.window.toleratesRecentTime());
         this.jointTally = jointTally;
-        this.recentTime = steps.stream().allMatch(step -> step.limiter.recentTime());
-        this.queues = steps.stream().anyMatch(step -> step.limiter.queueNanos > 0);
-        this.patienceNanos = steps.stream()
-                .mapToLong(step -> step.limiter.shares.patienceNanos())
-                .max()
-                .orElse(0);
-        // Waiting in line is not deciding, so such a plan gets a tap that nobody opens.
-        this.timing = queues || steps.isEmpty() ? new Sampler() : this.steps[0].limiter.tally.timing;
     }
 
-    /** Decides a request. Blocks only for a top-up or in a queue. */
-    public Decision decide(R request) {
-        return decide(request, Patience.AS_RULED);
-    }
-
-    /** The same on a container's thread, of which only so many may block. */
-    public Decision decidePooled(R request) {
-        return decide(request, Patience.OF_A_CONTAINER);
-    }
-
-    private Decision decide(R request, Patience patience) {
+    /** Decides a call; or, if it must wait, returns its {@link Waiter}. The call is read only on this thread. */
+    public Decision attempt(R call, long cost, Patience patience) {
         long start = timing.start();
-        Decision prepared = prepare(request);
-        Decision decision = prepared instanceof Charge head ? Waiter.decide(head, now(), patience) : prepared;
+        Decision decision = links.length == 1 ? cheapest.charge(call, cost) : charges(call, cost, patience);
+        if (decision instanceof Charge head) {
+            // Read after the keys, since the application's resolvers may take any time.
+            long now = recentTime ? clock.recentNanos() : clock.nanos();
+            decision = cost == 0 ? Waiter.inquire(head, now, patience) : Waiter.decide(head, now, patience);
+        }
         timing.stop(start);
         return decision;
     }
 
-    /** Decides a request without blocking; reads it only on this thread. Cancelling gives up the wait. */
-    public CompletableFuture<Decision> decideAsync(R request) {
-        long start = timing.start();
-        Decision prepared = prepare(request);
-        CompletableFuture<Decision> decision = prepared instanceof Charge head
-                ? Waiter.decideAsync(head, now(), Patience.AS_RULED)
-                : CompletableFuture.completedFuture(prepared);
-        timing.stop(start);
-        return decision;
-    }
-
-    private Decision prepare(R request) {
+    /**
+     * Returns the first of the call's charges, not yet committed; or the decision, if that needs no admission.
+     *
+     * @param patience null to go on past a rule that is sure to refuse
+     */
+    Decision charges(R call, long cost, @Nullable Patience patience) {
         Charge head = null;
         Charge last = null;
         boolean whole = true;
-        for (Link<R> step : steps) {
-            if (last != null && Admission.refusedEarly(last) && !Waiter.mayWait(last, Patience.AS_RULED)) {
-                return Admission.refuse(longest(last, step, request));
+        for (int i = 0; i < links.length; i++) {
+            if (last != null && patience != null && Admission.refuses(last) && !patience.waitsAt(last)) {
+                last.next = known(i, Effort.PRINCIPAL, call, cost, last.nanos);
+                return Refusals.refuse(last, patience);
             }
-            Decision prepared = step.prepare(request);
-            if (prepared instanceof Charge charge) {
+            Decision decision = links[i].charge(call, cost);
+            if (decision instanceof Charge charge) {
                 if (last == null) {
                     head = charge;
                 } else {
                     last.next = charge;
                 }
                 last = charge;
-            } else if (!prepared.allowed()) {
-                return prepared;
-            } else {
+            } else if (decision.allowed()) {
                 whole = false;
+            } else {
+                return decision;
             }
         }
         if (head == null) {
-            return Unlimited.ALLOWED;
+            return cheapest.limiter.unlimited;
         }
         head.jointTally = whole ? jointTally : null;
         return head;
     }
 
-    /** Of several spent rules, the one that keeps the request out for longest tells the true time to retry. */
-    @SuppressWarnings("ReferenceEquality")
-    private Charge longest(Charge obstacle, Link<R> next, R request) {
-        if (obstacle.limiter.banNanos > 0 && !obstacle.banned) {
-            return obstacle; // the breach must still earn its ban
+    /** Returns another chain's refusal, or that of a spent rule here with a longer wait, read with at most this effort. */
+    public Decision prolong(Decision refusal, R call, Effort most) {
+        return Refusals.prolong(
+                refusal, known(0, most, call, RULE_COST, refusal.retryAfter().toNanos()));
+    }
+
+    /** A rule and its pace count as one: if either has run the application's code, the other may. */
+    private @Nullable Charge known(int from, Effort most, R call, long cost, long refusedNanos) {
+        Charge head = null;
+        for (int i = links.length - 1; i >= from; i--) {
+            boolean readable = links[i].effort.compareTo(most) <= 0
+                    || (from > 0 && links[i].written.equals(links[from - 1].written));
+            Charge charge = readable ? links[i].chargeIfKnown(call, cost, refusedNanos) : null;
+            if (charge != null) {
+                charge.next = head;
+                head = charge;
+            }
         }
-        int from = 0;
-        while (steps[from] != next) {
-            from++;
+        return head;
+    }
+
+    /** Returns what the call's key has left under the tightest rule. It asks the master, if there is one and it answers. */
+    public Quota quota(R call) {
+        CompletableFuture<Quota> asked = askQuota(call);
+        Engine.await(asked, longestWait().plus(CLOSING));
+        return asked.isDone()
+                ? asked.join()
+                : readings(call).map(Reading::quota).min(Reading.TIGHTEST).orElseThrow();
+    }
+
+    /** The same without blocking. The result may complete on the limiter's own thread. */
+    public CompletableFuture<Quota> askQuota(R call) {
+        return readings(call)
+                .map(Reading::ask)
+                .reduce((one, other) -> one.thenCombine(other, BinaryOperator.minBy(Reading.TIGHTEST)))
+                .orElseThrow();
+    }
+
+    private Stream<Reading> readings(R call) {
+        List<Link<R>> covering = Stream.of(links)
+                .filter(link -> link.limiter.allowances.covers(key(link, call)))
+                .toList();
+        return (covering.isEmpty() ? List.of(cheapest) : covering)
+                .stream().map(link -> Reading.of(link.limiter, key(link, call), link.plan(call)));
+    }
+
+    /** Forgets the usage and ban of the call's keys: here at once, and in the fleet by the time that the result completes. */
+    public CompletableFuture<Void> reset(R call) {
+        return CompletableFuture.allOf(Stream.of(links)
+                .map(link -> link.limiter.reset(key(link, call)))
+                .toArray(CompletableFuture<?>[]::new));
+    }
+
+    private Object key(Link<R> link, R call) {
+        Object key = link.key(call);
+        if (key == null) {
+            throw new IllegalArgumentException("The rule " + link.written + " needs a key: " + link.limiter.rule.by());
         }
-        return Objects.requireNonNullElse(spentBeyond(obstacle.nanos, from, request), obstacle);
+        return key;
     }
 
-    /** Returns another plan's decision; or, if it is a rejection, that of a spent rule here with a longer wait. */
-    public Decision prolong(Decision other, R request) {
-        Charge spent = other.outcome() == Outcome.LIMITED
-                ? spentBeyond(other.retryAfter().toNanos(), 0, request)
-                : null;
-        return spent == null
-                ? other
-                : new Refusal(
-                        Outcome.LIMITED,
-                        spent.limiter.rule(),
-                        spent.allowance.capacity(),
-                        spent.nanos + clock.lagNanos());
-    }
-
-    private @Nullable Charge spentBeyond(long nanos, int from, R request) {
-        Charge longest = null;
-        for (int i = from; i < steps.length; i++) {
-            Charge spent = steps[i].spentBeyond(longest == null ? nanos : longest.nanos, request);
-            longest = spent == null ? longest : spent;
-        }
-        return longest;
-    }
-
-    /** Read after the keys, since the application's resolvers may take any time. */
-    private long now() {
-        return recentTime ? clock.recentNanos() : clock.nanos();
-    }
-
-    /** Returns the rules in the order in which they are checked. */
-    public List<Rule> rules() {
-        return Arrays.stream(steps).map(step -> step.limiter.rule()).toList();
-    }
-
-    /** Tells the key under which each rule counts a request, and charges nothing. Exempt and missing keys are left out. */
-    public void keys(R request, BiConsumer<Rule, Object> out) {
-        for (Link<R> step : steps) {
-            Object key = step.countedKey(request);
+    /** Tells the key under which each rule counts a call, and charges nothing. Exempt and missing keys are left out. */
+    public void keys(R call, BiConsumer<Rule, Object> out) {
+        for (Link<R> link : links) {
+            Object key = link.countedKey(call);
             if (key != null) {
-                out.accept(step.limiter.rule(), key);
+                out.accept(link.limiter.rule, key);
             }
         }
     }
 
-    Link<R>[] steps() {
-        return steps;
+    /** Returns the rules in the order in which they are checked. */
+    public List<Rule> rules() {
+        return limiters().<Rule>map(limiter -> limiter.rule).toList();
     }
 
-    /** Returns whether any rule makes requests wait for their turn. */
+    /** Returns whether any rule makes calls wait for their turn. */
     public boolean queues() {
-        return queues;
+        return limiters().anyMatch(limiter -> limiter.queueNanos > 0);
     }
 
-    /** Returns the longest that a request can wait for a top-up; 0 if none can. */
-    public long patienceNanos() {
-        return patienceNanos;
+    /** Returns a bound on a call's wait: in a queue, and for a top-up before and after it. */
+    public Duration longestWait() {
+        return Duration.ofNanos(
+                limiters().mapToLong(limiter -> limiter.queueNanos).max().orElse(0)
+                        + 2
+                                * limiters()
+                                        .mapToLong(limiter -> limiter.shares.patienceNanos())
+                                        .max()
+                                        .orElse(0));
     }
 
-    /** Returns whether the plan has no rules. */
-    public boolean isEmpty() {
-        return steps.length == 0;
+    private Stream<Limiter> limiters() {
+        return Stream.of(links).map(link -> link.limiter);
     }
 }

@@ -4,8 +4,10 @@ import dev.headgate.annotations.Count;
 import dev.headgate.decision.Decision;
 import dev.headgate.decision.Outcome;
 import dev.headgate.internal.share.Verdict;
+import dev.headgate.internal.window.Allowance;
 import dev.headgate.internal.window.Counter;
 import dev.headgate.rule.Rule;
+import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * What one request costs under one rule. A request's charges form a chain, and once they are committed the first
  * one is its {@link Decision}, so deciding allocates nothing but the result.
  */
-final class Charge implements Decision {
+public final class Charge implements Decision {
     final Limiter limiter;
     final Allowance allowance;
     final int cost;
@@ -36,6 +38,9 @@ final class Charge implements Decision {
     boolean first;
 
     boolean banned;
+
+    /** Whether it is a reason why its request was refused; in shadow mode, would have been. */
+    boolean refused;
     /** Whether it is committed and not yet settled. Guarded by the counter's lock. */
     boolean open;
 
@@ -44,6 +49,25 @@ final class Charge implements Decision {
         this.counter = counter;
         this.allowance = allowance;
         this.cost = cost;
+    }
+
+    /** Returns the first enforced rule of a decision, as a decision whose index 0 it is; null if there is none. */
+    public static @Nullable Decision first(@Nullable Decision decision) {
+        Decision first = decision;
+        while (first instanceof Charge charge && charge.limiter.shadow) {
+            first = charge.next;
+        }
+        return first instanceof Unlimited ? null : first;
+    }
+
+    /** Returns the enforced rule after that, so that reading all of them takes no longer than there are. */
+    public static @Nullable Decision after(Decision first) {
+        return first instanceof Charge charge ? first(charge.next) : null;
+    }
+
+    /** Whether no wait could make it fit. A limit of 0 is a block instead, which may be lifted. */
+    boolean tooCostly() {
+        return cost > allowance.capacity() && allowance.capacity() > 0;
     }
 
     @Override
@@ -60,43 +84,50 @@ final class Charge implements Decision {
         return size;
     }
 
-    private Charge enforced(int index) {
+    private @Nullable Charge at(int index) {
         int skip = index;
-        for (Charge charge = this; charge != null; charge = charge.next) {
-            if (!charge.limiter.shadow && skip-- == 0) {
-                return charge;
+        for (int shadow = 0; shadow < 2; shadow++) {
+            for (Charge charge = this; charge != null; charge = charge.next) {
+                if (charge.limiter.shadow == (shadow == 1) && skip-- == 0) {
+                    return charge;
+                }
             }
         }
-        throw new IndexOutOfBoundsException(index);
+        return null;
     }
 
     @Override
     public Rule rule(int index) {
-        return enforced(index).limiter.rule();
+        return Objects.requireNonNullElse(at(index), this).limiter.rule;
     }
 
     @Override
     public long limit(int index) {
-        return enforced(index).allowance.capacity();
+        Charge charge = at(index);
+        return charge == null ? Long.MAX_VALUE : charge.allowance.capacity();
     }
 
     @Override
     public long remaining(int index) {
-        int left = enforced(index).remaining;
-        return left < 0 ? ~left : left;
+        Charge charge = at(index);
+        return charge == null ? Long.MAX_VALUE : Math.max(charge.remaining, ~charge.remaining);
     }
 
     @Override
     public boolean knowsRemaining(int index) {
-        return enforced(index).remaining >= 0;
+        Charge charge = at(index);
+        return charge == null || charge.remaining >= 0;
     }
 
     @Override
     public long resetNanos(int index) {
-        Charge charge = enforced(index);
+        Charge charge = at(index);
+        if (charge == null || charge.refused) {
+            return charge == null ? 0 : charge.nanos;
+        }
         charge.counter.lock();
         try {
-            return charge.limiter.resetNanos(charge.counter, charge.nanos);
+            return Reading.resetNanos(charge.counter, charge.nanos);
         } finally {
             charge.counter.unlock();
         }
@@ -105,7 +136,7 @@ final class Charge implements Decision {
     @Override
     public boolean needsCompletion() {
         for (Charge charge = this; charge != null; charge = charge.next) {
-            if (charge.limiter.holdsPermits || charge.limiter.rule().count() != Count.ALL) {
+            if (charge.limiter.refunds) {
                 return true;
             }
         }
@@ -114,11 +145,10 @@ final class Charge implements Decision {
 
     @Override
     public void complete(boolean success) {
-        Count notCounted = success ? Count.FAILURES : Count.SUCCESSES;
+        Count counted = success ? Count.SUCCESSES : Count.FAILURES;
         for (Charge charge = this; charge != null; charge = charge.next) {
-            Count count = charge.limiter.rule().count();
-            if (charge.limiter.holdsPermits || count != Count.ALL) {
-                charge.settle(charge.limiter.holdsPermits || count == notCounted);
+            if (charge.limiter.refunds) {
+                charge.settle(charge.limiter.count != counted);
             }
         }
     }
@@ -133,7 +163,7 @@ final class Charge implements Decision {
     @Override
     public void close() {
         for (Charge charge = this; charge != null; charge = charge.next) {
-            if (charge.limiter.holdsPermits) {
+            if (charge.limiter.refunds && charge.limiter.count == Count.ALL) {
                 charge.settle(true);
             }
         }

@@ -1,7 +1,6 @@
 package dev.headgate.internal.engine;
 
 import dev.headgate.annotations.By;
-import dev.headgate.annotations.WhenMissing;
 import dev.headgate.internal.window.Digests;
 import dev.headgate.internal.window.Keys;
 import dev.headgate.rule.Rule;
@@ -14,7 +13,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns the values of a rule's dimensions into its key. Secrets and long values become hashes here, so they are
+ * Turns the values of a rule's dimensions into the parts of its key. Secrets and long values become hashes here, so they are
  * never stored, sent or shown, and a key's size has a bound.
  */
 final class KeyFormat {
@@ -27,12 +26,12 @@ final class KeyFormat {
     private static final Pattern SPACE = Pattern.compile("[\\s\\p{Z}]+");
 
     private final boolean fold;
-    private final boolean hasStandIn;
+
     private final boolean[] secret;
 
     KeyFormat(Rule rule, Map<String, String> dimensions) {
         fold = rule.fold();
-        hasStandIn = rule.by().isEmpty() || rule.whenMissing() == WhenMissing.IP;
+
         secret = new boolean[rule.by().size()];
         for (int i = 0; i < secret.length; i++) {
             String name = rule.by().get(i);
@@ -45,7 +44,7 @@ final class KeyFormat {
     @Nullable
     String part(int index, @Nullable String value) {
         String part = fold && value != null ? folded(value) : value;
-        if (part == null || part.isEmpty()) {
+        if (part == null || part.isBlank()) {
             return null;
         }
         return part.length() > LONGEST_PART || (index < secret.length && secret[index])
@@ -56,27 +55,6 @@ final class KeyFormat {
     /** Returns whether a first part of usual length is its value, unchanged. */
     boolean isVerbatim() {
         return !fold && (secret.length == 0 || !secret[0]);
-    }
-
-    /** Returns the key of a direct call, or null if it is missing. */
-    @Nullable
-    Object key(@Nullable String value) {
-        return append(null, 0, value);
-    }
-
-    @Nullable
-    Object key(@Nullable String[] values) {
-        Object key = key(values.length == 0 ? null : values[0]);
-        for (int i = 1; key != null && i < values.length; i++) {
-            key = append(key, i, values[i]);
-        }
-        return key;
-    }
-
-    /** Outside HTTP there is no address to fall back on, so all calls that lack a part share one stand-in. */
-    private @Nullable Object append(@Nullable Object head, int index, @Nullable String value) {
-        String part = part(index, value);
-        return part != null || hasStandIn ? Keys.append(head, part == null ? Keys.NONE : part) : null;
     }
 
     /** Returns the key that configuration names, with the parts of a composite key joined by {@code |}. */

@@ -1,27 +1,41 @@
 package dev.headgate.internal.engine;
 
+import dev.headgate.annotations.By;
 import dev.headgate.rule.Rule;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
- * How to read a request. Asked only while a plan is compiled; what it does not know is a {@code ConfigException}.
+ * How one way into the limiter reads its calls, which is all that sets it apart from the others. Asked only while a
+ * chain is built; what it does not know is a {@code ConfigException}.
  *
- * @param <R> the type of request
+ * @param <R> the type of call
  */
 public interface KeyReader<R> {
-    /** Returns the reader of a dimension. {@code whenMissing} asks for {@code ip}, and overrides for {@code plan}. */
+    /** Returns the reader of a dimension. {@code whenMissing} asks for {@code ip}. */
     Source<R> dimension(String name);
 
-    /** Returns a cost function that the application has registered. */
-    ToLongFunction<R> cost(String function);
+    /** Returns a reader for each part of a rule's key. */
+    default List<Source<R>> parts(Rule rule) {
+        return rule.by().stream().map(this::dimension).toList();
+    }
 
-    /** Returns a test of whether a request comes from one of the address ranges. */
-    Predicate<R> within(List<String> addressRanges);
+    /** Returns the reader of the plan, which gives null if a call cannot tell, and empty text if there is none. */
+    default Source<R> plan() {
+        Source<R> plan = dimension(By.PLAN);
+        return new Source<>(call -> Objects.requireNonNullElse(plan.reader().apply(call), ""), plan.effort());
+    }
 
-    /** Returns the vocabulary for one rule, where a name such as {@code path:id} means something else to each. */
-    default KeyReader<R> forRule(Rule rule) {
-        return this;
+    /** Returns a cost function that the application has registered; null where callers name their costs themselves. */
+    default @Nullable ToLongFunction<R> cost(String function) {
+        return null;
+    }
+
+    /** Returns a test of whether a call comes from one of the address ranges; null where calls have no address. */
+    default @Nullable Predicate<R> within(List<String> addressRanges) {
+        return null;
     }
 }

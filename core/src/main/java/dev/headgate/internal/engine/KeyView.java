@@ -1,5 +1,6 @@
 package dev.headgate.internal.engine;
 
+import dev.headgate.internal.rule.Cohort;
 import dev.headgate.internal.share.Shares;
 import dev.headgate.internal.syntax.AddressRanges;
 import dev.headgate.internal.window.Counter;
@@ -8,29 +9,40 @@ import dev.headgate.rule.Rule;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** One key of one rule as an operator names it: by its text form, since secrets are known only as hashes. */
 public final class KeyView {
     /** What this node knows of the key. */
-    public record State(long limit, long used, long blockedNanos) {}
+    public record Local(long limit, long used, long blockedNanos) {}
 
-    private final Limiter whole;
+    private final List<Limiter> affected;
     private final Limiter side;
     private final Object key;
 
-    /** Takes a key's text form, in which a part that would be hashed or folded may also be given as it is sent. */
-    public KeyView(Limiter limiter, String text) {
-        this.whole = limiter;
-        List<String> by = limiter.rule().by();
+    /**
+     * @param name the rule's own, or that of its pace
+     * @param text the key's text form, in which a part that would be hashed or folded may also be given as it is sent
+     */
+    public KeyView(CompiledRule rule, String name, String text) {
+        List<Limiter> named = rule.limiters.stream()
+                .filter(limiter -> limiter.rule.name().equals(name))
+                .toList();
+        Limiter first = named.get(0);
+        List<String> by = first.rule.by();
         // Over HTTP an IPv6 client counts as its /64, but a direct call may have used the address as it is.
-        Object literal = limiter.format.typed(text, by, address -> address);
-        this.key = limiter.table.find(literal) != null
+        Object literal = first.format.typed(text, by, address -> address);
+        this.key = named.stream().anyMatch(limiter -> limiter.table.find(literal) != null)
                 ? literal
-                : limiter.format.typed(
+                : first.format.typed(
                         text, by, address -> Objects.requireNonNullElse(AddressRanges.keyOf(address), address));
-        this.side = limiter.sideOf(key);
+        this.side = named.stream()
+                .filter(limiter -> limiter.allowances.covers(key))
+                .findFirst()
+                .orElse(first);
+        this.affected = name.equals(rule.rule().name()) ? rule.limiters : named;
     }
 
     /** Returns a key as configuration names it, with a hash in place of each secret. */
@@ -38,9 +50,13 @@ public final class KeyView {
         return new KeyFormat(rule, dimensions).concealed(written);
     }
 
-    /** Returns the text form, which holds no secret. */
-    public String text() {
+    /** Returns the text form of a key that a chain has told. It holds no secret. */
+    public static String text(Object key) {
         return Keys.text(key);
+    }
+
+    public String text() {
+        return text(key);
     }
 
     /** Returns whether the rule leaves the key alone. */
@@ -50,17 +66,17 @@ public final class KeyView {
 
     /** Returns whether a canary decides for the key. */
     public boolean inCanary() {
-        var cohort = whole.rule().cohort();
-        return cohort.percent() > 0 && cohort.includes(key.hashCode()) == cohort.canary();
+        Cohort cohort = side.rule.cohort();
+        return cohort.percent() > 0 && side.allowances.covers(key) == cohort.canary();
     }
 
-    /** Returns the key's state on this node. */
-    public State state() {
-        Counter counter = side.peek(key);
-        long limit = side.ownQuota(key).limit();
+    public Local local() {
+        Reading reading = Reading.of(side, key, null);
+        long limit = reading.quota().limit();
+        Counter counter = reading.counter();
         counter.lock();
         try {
-            return new State(limit, counter.used(), counter.blockedNanos(side.clock.nanos()));
+            return new Local(limit, counter.used(), counter.blockedNanos(side.clock.nanos()));
         } finally {
             counter.unlock();
         }
@@ -73,6 +89,7 @@ public final class KeyView {
 
     /** Forgets the key's usage and ban, in the whole fleet. */
     public CompletionStage<Void> reset() {
-        return whole.resetKey(key);
+        return CompletableFuture.allOf(
+                affected.stream().map(limiter -> limiter.reset(key)).toArray(CompletableFuture<?>[]::new));
     }
 }

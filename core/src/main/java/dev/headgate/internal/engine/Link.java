@@ -4,128 +4,199 @@ import dev.headgate.annotations.By;
 import dev.headgate.annotations.Consistency;
 import dev.headgate.annotations.WhenMissing;
 import dev.headgate.decision.Decision;
-import dev.headgate.internal.share.Verdict;
+import dev.headgate.internal.window.Allowance;
 import dev.headgate.internal.window.Counter;
+import dev.headgate.internal.window.KeyTable;
 import dev.headgate.internal.window.Keys;
 import dev.headgate.rule.Rule;
-import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** One rule of a plan, with the readers that find its key, plan and cost in a request. */
+/** One limiter of a chain, with the readers that find its key, plan and cost in a call. */
 final class Link<R> {
     /** Cheapest first, and coarse before fine: the fewer dimensions and the higher the rate, the coarser. */
     static final Comparator<Link<?>> ORDER = Comparator.<Link<?>, Boolean>comparing(
-                    step -> step.rule.consistency() == Consistency.EXACT)
-            .thenComparing(step -> step.effort)
-            .thenComparingInt(step -> step.sources.length)
+                    link -> link.rule.consistency() == Consistency.EXACT)
+            .thenComparing(link -> link.effort)
+            .thenComparingInt(link -> link.parts.size())
             .thenComparingDouble(
-                    step -> -(double) step.rule.limit() / step.rule.per().toMillis())
-            .thenComparing(step -> step.rule.name());
-
-    private static final String PLAN = "plan";
+                    link -> -(double) link.rule.limit() / link.rule.per().toMillis())
+            .thenComparing(link -> link.rule.name());
 
     private record Formatted(String value, @Nullable String part) {}
 
+    /** The name of the rule as it was written, which its pace shares. */
+    final String written;
+
     final Limiter limiter;
+    final Effort effort;
+
     private final Rule rule;
-    private final Source<R>[] sources;
+    private final KeyTable table;
+    private final Sampler keys;
+    private final Allowance usual;
+    private final int ruleCost;
+    private final List<Source<R>> parts;
+    private final @Nullable Function<R, @Nullable String> first;
     private final @Nullable Source<R> address;
     private final @Nullable Source<R> plan;
     private final @Nullable ToLongFunction<R> costFunction;
     private final @Nullable Predicate<R> exempt;
-    private final Effort effort;
-    private final @Nullable Function<R, @Nullable String> first;
-    private final @Nullable Shortcut shortcut;
+
+    /** Whether all calls are treated alike, and a key of usual length is one value as it stands. */
+    private final boolean plain;
+
+    // Both race harmlessly. An admission looks again at a counter once it has the lock.
+    private @Nullable Counter sole;
     private @Nullable Formatted constant;
 
-    @SuppressWarnings("unchecked")
-    Link(Limiter limiter, KeyReader<R> vocabulary) {
+    Link(String written, Limiter limiter, KeyReader<R> reader) {
+        this.written = written;
         this.limiter = limiter;
-        this.rule = limiter.rule();
-        this.sources =
-                (Source<R>[]) rule.by().stream().map(vocabulary::dimension).toArray(Source<?>[]::new);
-        this.address = rule.whenMissing() == WhenMissing.IP && sources.length > 0 ? vocabulary.dimension(By.IP) : null;
-        this.plan = rule.planLimits().isEmpty() ? null : vocabulary.dimension(PLAN);
+        rule = limiter.rule;
+        table = limiter.table;
+        keys = limiter.tally.keys;
+        usual = limiter.allowances.usual;
+        ruleCost = (int) rule.cost();
+        parts = reader.parts(rule);
+        first = parts.isEmpty() ? null : parts.get(0).reader();
+        address = rule.whenMissing() == WhenMissing.IP && !rule.by().isEmpty() ? reader.dimension(By.IP) : null;
+        plan = rule.planLimits().isEmpty() ? null : reader.plan();
         String function = rule.costFunction();
-        this.costFunction = function == null ? null : vocabulary.cost(function);
-        this.exempt = rule.exemptRanges().isEmpty() ? null : vocabulary.within(rule.exemptRanges());
-        this.first = sources.length == 0 ? null : sources[0].reader();
-        this.shortcut = exempt == null && plan == null && function == null ? Shortcut.of(limiter) : null;
-        Effort least = function != null ? Effort.APPLICATION : plan != null ? plan.effort() : Effort.CONSTANT;
-        this.effort = Arrays.stream(sources).map(Source::effort).reduce(least, (a, b) -> a.compareTo(b) > 0 ? a : b);
+        costFunction = function == null ? null : reader.cost(function);
+        exempt = rule.exemptRanges().isEmpty() ? null : reader.within(rule.exemptRanges());
+        plain = exempt == null
+                && plan == null
+                && costFunction == null
+                && ruleCost > 0
+                && parts.size() <= 1
+                && limiter.allowances.uniform
+                && limiter.format.isVerbatim()
+                && !limiter.shadow;
+        Effort least = costFunction != null ? Effort.APPLICATION : plan != null ? plan.effort() : Effort.CONSTANT;
+        effort = parts.stream().map(Source::effort).reduce(least, (a, b) -> a.compareTo(b) > 0 ? a : b);
     }
 
-    /** Returns the request's {@link Charge}, not yet committed; or the decision, if that needs no counter. */
-    Decision prepare(R request) {
-        if (shortcut == null) {
-            return prepare(request, Limiter.RULE_COST);
+    /** Returns the call's {@link Charge}, not yet committed; or the decision, if that needs no counter. */
+    Decision charge(R call, long cost) {
+        if (!plain || cost != Chain.RULE_COST || keys.isOpen()) {
+            return chargeAny(call, cost);
         }
-        String value = readFirst(request);
-        Charge usual = first == null ? shortcut.charge() : shortcut.charge(value);
-        return usual != null ? usual : prepare(request, value, Limiter.RULE_COST);
+        // The commonest case is kept small enough to be compiled into its callers: a key that has a counter.
+        String value = readFirst(call);
+        Counter counter = first == null
+                ? sole()
+                : value == null || value.length() > KeyFormat.LONGEST_PART ? null : table.find(value);
+        return counter != null ? new Charge(limiter, counter, usual, ruleCost) : charge(call, key(call, value), cost);
     }
 
-    /** The same, at a cost that the caller names. */
-    Decision prepare(R request, long cost) {
-        return exempts(request) ? Unlimited.ALLOWED : prepare(request, readFirst(request), cost);
-    }
-
-    private Decision prepare(R request, @Nullable String firstValue, long cost) {
-        Object key = key(request, firstValue);
-        if (key == null) {
-            return limiter.keyMissing();
+    private @Nullable Counter sole() {
+        Counter counter = sole;
+        if (counter == null || counter.is(Counter.RETIRED)) {
+            counter = table.find(Keys.NONE);
+            sole = counter;
         }
-        long amount = cost == Limiter.RULE_COST ? cost(request) : cost;
-        return limiter.prepare(key, plan == null ? null : plan.reader().apply(request), amount);
+        return counter;
     }
 
-    /** Returns the key that the request counts under, or null if the rule leaves it alone or it lacks one. */
+    private Decision chargeAny(R call, long cost) {
+        try {
+            return exempt != null && exempt.test(call) ? limiter.unlimited : charge(call, key(call), cost);
+        } catch (Exception e) { // not only unchecked ones: the application's code need not be Java
+            if (!limiter.shadow) {
+                throw e;
+            }
+            limiter.tally.failed(e);
+            return limiter.unlimited;
+        }
+    }
+
+    private Decision charge(R call, @Nullable Object key, long cost) {
+        if (key == null || limiter.allowances.exempts(key)) {
+            return key == null ? limiter.keyMissing() : limiter.unlimited;
+        }
+        if (keys.isOpen()) {
+            keys.requested(limiter.tally.rule(), key);
+        }
+        long amount = cost(call, cost);
+        String tier = plan(call);
+        Counter counter = table.find(key);
+        return limiter.charge(
+                counter != null ? counter : amount == 0 ? table.untracked(key) : table.create(key), tier, amount);
+    }
+
+    /** Returns the charge of a call that is refused already for so long, if it could matter. Tracks no new key. */
     @Nullable
-    Object countedKey(R request) {
-        Object key = exempts(request) ? null : key(request, readFirst(request));
+    Charge chargeIfKnown(R call, long cost, long refusedNanos) {
+        boolean usualCost = cost == Chain.RULE_COST && costFunction == null;
+        boolean brief = usualCost && limiter.banNanos == 0 && limiter.window.nanos() <= refusedNanos;
+        Object key = brief || limiter.shadow ? null : countedKey(call);
+        Counter counter = key == null ? null : table.find(key);
+        if (key == null || (counter == null && usualCost)) {
+            return null;
+        }
+        Charge charge = limiter.charge(counter != null ? counter : table.untracked(key), plan(call), cost(call, cost));
+        return counter != null || charge.tooCostly() ? charge : null;
+    }
+
+    /** Returns the key that the call counts under, or null if the rule leaves it alone or it lacks one. */
+    @Nullable
+    Object countedKey(R call) {
+        Object key = exempt != null && exempt.test(call) ? null : key(call);
         return key == null || limiter.allowances.exempts(key) ? null : key;
     }
 
-    /**
-     * Returns the request's refused charge, if this rule is known to keep it out for longer than {@code nanos}. Runs
-     * none of the application's code, and tracks no new key.
-     */
     @Nullable
-    Charge spentBeyond(long nanos, R request) {
-        boolean brief = Math.max(limiter.table.window().nanos(), limiter.banNanos) <= nanos;
-        Object key = brief || effort == Effort.APPLICATION ? null : countedKey(request);
-        Counter counter = key == null ? null : limiter.table.find(key);
-        if (counter == null || (!counter.is(Counter.BLOCKED) && counter.remaining(limiter.now()) >= rule.cost())) {
-            return null;
+    String plan(R call) {
+        return plan == null ? null : plan.reader().apply(call);
+    }
+
+    private long cost(R call, long named) {
+        if (named != Chain.RULE_COST) {
+            return named;
         }
-        return prepare(request) instanceof Charge charge
-                        && Admission.refusedEarly(charge)
-                        && charge.verdict == Verdict.FULL
-                        && charge.nanos > nanos
-                        && !Waiter.mayWait(charge, Patience.AS_RULED)
-                ? charge
-                : null;
+        return costFunction == null ? ruleCost : Math.max(0, costFunction.applyAsLong(call));
     }
 
-    private boolean exempts(R request) {
-        return exempt != null && exempt.test(request);
+    private @Nullable String readFirst(R call) {
+        return first == null ? null : first.apply(call);
     }
 
-    private @Nullable String readFirst(R request) {
-        return first == null ? null : first.apply(request);
+    /** Returns null if the call lacks its key, and the rule has nothing to put in its place. */
+    @Nullable
+    Object key(R call) {
+        return key(call, readFirst(call));
     }
 
-    private long cost(R request) {
-        return costFunction == null ? rule.cost() : Math.max(0, costFunction.applyAsLong(request));
+    private @Nullable Object key(R call, @Nullable String firstValue) {
+        Object key = null;
+        for (int i = 0; i < parts.size(); i++) {
+            String part = part(i, i == 0 ? firstValue : parts.get(i).reader().apply(call));
+            if (part != null) {
+                key = Keys.append(key, part);
+            } else if (address != null) {
+                key = Keys.append(
+                        Keys.append(key, Keys.NONE),
+                        Objects.requireNonNullElse(address.reader().apply(call), Keys.NONE));
+            } else if (rule.by().isEmpty()) {
+                key = Keys.append(key, Keys.NONE);
+            } else {
+                return null;
+            }
+        }
+        return key == null ? Keys.NONE : key;
     }
 
     /** A constant, such as the name of an endpoint, may be long enough to be hashed; that is done once. */
     private @Nullable String part(int index, @Nullable String value) {
-        if (value == null || value.length() <= KeyFormat.LONGEST_PART || sources[index].effort() != Effort.CONSTANT) {
+        if (value == null
+                || value.length() <= KeyFormat.LONGEST_PART
+                || parts.get(index).effort() != Effort.CONSTANT) {
             return limiter.format.part(index, value);
         }
         Formatted last = constant;
@@ -134,21 +205,5 @@ final class Link<R> {
             constant = last;
         }
         return last.part;
-    }
-
-    private @Nullable Object key(R request, @Nullable String firstValue) {
-        Object key = null;
-        for (int i = 0; i < sources.length; i++) {
-            String part = part(i, i == 0 ? firstValue : sources[i].reader().apply(request));
-            if (part != null) {
-                key = Keys.append(key, part);
-            } else if (address != null) {
-                String ip = address.reader().apply(request);
-                key = Keys.append(Keys.append(key, Keys.NONE), ip == null ? Keys.NONE : ip);
-            } else {
-                return null;
-            }
-        }
-        return key == null ? Keys.NONE : key;
     }
 }

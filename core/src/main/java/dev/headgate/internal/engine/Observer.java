@@ -8,7 +8,8 @@ public interface Observer {
         SHARE_EMPTY,
         BANNED,
         UNAVAILABLE,
-        MISSING_KEY
+        MISSING_KEY,
+        TOO_COSTLY
     }
 
     /** A request reached a rule with this key. */

@@ -5,33 +5,30 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
 /**
- * How a caller may wait.
+ * How long a caller may wait.
  *
- * @param queueNanos how long in a queue; negative for as long as the rule says
- * @param longestNanos how long for anything at all
- * @param pooled whether a blocked thread belongs to a container, which needs it for other clients
+ * @param queueNanos in a queue; negative for as long as the rule says
+ * @param longestNanos for anything at all
  */
-record Patience(long queueNanos, long longestNanos, boolean pooled) {
+public record Patience(long queueNanos, long longestNanos) {
     private static final long LONGEST_NANOS = TimeUnit.DAYS.toNanos(366);
 
-    static final Patience AS_RULED = new Patience(-1, LONGEST_NANOS, false);
-    static final Patience OF_A_CONTAINER = new Patience(-1, LONGEST_NANOS, true);
+    public static final Patience AS_RULED = new Patience(-1, LONGEST_NANOS);
 
-    static Patience inQueueFor(Duration wait) {
-        return new Patience(nanos(wait), LONGEST_NANOS, false);
+    public static Patience inQueueFor(Duration wait) {
+        return new Patience(nanos(wait), LONGEST_NANOS);
     }
 
-    static Patience endingIn(Duration time) {
-        return new Patience(-1, nanos(time), false);
+    public static Patience endingIn(Duration time) {
+        return new Patience(-1, nanos(time));
     }
 
     private static long nanos(Duration time) {
         return Math.max(0, Math.min(LONGEST_NANOS, TimeUnit.NANOSECONDS.convert(time)));
     }
 
-    /** Whether this thread is one of a container's pool. A virtual thread is nobody's loss. */
-    boolean takesPooledThread() {
-        return pooled && !Thread.currentThread().getClass().getName().equals("java.lang.VirtualThread");
+    boolean waitsAt(Charge obstacle) {
+        return obstacle.verdict == Verdict.WAIT || inQueue(obstacle) > 0;
     }
 
     /** Returns how long a request may wait for its turn behind this obstacle. */

@@ -4,10 +4,24 @@ import dev.headgate.decision.Decision;
 import dev.headgate.decision.Outcome;
 import dev.headgate.rule.Rule;
 import java.time.Duration;
-import java.util.Objects;
 
 /** A request that was not allowed, and was charged to nothing. */
-record Refusal(Outcome outcome, Rule rejectedBy, int keyLimit, long retryNanos) implements Decision {
+record Refusal(Observer.Cause cause, Rule rejectedBy, int keyLimit, long retryNanos) implements Decision {
+    @Override
+    public Outcome outcome() {
+        return switch (cause) {
+            case WINDOW_FULL, SHARE_EMPTY, BANNED -> Outcome.LIMITED;
+            case UNAVAILABLE -> Outcome.UNAVAILABLE;
+            case MISSING_KEY -> Outcome.MISSING_KEY;
+            case TOO_COSTLY -> Outcome.TOO_COSTLY;
+        };
+    }
+
+    @Override
+    public boolean allowed() {
+        return false;
+    }
+
     @Override
     public Duration retryAfter() {
         return Duration.ofNanos(retryNanos);
@@ -20,7 +34,7 @@ record Refusal(Outcome outcome, Rule rejectedBy, int keyLimit, long retryNanos) 
 
     @Override
     public Rule rule(int index) {
-        Objects.checkIndex(index, 1);
+
         return rejectedBy;
     }
 
@@ -41,6 +55,6 @@ record Refusal(Outcome outcome, Rule rejectedBy, int keyLimit, long retryNanos) 
 
     @Override
     public String toString() {
-        return outcome + " by " + rejectedBy.name() + ", retry after " + retryAfter();
+        return outcome() + " by " + rejectedBy.name() + ", retry after " + retryAfter();
     }
 }

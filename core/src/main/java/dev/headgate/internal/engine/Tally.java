@@ -1,8 +1,11 @@
 package dev.headgate.internal.engine;
 
 import dev.headgate.decision.Outcome;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import dev.headgate.internal.syntax.Words;
+import java.lang.System.Logger.Level;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 
 /** Running totals of the decisions under one rule name. */
@@ -16,13 +19,36 @@ public final class Tally {
     final Sampler keys = new Sampler();
     final Sampler rejections = new Sampler();
     final Sampler timing = new Sampler();
-    /** Admissions under whole plans, which count once for all of their rules. */
-    final Queue<LongAdder> allowedJointly = new ConcurrentLinkedQueue<>();
+    /** Admissions under whole chains, which count once for all of their rules. */
+    private final Set<LongAdder> allowedJointly = new HashSet<>();
+
+    private final AtomicLong errors = new AtomicLong();
 
     private final String rule;
 
     Tally(String rule) {
         this.rule = rule;
+    }
+
+    synchronized void join(LongAdder joint) {
+        allowedJointly.add(joint);
+    }
+
+    synchronized void absorb(LongAdder joint) {
+        allowedJointly.remove(joint);
+        allowed.add(joint.sum());
+    }
+
+    /** Notes that a shadow rule could not read a request. Failures come in floods, so only the first is a warning. */
+    void failed(Exception cause) {
+        Level level = errors.getAndIncrement() == 0 ? Level.WARNING : Level.DEBUG;
+        System.getLogger(Tally.class.getName())
+                .log(level, "The shadow rule " + Words.quote(rule) + " failed; its request goes on", cause);
+    }
+
+    /** Returns how many requests a shadow rule could not read, because the application's code threw. */
+    public long errors() {
+        return errors.get();
     }
 
     /** Shows the observer the rule's next few keys and rejections, and the time of its next few decisions. */
@@ -38,7 +64,7 @@ public final class Tally {
     }
 
     /** Returns how many requests were charged to the rule. */
-    public long allowed() {
+    public synchronized long allowed() {
         return allowed.sum() + allowedJointly.stream().mapToLong(LongAdder::sum).sum();
     }
 

@@ -4,10 +4,8 @@ import dev.headgate.decision.Decision;
 import dev.headgate.decision.Outcome;
 import dev.headgate.rule.Rule;
 
-/** A request to which no rule applied. */
-enum Unlimited implements Decision {
-    ALLOWED;
-
+/** A call that no rule has charged, though this one was asked. */
+record Unlimited(Rule rule) implements Decision {
     @Override
     public Outcome outcome() {
         return Outcome.ALLOWED;
@@ -20,21 +18,11 @@ enum Unlimited implements Decision {
 
     @Override
     public Rule rule(int index) {
-        throw new IndexOutOfBoundsException(index);
+        return rule;
     }
 
     @Override
-    public long limit(int index) {
-        throw new IndexOutOfBoundsException(index);
-    }
-
-    @Override
-    public long remaining(int index) {
-        throw new IndexOutOfBoundsException(index);
-    }
-
-    @Override
-    public long resetNanos(int index) {
-        throw new IndexOutOfBoundsException(index);
+    public String toString() {
+        return Outcome.ALLOWED.toString();
     }
 }

@@ -1,9 +1,11 @@
 package dev.headgate.internal.engine;
 
 import dev.headgate.decision.Decision;
+import dev.headgate.decision.Outcome;
 import dev.headgate.internal.share.Ticket;
 import dev.headgate.internal.share.Verdict;
 import dev.headgate.internal.window.Counter;
+import dev.headgate.rule.Rule;
 import dev.headgate.time.Clock;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -14,9 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A request that waits for the master or in a queue. It holds no thread and no charge: it attempts its admission
- * again whenever something has changed, and once more at its deadline.
+ * again whenever something has changed, and once more at its deadline. As a decision it stands for the one to come, and allows nothing.
  */
-final class Waiter {
+public final class Waiter implements Decision {
     /** How often the first in line looks, when the time of the next permit is not known. */
     private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
@@ -48,29 +50,19 @@ final class Waiter {
         this.topUps = new TopUps(this, head, obstacle, startedAt + patience.longestNanos());
     }
 
-    /** Decides a chain of charges, and blocks if it must wait. */
+    /** Decides a chain of charges, or returns the waiter that will. */
     static Decision decide(Charge head, long now, Patience patience) {
         Charge obstacle = Admission.attempt(head, now, null);
         if (obstacle == null) {
             return head;
         }
-        return mayWait(obstacle, patience) ? new Waiter(head, obstacle, patience).await() : Admission.refuse(obstacle);
+        return patience.waitsAt(obstacle)
+                ? new Waiter(head, obstacle, patience).begin()
+                : Refusals.refuse(obstacle, patience);
     }
 
-    /** Decides a chain of charges without blocking. Cancelling the result gives up the wait. */
-    static CompletableFuture<Decision> decideAsync(Charge head, long now, Patience patience) {
-        Charge obstacle = Admission.attempt(head, now, null);
-        if (obstacle == null || !mayWait(obstacle, patience)) {
-            return CompletableFuture.completedFuture(obstacle == null ? head : Admission.refuse(obstacle));
-        }
-        return new Waiter(head, obstacle, patience).start();
-    }
-
-    /**
-     * A caller that names a cost of 0 wants to know what is left. Returns a waiter that asks the master before it
-     * decides, or null if there is nothing to ask.
-     */
-    static @Nullable Waiter inquiring(Charge head, Patience patience) {
+    /** The same for a caller that may have named a cost of 0. It wants to know what is left, so the master is asked first. */
+    static Decision inquire(Charge head, long now, Patience patience) {
         Waiter waiter = null;
         for (Charge charge = head; charge != null; charge = charge.next) {
             if (charge.cost == 0 && charge.limiter.shares.patienceNanos() > 0) {
@@ -79,44 +71,63 @@ final class Waiter {
                 waiter.figures = waiter.figures == null ? figure : CompletableFuture.allOf(waiter.figures, figure);
             }
         }
-        return waiter;
+        return waiter == null ? decide(head, now, patience) : waiter.begin();
     }
 
-    static boolean mayWait(Charge obstacle, Patience patience) {
-        return obstacle.verdict == Verdict.WAIT || patience.inQueue(obstacle) > 0;
+    /** Blocks until an attempt is decided. An interrupt ends the wait with a refusal, and stays set. */
+    public static Decision await(Decision attempt) {
+        return attempt instanceof Waiter waiter ? waiter.block() : attempt;
     }
 
-    CompletableFuture<Decision> start() {
-        CompletableFuture<Decision> outer = new CompletableFuture<>();
-        begin();
-        if (result.isDone()) {
-            return result;
+    /** The same on a container's thread, of which only so many may block. A virtual thread is nobody's loss. */
+    public static Decision awaitPooled(Decision attempt) {
+        if (!(attempt instanceof Waiter waiter)
+                || Thread.currentThread().getClass().getName().equals("java.lang.VirtualThread")) {
+            return await(attempt);
         }
-        var unused = result.thenAccept(decision -> clock.callBack(() -> {
+        Counter key = waiter.obstacle.counter;
+        waiter.lines.threads.enter(key, waiter);
+        try {
+            return waiter.block();
+        } finally {
+            waiter.lines.threads.leave(key, waiter);
+        }
+    }
+
+    /** Completes when an attempt is decided, and never on the limiter's own thread. Cancelling gives up the wait. */
+    public static CompletableFuture<Decision> future(Decision attempt) {
+        if (!(attempt instanceof Waiter waiter)) {
+            return CompletableFuture.completedFuture(attempt);
+        }
+        CompletableFuture<Decision> outer = new CompletableFuture<>();
+        var unused = waiter.result.thenAccept(decision -> waiter.clock.callBack(() -> {
             if (!outer.complete(decision)) {
                 decision.refund();
             }
         }));
-        var unusedToo = outer.whenComplete((decision, error) -> giveUp());
+        var unusedToo = outer.whenComplete((decision, error) -> waiter.giveUp());
         return outer;
     }
 
+    @Override
+    public Outcome outcome() {
+        return Outcome.UNAVAILABLE;
+    }
+
+    @Override
+    public int size() {
+        return 0;
+    }
+
+    @Override
+    public Rule rule(int index) {
+        return head.rule(index);
+    }
+
     /** Keeps its own time, so that a busy timer thread cannot stretch the wait. */
-    Decision await() {
-        begin();
-        Counter key = obstacle.counter;
-        boolean counted = patience.takesPooledThread() && !result.isDone();
-        if (counted) {
-            lines.threads.enter(key, this);
-        }
-        try {
-            while (!result.isDone()) {
-                sleep();
-            }
-        } finally {
-            if (counted) {
-                lines.threads.leave(key, this);
-            }
+    private Decision block() {
+        while (!result.isDone()) {
+            sleep();
         }
         return result.join();
     }
@@ -134,11 +145,12 @@ final class Waiter {
         }
     }
 
-    private void begin() {
+    private Decision begin() {
         if (figures != null) {
             var unused = figures.whenComplete((known, failure) -> step());
         }
         step();
+        return result.getNow(this);
     }
 
     @Nullable
@@ -160,7 +172,7 @@ final class Waiter {
         lock.lock();
         try {
             if (!result.isDone()) {
-                finish(Admission.dismiss(obstacle, shed, POLL_NANOS));
+                finish(Refusals.dismiss(obstacle, shed, POLL_NANOS));
             }
         } finally {
             lock.unlock();
@@ -213,9 +225,9 @@ final class Waiter {
 
     private boolean awaitTurn(Charge blocked, long now) {
         long deadline = startedAt + patience.inQueue(blocked);
-        boolean timeKnown = !blocked.limiter.holdsPermits && blocked.verdict == Verdict.FULL;
+        boolean timeKnown = blocked.verdict == Verdict.FULL && blocked.limiter.window.certainNanos(blocked.nanos) > 0;
         if (now >= deadline || (timeKnown && blocked.nanos > deadline - now && !blocked.limiter.refunds)) {
-            finish(Admission.refuse(blocked));
+            finish(Refusals.refuse(blocked, patience));
             return false;
         }
         Turn wanted = new Turn(blocked, blocked.counter);

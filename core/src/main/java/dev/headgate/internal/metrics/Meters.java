@@ -3,10 +3,10 @@ package dev.headgate.internal.metrics;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.headgate.fleet.Monitor;
 import dev.headgate.health.Health.State;
 import dev.headgate.internal.engine.Engine;
 import dev.headgate.internal.engine.Tally;
+import dev.headgate.internal.monitoring.Monitor;
 import dev.headgate.internal.syntax.Words;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.FunctionTimer;
@@ -18,10 +18,16 @@ import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Shows a limiter to Micrometer. Meters read the engine's own tallies when they are scraped, so a request pays nothing
@@ -33,43 +39,57 @@ public final class Meters implements AutoCloseable {
     private final Engine engine;
     private final MeterRegistry registry;
     private final List<Meter> meters = new ArrayList<>();
+    private final Map<Tally, List<Meter>> byRule = new HashMap<>();
     private boolean closed;
 
-    private Meters(Engine engine, MeterRegistry registry) {
+    public Meters(Engine engine, MeterRegistry registry) {
         this.engine = engine;
         this.registry = registry;
     }
 
-    /** Registers meters for the engine and for each of its rules, present and future. */
-    public static Meters bind(Engine engine, MeterRegistry registry) {
-        var meters = new Meters(engine, registry);
+    /** Registers the node's meters, and from now on those of each rule for as long as it is in force. */
+    public void bind(
+            Monitor monitor, Supplier<Number> version, Supplier<Number> problems, @Nullable TimedMaster master) {
         // The registry would hand back the other limiter's meters, and closing this one would then remove them.
         if (registry.find(KEYS).gauge() != null) {
             System.getLogger(Meters.class.getName())
                     .log(Level.INFO, "This limiter publishes no metrics, because another has its meter registry.");
-            meters.close();
+            return;
         }
-        meters.gauge(KEYS, "Keys that this node tracks", engine::trackedKeys);
-        meters.counter(
+        gauge(KEYS, "Keys that this node tracks", engine::trackedKeys);
+        counter(
                 "headgate.evictions",
                 "Keys with usage that were dropped to stay within maxKeys",
                 engine,
                 Engine::evictions);
-        meters.counter("headgate.forgotten.keys", "Spent or banned keys freed early", engine, Engine::forgottenKeys);
-        engine.onTally(meters::addRule);
-        return meters;
-    }
-
-    /** Adds the time of sampled decisions, and the state of the live rules. */
-    public void addOperations(Monitor monitor, Supplier<Number> version, Supplier<Number> problems) {
+        counter("headgate.forgotten.keys", "Spent or banned keys freed early", engine, Engine::forgottenKeys);
         monitor.onDecisionTime(timer(
-                "headgate.decision.duration", "Sampled decisions, without queues", 1, 10, 100, 1_000, 5_000, 50_000));
+                "headgate.decision.duration", "Sampled decisions, without waits", 1, 10, 100, 1_000, 5_000, 50_000));
         gauge("headgate.rules.version", "The version of the live rules that this node follows", version);
         gauge("headgate.rules.problems", "Edits and releases that this node could not put in force", problems);
+        if (master != null) {
+            addSharing(master, monitor);
+        }
+        engine.onPublication(rules -> follow(rules.tallies(), master == null ? null : monitor));
+    }
+
+    private synchronized void follow(List<Tally> inForce, @Nullable Monitor fleet) {
+        Set<Tally> gone = new HashSet<>(byRule.keySet());
+        inForce.forEach(gone::remove);
+        gone.forEach(tally -> Objects.requireNonNull(byRule.remove(tally)).forEach(registry::remove));
+        for (Tally tally : inForce) {
+            if (!closed && !byRule.containsKey(tally)) {
+                int first = meters.size();
+                addRule(tally, fleet);
+                List<Meter> added = meters.subList(first, meters.size());
+                byRule.put(tally, List.copyOf(added));
+                added.clear();
+            }
+        }
     }
 
     /** Adds what only a node in a fleet has. */
-    public void addSharing(TimedMaster master, Monitor monitor) {
+    private void addSharing(TimedMaster master, Monitor monitor) {
         master.onTime(timer(
                 "headgate.sync.duration",
                 "Answered calls to the master",
@@ -90,8 +110,6 @@ public final class Meters implements AutoCloseable {
                 500_000,
                 1_000_000,
                 2_000_000));
-        engine.onTally(tally -> counter(
-                "headgate.waits", "Requests that waited for a top-up", tally, Tally::waits, "rule", tally.rule()));
         gauge("headgate.sync.lag.seconds", "Time since the master last answered", master::secondsSinceAnswer);
         gauge(
                 "headgate.sync.backlog",
@@ -122,15 +140,9 @@ public final class Meters implements AutoCloseable {
                         MICROSECONDS)
                 .description("Scripts that the master has run, for all of its clients")
                 .register(registry));
-        engine.onTally(tally -> gauge(
-                "headgate.overshoot.ratio",
-                "By what fraction of the limit the fleet has passed it, for recently rejected keys",
-                () -> monitor.overshoot(tally.rule()),
-                "rule",
-                tally.rule()));
     }
 
-    private void addRule(Tally tally) {
+    private void addRule(Tally tally, @Nullable Monitor fleet) {
         String rule = tally.rule();
         String decisions = "Requests that a rule allowed or rejected";
         counter("headgate.decisions", decisions, tally, Tally::allowed, "rule", rule, "outcome", "allowed");
@@ -156,6 +168,22 @@ public final class Meters implements AutoCloseable {
                 Tally::unavailable,
                 "rule",
                 rule);
+        counter(
+                "headgate.shadow.errors",
+                "Requests that a rule in shadow mode could not read",
+                tally,
+                Tally::errors,
+                "rule",
+                rule);
+        if (fleet != null) {
+            counter("headgate.waits", "Requests that waited for a top-up", tally, Tally::waits, "rule", rule);
+            gauge(
+                    "headgate.overshoot.ratio",
+                    "By what fraction of the limit the fleet has passed it, for recently rejected keys",
+                    () -> fleet.overshoot(rule),
+                    "rule",
+                    rule);
+        }
     }
 
     private <T> void counter(String name, String description, T source, ToDoubleFunction<T> total, String... tags) {
@@ -194,6 +222,7 @@ public final class Meters implements AutoCloseable {
     @Override
     public synchronized void close() {
         closed = true;
+        follow(List.of(), null);
         meters.forEach(registry::remove);
         meters.clear();
     }

@@ -3,8 +3,8 @@ package dev.headgate.internal.share;
 import dev.headgate.internal.share.Report.Entry;
 import dev.headgate.internal.share.Report.Figure;
 import dev.headgate.internal.share.Report.Grant;
-import dev.headgate.internal.window.BucketCounter;
 import dev.headgate.internal.window.Counter;
+import dev.headgate.internal.window.Refill;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -201,7 +201,8 @@ final class Batch {
                 item.rule.outbox.touch(counter);
             }
             Report.Bucket told = item.entry.bucket();
-            if (told != null && counter instanceof BucketCounter bucket) {
+            Refill bucket = counter.refill();
+            if (told != null && bucket != null) {
                 if (figure != null) {
                     bucket.told(told.upTo());
                 } else {

@@ -3,8 +3,8 @@ package dev.headgate.internal.share;
 import dev.headgate.internal.share.Report.Ask;
 import dev.headgate.internal.share.Report.Grant;
 import dev.headgate.internal.share.Wants.Trim;
-import dev.headgate.internal.window.BucketCounter;
 import dev.headgate.internal.window.Counter;
+import dev.headgate.internal.window.Refill;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -131,7 +131,7 @@ final class Claim implements Counter.Attachment {
         boolean hasty = rule.hasty(ticket);
         long own = ladder.nanosUntilOwnRoom(cost, hasty, now);
         long retry = ladder.retryNanos(cost, own, hasty, verdict, now);
-        if (cost == 1 && own > rule.recheckNanos() && !counter.window().holdsPermits()) {
+        if (cost == 1 && counter.window().certainNanos(own) > rule.recheckNanos()) {
             demand.pause();
             counter.markSpent(now + retry);
         } else if (!counter.is(Counter.BLOCKED)) {
@@ -230,7 +230,7 @@ final class Claim implements Counter.Attachment {
 
     /** A bucket's share is spent by handing its missing tokens over, which a cold share or an overdraft cannot be. */
     private void handOver(Trim asked, long now) {
-        BucketCounter bucket = rule.refilledByMaster(counter);
+        Refill bucket = rule.refilledByMaster(counter);
         int held = share.leased(counter.limit(), now);
         boolean isShort =
                 asked == Trim.HARD || !waiting.isEmpty() || (outlook.scarce() && held - counter.used() < demand.cost());
@@ -309,8 +309,8 @@ final class Claim implements Counter.Attachment {
     void trim(boolean hard, long now) {
         counter.advance(now, share(now));
         int held = share.held(counter.limit());
-        boolean mayEnd =
-                counter.used() > 0 && (counter.window().holdsPermits() || rule.refilledByMaster(counter) != null);
+        boolean mayEnd = counter.window().inFlight(counter) > 0
+                || (counter.used() > 0 && rule.refilledByMaster(counter) != null);
         if (held > counter.used() || awaited != 0 || share.inDoubt(now) || mayEnd || counter.is(Counter.CHANGED)) {
             trim = hard || trim == Trim.HARD ? Trim.HARD : Trim.SOFT;
             rule.outbox.hurry(counter);

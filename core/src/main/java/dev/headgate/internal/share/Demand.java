@@ -1,7 +1,7 @@
 package dev.headgate.internal.share;
 
-import dev.headgate.internal.window.BucketCounter;
 import dev.headgate.internal.window.Counter;
+import dev.headgate.internal.window.Refill;
 import dev.headgate.internal.window.Usage;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -66,7 +66,8 @@ final class Demand {
         if (arrivals != null) {
             arrivals.advance(now, 0);
             arrivals.add(Math.min(requestCost, Integer.MAX_VALUE - arrivals.used()), now);
-            if (counter instanceof BucketCounter bucket) {
+            Refill bucket = counter.refill();
+            if (bucket != null) {
                 fullAt = bucket.fullAfter(fullAt, requestCost, now);
             }
         }
@@ -74,23 +75,13 @@ final class Demand {
 
     /** Counts a request that must wait, or is refused. */
     void turnUp(Counter counter, int requestCost, long now) {
-        if (arrivals == null && !counter.window().holdsPermits()) {
+        if (arrivals == null && counter.window().hasRate()) {
+            Refill bucket = counter.refill();
             arrivals = counter.copyAsLog(now);
-            fullAt = counter instanceof BucketCounter bucket ? now + bucket.aloneNanos(now) : 0;
+            fullAt = bucket != null ? now + bucket.aloneNanos(now) : 0;
         }
         turnedUpAt = now;
         admit(counter, requestCost, now);
-    }
-
-    /** Returns the tokens that a single bucket would be missing, for this node's requests alone. */
-    double missing(BucketCounter bucket, long now) {
-        return bucket.tokensIn(arrivals == null ? bucket.aloneNanos(now) : fullAt - now);
-    }
-
-    /** Returns the cost that is sure to have arrived within the window. */
-    long arrived(Counter counter, long now) {
-        Counter log = arrivals == null ? counter : arrivals;
-        return log.usedAfter(counter.window().doubtNanos(now), now);
     }
 
     /** Notes that a request has been admitted after a wait. */
@@ -150,7 +141,7 @@ final class Demand {
 
     /** Forgets a request that was refunded, since it needed no lasting room. */
     void withdraw(Counter counter, int requestCost, long stamp, long now) {
-        if (counter.window().holdsPermits()) {
+        if (!counter.window().hasRate()) {
             return;
         }
         if (arrivals != null) {
@@ -191,11 +182,31 @@ final class Demand {
         return paused ? 0 : (double) perNano * nanos;
     }
 
+    /** Returns what the node would admit in a window if it could. Permits are held only for as long as they are needed. */
+    double perWindow(Counter counter, long needed) {
+        return counter.window().hasRate() ? expected(counter.window().nanos()) : needed;
+    }
+
+    /** Whether the client is over the limit on this node alone, and did not merely have its requests admitted late. */
+    boolean spent(Counter counter, @Nullable Refill bucket, int uncounted, int cost, long latenessNanos, long now) {
+        if (!counter.window().hasRate()) {
+            return true;
+        }
+        if (bucket != null) {
+            return bucket.tokensIn(arrivals == null ? bucket.aloneNanos(now) : fullAt - now) + uncounted
+                    > counter.limit();
+        }
+        long arrived = (arrivals == null ? counter : arrivals)
+                .usedAfter(counter.window().doubtNanos(now), now);
+        return arrived + uncounted > counter.limit()
+                || counter.nanosUntilAtMost(counter.limit() - cost, now) > latenessNanos;
+    }
+
     /** Returns the share that would serve the next {@code nanos}, with {@code deviations} of margin for chance. */
     int shareFor(Counter counter, long nanos, double deviations, long now) {
         int used = counter.used();
         double share;
-        if (counter.window().holdsPermits()) {
+        if (!counter.window().hasRate()) {
             share = used + Math.min(expected(nanos), used / 2.0 + cost * (1 + deviations));
         } else {
             long span = Math.min(nanos, counter.window().nanos());

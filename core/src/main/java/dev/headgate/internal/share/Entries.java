@@ -4,8 +4,8 @@ import dev.headgate.internal.share.Report.Ask;
 import dev.headgate.internal.share.Report.Bucket;
 import dev.headgate.internal.share.Report.Entry;
 import dev.headgate.internal.share.Report.Terms;
-import dev.headgate.internal.window.BucketCounter;
 import dev.headgate.internal.window.Counter;
+import dev.headgate.internal.window.Refill;
 import dev.headgate.internal.window.Usage;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -26,7 +26,7 @@ final class Entries {
         counter.advance(now, rule.share(counter, now));
         counter.unset(Counter.CHANGED);
         Claim claim = Claim.of(counter);
-        BucketCounter tokens = rule.refilledByMaster(counter);
+        Refill tokens = rule.refilledByMaster(counter);
         int before = counter.used();
         Ask ask = claim == null ? Ask.NOTHING : claim.ask(sequence, now);
         Bucket bucket = tokens == null
@@ -46,7 +46,7 @@ final class Entries {
         counter.backedBy(claim == null ? counter.used() : claim.backing(ask.keep(), now));
         rule.outbox.watch(counter, claim != null && claim.holdsShare());
 
-        boolean permits = counter.window().holdsPermits();
+        boolean permits = !counter.window().hasRate();
         long windowNanos = permits ? rule.fleet.leaseNanos() : counter.spanNanos();
         List<Usage> usage;
         if (permits && counter.used() > 0) {

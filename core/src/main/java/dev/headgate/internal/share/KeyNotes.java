@@ -33,8 +33,18 @@ final class KeyNotes {
         return rules.computeIfAbsent(ruleId, OfRule::new);
     }
 
+    /** Keeps a rule's notes, also while there are none, until they are released. */
+    OfRule hold(String ruleId) {
+        return rules.compute(ruleId, (id, known) -> {
+            OfRule rule = known == null ? new OfRule(id) : known;
+            rule.held = true;
+            return rule;
+        });
+    }
+
     void forgetExpired(long now) {
         for (OfRule rule : rules.values()) {
+            rules.computeIfPresent(rule.id, (id, known) -> known.held || known.knowsAny(now) ? known : null);
             rule.notes.forEach((key, note) -> {
                 if (now >= Math.max(note.recalledUntil, Math.max(note.fullUntil, note.bannedUntil))) {
                     rule.notes.remove(key);
@@ -52,8 +62,18 @@ final class KeyNotes {
         /** Stands for the recalls that there was no room for, by recalling every key. */
         private final Note all = new Note();
 
+        private volatile boolean held;
+
         private OfRule(String id) {
             this.id = id;
+        }
+
+        void release() {
+            held = false;
+        }
+
+        private boolean knowsAny(long now) {
+            return !notes.isEmpty() || now < all.recalledUntil;
         }
 
         void recall(Object key, long until, long now) {

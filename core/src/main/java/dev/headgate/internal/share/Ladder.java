@@ -1,7 +1,7 @@
 package dev.headgate.internal.share;
 
-import dev.headgate.internal.window.BucketCounter;
 import dev.headgate.internal.window.Counter;
+import dev.headgate.internal.window.Refill;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,17 +52,10 @@ record Ladder(
         return atLimit ? Verdict.OVERLOADED : Verdict.UNAVAILABLE;
     }
 
-    /** Whether the client is over the limit on this node alone, and did not merely have its requests admitted late. */
     private boolean spent(int uncounted, int cost, long now) {
-        if (cost > counter.limit() || counter.window().holdsPermits()) {
-            return true;
-        }
-        BucketCounter bucket = rule.refilledByMaster(counter);
-        if (bucket != null) {
-            return demand.missing(bucket, now) + uncounted > counter.limit();
-        }
-        return demand.arrived(counter, now) + uncounted > counter.limit()
-                || counter.nanosUntilAtMost(counter.limit() - cost, now) > rule.fleet.latenessNanos();
+        return cost > counter.limit()
+                || demand.spent(
+                        counter, rule.refilledByMaster(counter), uncounted, cost, rule.fleet.latenessNanos(), now);
     }
 
     /**
@@ -70,8 +63,7 @@ record Ladder(
      * limit must be refilled first, which would make a Retry-After that other nodes have given too short.
      */
     private boolean mayOwe(int cost, long need, boolean hasty, boolean full, long now) {
-        boolean nearlyEmpty =
-                counter instanceof BucketCounter && counter.remaining(now) - need < rule.tolerated(counter);
+        boolean nearlyEmpty = counter.window().refills() && counter.remaining(now) - need < rule.tolerated(counter);
         boolean worthIt = hasty ? !full : slidesFairly() || (!full && !nearlyEmpty);
         return worthIt
                 && rule.mayOwe(hasty)
@@ -93,7 +85,7 @@ record Ladder(
 
     /** Returns how long this node's own usage keeps a request out, whatever its share. */
     long nanosUntilOwnRoom(int cost, boolean hasty, long now) {
-        BucketCounter bucket = hasty ? null : rule.refilledByMaster(counter);
+        Refill bucket = hasty ? null : rule.refilledByMaster(counter);
         return bucket == null
                 ? Shares.nanosUntilFits(counter, cost, counter.limit(), now)
                 : bucket.nanosFor(bucket.tokensIn(bucket.aloneNanos(now)) + cost - counter.limit());
@@ -104,7 +96,7 @@ record Ladder(
         long full = outlook.nanosUntilRoom(counter, cost, now);
         // The time has been on its way, and a retry must find it over on every node.
         long known = Math.max(own, full == 0 ? 0 : full + rule.fleet.roundTripNanos() + ROUNDING_NANOS);
-        BucketCounter bucket = hasty ? null : rule.refilledByMaster(counter);
+        Refill bucket = hasty ? null : rule.refilledByMaster(counter);
         if (verdict == Verdict.FULL && (known > 0 || waiting.isEmpty())) {
             return known;
         }

@@ -7,7 +7,6 @@ import dev.headgate.health.Health.State;
 import dev.headgate.internal.window.Alignment;
 import dev.headgate.internal.window.Counter;
 import dev.headgate.internal.window.KeyTable;
-import dev.headgate.internal.window.Window;
 import dev.headgate.rule.Rule;
 import dev.headgate.time.Clock;
 import java.lang.System.Logger.Level;
@@ -51,7 +50,7 @@ public final class Node {
     final long maxKeys;
     private final List<Shard> shards;
     private final Map<String, SharedRule> rulesById = new ConcurrentHashMap<>();
-    private final Map<Window, SharedRule> rulesByWindow = new ConcurrentHashMap<>();
+
     private final CompletableFuture<Void> joined = new CompletableFuture<>();
     private final AtomicLong failedCalls = new AtomicLong();
     private volatile Alignment alignment;
@@ -110,9 +109,14 @@ public final class Node {
     /** Returns the shares of a rule whose identity is the same on every node. */
     public Shares share(String ruleId, Rule rule, KeyTable table) {
         SharedRule shared = new SharedRule(ruleId, rule, table, this);
-        rulesByWindow.put(table.window(), shared);
+        table.window().owner(shared);
         rulesById.put(ruleId, shared);
         return shared;
+    }
+
+    void drop(String ruleId, SharedRule rule) {
+        rulesById.remove(ruleId, rule);
+        rule.notes.release();
     }
 
     /** Completes once the node can serve, or has found the master out of reach. */
@@ -178,7 +182,7 @@ public final class Node {
     }
 
     SharedRule ruleOf(Counter counter) {
-        return Objects.requireNonNull(rulesByWindow.get(counter.window()));
+        return (SharedRule) Objects.requireNonNull(counter.window().owner());
     }
 
     Collection<SharedRule> rules() {

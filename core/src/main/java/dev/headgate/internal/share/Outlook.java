@@ -88,7 +88,7 @@ record Outlook(Supply supply, boolean pooled, int limit, int cost, long roomAt, 
     /** Whether a request that has waited {@code since} then can be refused. A hasty one cannot wait to be sure. */
     boolean full(Counter counter, int requested, long since, long now, boolean hasty, long latenessNanos) {
         // Usage that lasts longer than any request has waited would be there even if none had.
-        boolean lasts = !counter.window().holdsPermits() && roomAt > since + latenessNanos;
+        boolean lasts = counter.window().certainNanos(roomAt - since) > latenessNanos;
         return speaksOf(counter, requested) && now < roomAt && (hasty || lasts || over(since));
     }
 

@@ -98,7 +98,7 @@ public record Report(Sender sender, List<Entry> entries, List<Notice> notices) {
      * @param covered whether what the node owed fits in the limit
      * @param sharing how the key is divided
      * @param fullMillis how long the window has no room for the next request, or 0
-     * @param overMillis how long the client is sure to stay over its limit; negative if that is known only of the past
+     * @param overMillis how long the client is sure to stay over its limit; negative if that is known only of the past, and far below 0 if it never was
      * @param retryMillis when it is worth asking for more; 0 if at once
      */
     public record Grant(

@@ -2,10 +2,11 @@ package dev.headgate.internal.share;
 
 import dev.headgate.annotations.Consistency;
 import dev.headgate.annotations.Count;
+import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.internal.share.Report.Figure;
-import dev.headgate.internal.window.BucketCounter;
 import dev.headgate.internal.window.Counter;
 import dev.headgate.internal.window.KeyTable;
+import dev.headgate.internal.window.Refill;
 import dev.headgate.rule.Rule;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -32,6 +33,7 @@ final class SharedRule extends Shares {
     final Inquiries inquiries;
     final FleetView fleet;
 
+    private final String id;
     private final CutOff cutOff;
     private final Node node;
     private volatile Rule rule;
@@ -44,19 +46,25 @@ final class SharedRule extends Shares {
         this.outbox = new Outbox(id, node);
         this.inquiries = new Inquiries(outbox, node);
         this.cutOff = new CutOff(fleet, outbox);
-        this.notes = node.notes.of(id);
+        this.id = id;
+        this.notes = node.notes.hold(id);
         this.rule = rule;
         this.exact = rule.consistency() == Consistency.EXACT;
     }
 
     @Override
-    public void follow(Rule changed) {
+    public void follow(ResolvedRule changed) {
         super.follow(changed);
         if (!changed.equals(rule)) {
             notes.forgetFull();
         }
         rule = changed;
         exact = changed.consistency() == Consistency.EXACT;
+    }
+
+    @Override
+    public void drop() {
+        node.drop(id, this);
     }
 
     @Override
@@ -259,8 +267,8 @@ final class SharedRule extends Shares {
 
     /** Returns null for any other algorithm, and where charges are settled later: the master cannot refund. */
     @Nullable
-    BucketCounter refilledByMaster(Counter counter) {
-        return counter instanceof BucketCounter bucket && rule.count() == Count.ALL ? bucket : null;
+    Refill refilledByMaster(Counter counter) {
+        return rule.count() == Count.ALL ? counter.refill() : null;
     }
 
     /** Leaves some of the node's places to other keys. */
@@ -300,6 +308,6 @@ final class SharedRule extends Shares {
     }
 
     private boolean isLong() {
-        return table.window().nanos() >= LONG_WINDOW_NANOS && !table.window().holdsPermits();
+        return table.window().certainNanos(table.window().nanos()) >= LONG_WINDOW_NANOS;
     }
 }

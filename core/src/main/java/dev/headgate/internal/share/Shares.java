@@ -1,8 +1,8 @@
 package dev.headgate.internal.share;
 
+import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.internal.window.Counter;
 import dev.headgate.internal.window.KeyTable;
-import dev.headgate.rule.Rule;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -27,9 +27,12 @@ public class Shares {
     }
 
     /** Takes on a changed version of the rule. */
-    public void follow(Rule rule) {
-        table.window().follow(rule);
+    public void follow(ResolvedRule rule) {
+        table.window().follow(rule.rate());
     }
+
+    /** Lets go of a rule that is no longer in force, and whose table is empty. */
+    public void drop() {}
 
     /** Returns the node's share of a key. Without the lock, the answer is only a hint. */
     public int share(Counter counter, long now) {

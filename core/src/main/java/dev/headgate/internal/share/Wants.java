@@ -85,7 +85,7 @@ record Wants(SharedRule rule, Counter counter, Share share, Demand demand, Waiti
         boolean steady = demand.expected(horizon) >= demand.cost();
         long least = Math.max(need, steady ? demand.shareFor(counter, fleet.leadNanos(), 0, now) : 0);
         long most = Math.max(least, steady ? demand.shareFor(counter, horizon, MARGIN_DEVIATIONS, now) : 0);
-        double perWindow = counter.window().holdsPermits() ? most : demand.expected(window);
+        double perWindow = demand.perWindow(counter, most);
         if (outlook.contended()) {
             // Fairness goes by whole windows. The discount keeps a noisy estimate from holding room idle.
             most = Math.max(most, (long) (0.75 * perWindow));

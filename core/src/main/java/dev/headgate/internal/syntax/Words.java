@@ -1,5 +1,6 @@
 package dev.headgate.internal.syntax;
 
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
@@ -47,6 +48,14 @@ public final class Words {
     /** A constant as YAML spells it. */
     public static String of(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** Any value as YAML spells it. */
+    public static String show(Object value) {
+        if (value instanceof Duration duration) {
+            return Durations.format(duration);
+        }
+        return value instanceof Enum<?> constant ? of(constant) : value.toString();
     }
 
     /** The end of a message about an unknown word: the nearest known one, or else the choices. */

@@ -8,7 +8,7 @@ import java.util.List;
  * <p>A node that holds a part of the burst refills at the same part of the rate: {@code pace} tokens in each
  * {@link #length}. The shares add up to the burst, so the rates add up to the rule's.
  */
-public final class BucketCounter extends Counter {
+final class BucketCounter extends Counter implements Refill {
     private int pace;
     private long length;
     private long refilledAt;
@@ -52,7 +52,6 @@ public final class BucketCounter extends Counter {
     @Override
     void limitChanged() {
         pace = Math.min(pace, Math.max(1, limit()));
-        progress = 0;
     }
 
     @Override
@@ -60,12 +59,18 @@ public final class BucketCounter extends Counter {
         return length;
     }
 
+    /** The part of a token that has been earned stays, or a key that changes plans often would never earn a whole one. */
     @Override
-    public void fillsIn(long nanos) {
+    void fillsIn(long nanos) {
         if (length != nanos) {
+            progress = Arithmetic.scale(progress, nanos, 0, length);
             length = nanos;
-            progress = 0;
         }
+    }
+
+    @Override
+    public Refill refill() {
+        return this;
     }
 
     @Override
@@ -130,48 +135,50 @@ public final class BucketCounter extends Counter {
         return used == 0 ? List.of() : List.of(new Usage(used, nanosUntilAtMost(0, now)));
     }
 
+    @Override
     public long taken() {
         return taken;
     }
 
-    /** Returns the tokens that the master is not known to have heard of. */
+    @Override
     public int untold() {
         return (int) Math.min(Integer.MAX_VALUE, taken - told);
     }
 
+    @Override
     public void told(long upTo) {
         told = Math.max(told, upTo);
     }
 
-    /** Returns how long a bucket with the whole rate would take to fill, if only this node had used it; negative once full. */
+    @Override
     public long aloneNanos(long now) {
         return Math.max(-length, Math.min(length, aloneFullAt - now));
     }
 
-    /** Returns when a bucket with the whole rate is full again, after one more request. */
+    @Override
     public long fullAfter(long fullAt, int cost, long now) {
         double nanos = Math.max(0, fullAt - now) + Math.ceil((double) length * cost / Math.max(1, limit()));
         return now + (long) Math.min(2.0 * length, nanos);
     }
 
-    /** Returns the tokens that the whole rate brings in a time. */
+    @Override
     public double tokensIn(long nanos) {
         return (double) Math.max(0, nanos) / length * limit();
     }
 
-    /** Returns how long the whole rate takes to bring that many tokens. */
+    @Override
     public long nanosFor(double tokens) {
         return (long) Math.ceil(Math.max(0, tokens) * length / Math.max(1, limit()));
     }
 
-    /** Leaves the refill of all that is missing to the master. */
+    @Override
     public int handOver() {
         int missing = used;
         clear();
         return missing;
     }
 
-    /** Undoes {@link #handOver}, for a report that was lost. */
+    @Override
     public void takeBack(int handed) {
         used += handed;
         charged += handed;

@@ -41,6 +41,11 @@ public abstract class Counter {
     /** It holds too much to be evicted. */
     static final int PINNED = 1 << 17;
 
+    /** The bits above the flags hold the number of a plan. */
+    private static final int PLAN_SHIFT = 18;
+
+    static final int MOST_PLANS = -1 >>> PLAN_SHIFT;
+
     private static final long LOCKED = ~0L;
 
     private static final int SPINS = 4;
@@ -119,7 +124,7 @@ public abstract class Counter {
         Counter copy = new LogCounter(window, key, serial);
         copy.limit = limit;
         for (Usage part : summarize(Log.ENTRIES, now)) {
-            long stamp = window.stampOf(now + part.forNanos(), now);
+            long stamp = Math.max(0, Math.min(now, window.stampOf(now + part.forNanos())));
             copy.advance(stamp, 0);
             copy.add(part.count(), stamp);
         }
@@ -250,8 +255,24 @@ public abstract class Counter {
 
     void limitChanged() {}
 
+    /** Returns the number of the plan that the key's latest request was under. */
+    public final int plan() {
+        return flags >>> PLAN_SHIFT;
+    }
+
+    final void plan(int number) {
+        if (plan() != number) {
+            flags = (flags & ((1 << PLAN_SHIFT) - 1)) | (number << PLAN_SHIFT);
+        }
+    }
+
     /** Sets how long a bucket takes to fill from empty, which overrides can change too. */
-    public void fillsIn(long nanos) {}
+    void fillsIn(long nanos) {}
+
+    /** Returns null unless the window {@linkplain Window#refills refills}. */
+    public @Nullable Refill refill() {
+        return null;
+    }
 
     /** Returns whether any of the given flags is set. */
     public final boolean is(int anyOf) {

@@ -3,8 +3,10 @@ package dev.headgate.internal.window;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
@@ -20,16 +22,23 @@ import org.jspecify.annotations.Nullable;
 public final class KeyTable {
     private static final int CANDIDATES_PER_VICTIM = 8;
 
+    /** Tables are swept in the order of their making, so that a simulation repeats exactly. */
+    final int order;
+
     private final KeyTables tables;
     private final Window window;
     private final ConcurrentHashMap<Object, Counter> counters = new ConcurrentHashMap<>();
     private final AtomicLong pinned = new AtomicLong();
     private final SpentKeys spentKeys;
+    private final Map<String, Integer> planNumbers = new HashMap<>();
 
     /** Goes round the table in search of victims. Guarded by the eviction lock of {@link KeyTables}. */
     private Iterator<Counter> hand = Collections.emptyIterator();
 
-    KeyTable(KeyTables tables, Window window, SpentKeys spentKeys) {
+    private volatile boolean listed;
+
+    KeyTable(KeyTables tables, Window window, SpentKeys spentKeys, int order) {
+        this.order = order;
         this.tables = tables;
         this.window = window;
         this.spentKeys = spentKeys;
@@ -37,6 +46,14 @@ public final class KeyTable {
 
     public Window window() {
         return window;
+    }
+
+    /** Returns what stands for a plan in these counters, whatever version their rule has; 0 if no number is left. */
+    public synchronized int planNumber(String plan) {
+        if (planNumbers.size() < Counter.MOST_PLANS) {
+            planNumbers.putIfAbsent(plan, planNumbers.size() + 1);
+        }
+        return planNumbers.getOrDefault(plan, 0);
     }
 
     /** Returns the key's counter, creating it if need be. Hold no counter's lock: this may evict. */
@@ -59,14 +76,34 @@ public final class KeyTable {
     public Counter create(Object key) {
         // Room first, or the new counter would be the likeliest victim.
         tables.makeRoom();
-        return counters.computeIfAbsent(key, this::newCounter);
+        return add(key);
     }
 
     /** Returns the counter that takes the place of a retired one. Hold no counter's lock. */
     public Counter successor(Counter retired) {
         remove(retired);
         // No room is made: the victim could be the request's other new counter, which would in turn evict this one.
-        return counters.computeIfAbsent(retired.key(), this::newCounter);
+        return add(retired.key());
+    }
+
+    private Counter add(Object key) {
+        Counter counter = counters.computeIfAbsent(key, this::newCounter);
+        if (!listed) {
+            list(true);
+        }
+        return counter;
+    }
+
+    /** Only a table with counters is listed, so one whose rule is gone is let go of once it has been swept empty. */
+    synchronized void list(boolean wanted) {
+        listed = wanted; // before the look below, so that a counter which it misses lists the table again
+        listed = wanted || !counters.isEmpty();
+        tables.list(this, listed);
+    }
+
+    /** Whether it knows nothing of any key. */
+    public boolean isEmpty() {
+        return counters.isEmpty() && spentKeys.size() == 0;
     }
 
     /** Runs under the map's lock on the key, and so after the key's last counter has left its mark in spentKeys. */
@@ -210,7 +247,7 @@ public final class KeyTable {
         if (counter.limit() - counter.used() < window.usualCost()) {
             blocked = Math.max(blocked, counter.nanosUntilAtMost(0, now));
         }
-        boolean vital = counter.is(Counter.QUEUED) || (window.holdsPermits() && counter.used() > 0);
+        boolean vital = counter.is(Counter.QUEUED) || window.inFlight(counter) > 0;
         boolean valuable = blocked > 0 || counter.used() > counter.limit() / 2;
         if ((vital || valuable) && tables.tryPin(vital)) {
             counter.set(Counter.PINNED);

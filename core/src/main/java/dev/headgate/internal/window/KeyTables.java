@@ -1,11 +1,10 @@
 package dev.headgate.internal.window;
 
 import dev.headgate.time.Clock;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.Iterator;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -31,10 +30,11 @@ public final class KeyTables {
     private final Clock clock;
     private final long maxKeys;
     private final SpentMemory spent;
-    private final Queue<KeyTable> tables = new ConcurrentLinkedQueue<>();
+    private final Set<KeyTable> tables = new ConcurrentSkipListSet<>(Comparator.comparingInt(table -> table.order));
     private final AtomicLong size = new AtomicLong();
     private final AtomicLong pinned = new AtomicLong();
     private final AtomicInteger serials = new AtomicInteger();
+    private final AtomicInteger created = new AtomicInteger();
     private final ReentrantLock evicting = new ReentrantLock();
     private final LongAdder evictions = new LongAdder();
 
@@ -50,9 +50,15 @@ public final class KeyTables {
 
     /** Adds a table. */
     public KeyTable create(Window window) {
-        KeyTable table = new KeyTable(this, window, new SpentKeys(spent));
-        tables.add(table);
-        return table;
+        return new KeyTable(this, window, new SpentKeys(spent), created.incrementAndGet());
+    }
+
+    void list(KeyTable table, boolean listed) {
+        if (listed) {
+            tables.add(table);
+        } else {
+            tables.remove(table);
+        }
     }
 
     /** Returns how many keys have a counter. */
@@ -101,12 +107,13 @@ public final class KeyTables {
     }
 
     private void shrinkLargest() {
-        KeyTable largest = Collections.max(tables, Comparator.comparingLong(KeyTable::exposed));
+        KeyTable largest =
+                tables.stream().max(Comparator.comparingLong(KeyTable::exposed)).orElse(null);
         long now = now();
         int batch = (int) Math.min(SPARE_KEYS, 1 + maxKeys / SPARE_KEYS);
         // Pinning frees nothing. Rather than pin all that there is room for on one caller's time, let the bound slip
         // for a moment.
-        for (int left = 2 * SPARE_KEYS; left > 0 && size.get() >= maxKeys; left -= batch) {
+        for (int left = 2 * SPARE_KEYS; largest != null && left > 0 && size.get() >= maxKeys; left -= batch) {
             largest.evict(batch, now);
         }
     }
@@ -156,6 +163,7 @@ public final class KeyTables {
                 clock.schedule(0, () -> sweepStep(rest, table, counters));
                 return;
             }
+            table.list(false);
         }
 
         if (!closed) {

@@ -1,31 +1,29 @@
 package dev.headgate.internal.window;
 
 import dev.headgate.annotations.Algorithm;
-import dev.headgate.rule.Rule;
 import dev.headgate.time.Clock;
-import java.time.Duration;
+import dev.headgate.time.FakeClock;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** How long an admission counts under one rule. Shared by all of the rule's counters. */
-public final class Window {
+/**
+ * How one rule counts, shared by all of its counters. Each algorithm is one subclass, and the rest of Headgate asks
+ * only what is here. The defaults are those of an algorithm whose admissions each count until their own expiry.
+ */
+public abstract class Window {
     /** Admissions closer together than this part of a window share one log entry. */
     private static final int SLOTS = 256;
 
-    private static final long LONGEST_NANOS = Long.MAX_VALUE / 32;
-
-    private final Algorithm algorithm;
     private final Clock clock;
-    private final Supplier<Alignment> alignment;
     private final long unitNanos;
     private volatile long nanos;
     private volatile long usualCost;
+    private volatile @Nullable Object owner;
 
-    /** Creates the window of a rule; only fixed windows ask for the alignment. */
-    public Window(Rule rule, Clock clock, Supplier<Alignment> alignment) {
-        this.algorithm = rule.algorithm();
+    Window(Rate rate, long nanos, Clock clock) {
         this.clock = clock;
-        this.alignment = alignment;
-        follow(rule);
+        this.nanos = nanos;
+        this.usualCost = Math.max(1, rate.cost());
         long unit = 1;
         while (nanos / unit > Integer.MAX_VALUE / 4) {
             unit *= 10;
@@ -33,104 +31,125 @@ public final class Window {
         this.unitNanos = unit;
     }
 
-    /** Follows a changed rule. A new {@code limit} or {@code burst} changes the time that a bucket takes to fill. */
-    public void follow(Rule rule) {
-        nanos = algorithm == Algorithm.TOKEN_BUCKET
-                ? fillNanos(rule.per(), rule.burst(), rule.limit())
-                : rule.per().toNanos();
-        usualCost = Math.max(1, rule.cost());
+    public static Window of(Algorithm algorithm, Rate rate, Clock clock, Supplier<Alignment> alignment) {
+        return switch (algorithm) {
+            case SLIDING_WINDOW -> new SlidingWindow(rate, clock);
+            case FIXED_WINDOW -> new FixedWindow(rate, clock, alignment);
+            case TOKEN_BUCKET -> new TokenBucket(rate, clock);
+            case CONCURRENCY -> new Concurrency(rate, clock);
+        };
     }
 
-    /** Returns how long a bucket takes to gain {@code burst} tokens, rounded up. */
-    public static long fillNanos(Duration per, long burst, long limit) {
-        return limit == 0
-                ? per.toNanos()
-                : Math.max(1, Math.min(LONGEST_NANOS, Arithmetic.scale(per.toNanos(), burst, limit - 1, limit)));
+    /** Returns a window that counts nothing, for those who only ask what the algorithm is like. */
+    public static Window of(Algorithm algorithm, Rate rate) {
+        return of(algorithm, rate, new FakeClock(), () -> new Alignment(0, 0));
     }
 
-    /** A key with less than this left is spent. */
-    long usualCost() {
-        return usualCost;
+    /** Returns what the layer above keeps for the rule. A request in flight can make a counter after its rule is gone. */
+    public final @Nullable Object owner() {
+        return owner;
+    }
+
+    public final void owner(Object state) {
+        owner = state;
+    }
+
+    /** Follows a changed rule. */
+    public final void follow(Rate rate) {
+        long fill = allowance(rate, rate.limit()).fillNanos();
+        nanos = fill != 0 ? fill : rate.per().toNanos();
+        usualCost = Math.max(1, rate.cost());
     }
 
     /** Returns the window's length; for a token bucket, the time that it takes to fill from empty. */
-    public long nanos() {
+    public final long nanos() {
         return nanos;
     }
 
-    /** Returns whether each admission counts for one window from its own time. */
+    /** Returns what a key is allowed at a limit, which is the rule's own or that of an override. */
+    public Allowance allowance(Rate rate, long limit) {
+        return new Allowance((int) limit, 0, 0);
+    }
+
+    /** Returns what follows the quota in a RateLimit-Policy. No window is better than one that is not whole seconds. */
+    public String policyParameters(Rate rate) {
+        return rate.per().toNanosPart() == 0 ? ";w=" + rate.per().toSeconds() : "";
+    }
+
+    /** Whether it limits requests in a time. If not, it limits those in flight, and must hear of each one's end. */
+    public boolean hasRate() {
+        return true;
+    }
+
+    /** Whether room comes back at a steady rate up to a burst, and not as each admission expires. */
+    public boolean refills() {
+        return false;
+    }
+
+    /** Whether each admission counts for one window from its own time. */
     public boolean slides() {
-        return algorithm == Algorithm.SLIDING_WINDOW;
+        return false;
     }
 
-    /** Returns whether usage ends when it is released, rather than with time. */
-    public boolean holdsPermits() {
-        return algorithm == Algorithm.CONCURRENCY;
-    }
-
-    /** Returns whether the algorithm corrects for stamps from {@link Clock#recentNanos}. */
+    /** Whether the algorithm corrects for stamps from {@link Clock#recentNanos}. */
     public boolean toleratesRecentTime() {
-        return algorithm == Algorithm.SLIDING_WINDOW || algorithm == Algorithm.CONCURRENCY;
+        return false;
     }
 
-    Counter newCounter(Object key, int serial) {
-        return algorithm == Algorithm.TOKEN_BUCKET
-                ? new BucketCounter(this, key, serial)
-                : new LogCounter(this, key, serial);
+    /** Returns how much of the time until some usage expires is sure to pass before it ends. */
+    public long certainNanos(long untilExpiry) {
+        return untilExpiry;
     }
 
-    /** A power of ten small enough to be exact, and large enough for any expiry to fit an {@code int}. */
-    long unitNanos() {
-        return unitNanos;
+    /** Returns when to try again, if enough usage expires after this time. */
+    public long retryNanos(long untilExpiry) {
+        return untilExpiry;
     }
 
-    long earliestExpiry(long stamp) {
-        if (algorithm != Algorithm.FIXED_WINDOW) {
-            return stamp + nanos;
-        }
-        // An admission too close to a boundary to tell its side counts on both.
-        Alignment wall = alignment.get();
-        return boundaryAfter(stamp + wall.errorNanos(), wall) + wall.errorNanos();
+    /** Returns how much of a counter's usage is held by requests that are still running. */
+    public int inFlight(Counter counter) {
+        return 0;
     }
 
     /** Returns how long usage must still count to be sure to belong to this window, and not to the last. */
     public long doubtNanos(long now) {
-        if (algorithm != Algorithm.FIXED_WINDOW) {
-            return Math.min(nanos / SLOTS, 2 * LogCounter.SHORTEST_SLOT_NANOS);
-        }
-        Alignment wall = alignment.get();
-        return (boundaryAfter(now + wall.errorNanos(), wall) - now) / 2;
+        return Math.min(nanos / SLOTS, 2 * LogCounter.SHORTEST_SLOT_NANOS);
     }
 
     /** Returns until when usage that is said to count {@code until} then is sure to. */
     public long surelyCounts(long until, long now) {
-        if (algorithm != Algorithm.FIXED_WINDOW) {
-            return until;
-        }
-        long end = slotEnd(now);
-        // What ends early in a window is left over from the last.
-        return until < end - nanos + nanos / 4 ? Long.MIN_VALUE : end;
+        return until;
     }
 
-    /** Returns a time, no later than {@code now}, at which an admission would count until about {@code expiry}. */
-    long stampOf(long expiry, long now) {
-        return Math.max(0, Math.min(now, algorithm == Algorithm.FIXED_WINDOW ? expiry - nanos / 2 : expiry - nanos));
+    Counter newCounter(Object key, int serial) {
+        return new LogCounter(this, key, serial);
     }
 
-    long expiry(long stamp) {
+    long earliestExpiry(long stamp) {
+        return stamp + nanos;
+    }
+
+    final long expiry(long stamp) {
         return earliestExpiry(toleratesRecentTime() ? clock.latestNanos(stamp) : stamp);
+    }
+
+    /** Returns a time at which an admission would count until about {@code expiry}. */
+    long stampOf(long expiry) {
+        return expiry - nanos;
     }
 
     /** Returns until when later admissions may share a log entry with one at {@code stamp}. */
     long slotEnd(long stamp) {
-        if (algorithm != Algorithm.FIXED_WINDOW) {
-            return stamp + nanos / SLOTS;
-        }
-        Alignment wall = alignment.get();
-        return boundaryAfter(stamp + wall.errorNanos(), wall) - wall.errorNanos();
+        return stamp + nanos / SLOTS;
     }
 
-    private long boundaryAfter(long time, Alignment wall) {
-        return time + nanos - Math.floorMod(time + wall.offsetNanos(), nanos);
+    /** A key with less than this left is spent. */
+    final long usualCost() {
+        return usualCost;
+    }
+
+    /** A power of ten small enough to be exact, and large enough for any expiry to fit an {@code int}. */
+    final long unitNanos() {
+        return unitNanos;
     }
 }

@@ -123,7 +123,7 @@ class AlgorithmPropertiesTest {
     private static final class Run implements Clock {
         final Random random;
         final NaiveModel model;
-        final Limiter limiter;
+        final Caller limiter;
         final List<Decision> decisions = new ArrayList<>();
         final long per;
         long now;
@@ -138,7 +138,7 @@ class AlgorithmPropertiesTest {
             per = rule.per().toNanos();
             capacity = rule.burst();
             callsPerWindow = 2 + random.nextInt(150);
-            limiter = new Engine(Settings.builder().build(), this, null).limiter(rule);
+            limiter = Caller.of(Caller.engine(Settings.defaults(), this), rule);
         }
 
         /** Moves on to the next call, and returns its cost. */

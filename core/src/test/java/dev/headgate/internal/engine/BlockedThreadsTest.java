@@ -23,9 +23,9 @@ import org.junit.jupiter.api.Timeout;
 class BlockedThreadsTest {
     private final FakeClock clock = new FakeClock();
     private final Engine engine =
-            new Engine(Settings.builder().maxBlockedThreads(8).build(), clock, null);
-    private final Chain<Map<String, String>> plan =
-            engine.plan(List.of(OneNode.perUser("r", 1).queue("1h").build()), new OneNode());
+            Caller.engine(Settings.builder().maxBlockedThreads(8).build(), clock);
+    private final Requests chain = new OneNode()
+            .chain(engine, List.of(OneNode.perUser("r", 1).queue("1h").build()));
     private final List<Thread> threads = new ArrayList<>();
 
     @AfterEach
@@ -75,7 +75,7 @@ class BlockedThreadsTest {
         assertThat(calls.get(0).join().allowed()).isTrue();
 
         var later =
-                Stream.generate(() -> block(plan::decidePooled, "a")).limit(3).toList();
+                Stream.generate(() -> block(chain::decidePooled, "a")).limit(3).toList();
 
         assertThat(later.subList(0, 2)).noneMatch(CompletableFuture::isDone);
         assertShed(later.get(2));
@@ -83,8 +83,8 @@ class BlockedThreadsTest {
 
     @Test
     void theApplicationsOwnThreadsAreNeitherBoundedNorCounted() {
-        plan.decide(Map.of("user", "own"));
-        var own = Stream.generate(() -> block(plan::decide, "own")).limit(10).toList();
+        chain.decide(Map.of("user", "own"));
+        var own = Stream.generate(() -> block(chain::decide, "own")).limit(10).toList();
 
         assertThat(queue("a", 6)).noneMatch(CompletableFuture::isDone);
         assertThat(own).noneMatch(CompletableFuture::isDone);
@@ -92,8 +92,8 @@ class BlockedThreadsTest {
 
     /** Spends the user's limit, and sends more requests, each on a container's thread. */
     private List<CompletableFuture<Decision>> queue(String user, int requests) {
-        assertThat(plan.decide(Map.of("user", user)).allowed()).isTrue();
-        return Stream.generate(() -> block(plan::decidePooled, user))
+        assertThat(chain.decide(Map.of("user", user)).allowed()).isTrue();
+        return Stream.generate(() -> block(chain::decidePooled, user))
                 .limit(requests)
                 .toList();
     }

@@ -14,46 +14,46 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class BundleTest {
     private final FakeClock clock = new FakeClock();
-    private final Engine engine = new Engine(Settings.defaults(), clock, null);
-    private final Limiter rows =
-            engine.limiter(Rule.named("rows").limit(10).per("1m").by("user").build());
-    private final Bundle batch = new Bundle();
+    private final Engine engine = Caller.engine(Settings.defaults(), clock);
+    private final Caller rows =
+            Caller.of(engine, Rule.named("rows").limit(10).per("1m").by("user").build());
+    private final Bundle bundle = new Bundle();
 
     @Test
     void oneRuleChargesEachKeyItsOwnCost() {
-        batch.add(rows, "alice", 3);
-        batch.add(rows, "bob", Limiter.RULE_COST);
-        Decision decision = batch.decideAsync().join();
+        bundle.add(rows.chain(), "alice", 3);
+        bundle.add(rows.chain(), "bob", Chain.RULE_COST);
+        Decision decision = bundle.decide(Patience.AS_RULED).join();
 
         assertThat(decision.allowed()).isTrue();
-        assertThat(batch.status(0, decision).quota().remaining()).isEqualTo(7);
-        assertThat(batch.status(1, decision).quota().remaining()).isEqualTo(9);
+        assertThat(bundle.result(0, 1).quota().remaining()).isEqualTo(7);
+        assertThat(bundle.result(1, 2).quota().remaining()).isEqualTo(9);
     }
 
     @Test
     void callsOnOneKeyAddUp() {
-        batch.add(rows, "alice", 4);
-        batch.add(rows, "alice", 5);
+        bundle.add(rows.chain(), "alice", 4);
+        bundle.add(rows.chain(), "alice", 5);
 
-        assertThat(batch.decideAsync().join().allowed()).isTrue();
+        assertThat(bundle.decide(Patience.AS_RULED).join().allowed()).isTrue();
         assertThat(rows.quota("alice").remaining()).isEqualTo(1);
     }
 
     @Test
     void callsThatFitOnlySinglyAreRefusedTogether() {
-        batch.add(rows, "alice", 6);
-        batch.add(rows, "alice", 6);
+        bundle.add(rows.chain(), "alice", 6);
+        bundle.add(rows.chain(), "alice", 6);
 
-        assertThat(batch.decideAsync().join().allowed()).isFalse();
+        assertThat(bundle.decide(Patience.AS_RULED).join().allowed()).isFalse();
         assertThat(rows.quota("alice").remaining()).isEqualTo(10);
     }
 
     @Test
     void hugeCostsDoNotWrapAround() {
-        batch.add(rows, "alice", Integer.MAX_VALUE);
-        batch.add(rows, "alice", Integer.MAX_VALUE);
+        bundle.add(rows.chain(), "alice", Integer.MAX_VALUE);
+        bundle.add(rows.chain(), "alice", Integer.MAX_VALUE);
 
-        assertThat(batch.decideAsync().join().allowed()).isFalse();
+        assertThat(bundle.decide(Patience.AS_RULED).join().allowed()).isFalse();
     }
 
     @Test
@@ -61,39 +61,41 @@ class BundleTest {
         rows.acquire("bob", 10);
         rows.acquire("carol", 10);
         clock.advance(Duration.ofSeconds(20));
-        batch.add(rows, "alice", 1);
-        batch.add(rows, "bob", 1);
-        batch.add(rows, "carol", 1);
-        Decision decision = batch.decideAsync().join();
+        bundle.add(rows.chain(), "alice", 1);
+        bundle.add(rows.chain(), "bob", 1);
+        bundle.add(rows.chain(), "carol", 1);
+        Decision decision = bundle.decide(Patience.AS_RULED).join();
 
-        assertThat(batch.status(0, decision).fits()).isTrue();
-        assertThat(batch.status(1, decision).fits()).isFalse();
-        assertThat(batch.status(1, decision).quota().resetAfter()).isEqualTo(decision.retryAfter());
-        assertThat(batch.status(2, decision).fits()).isFalse();
+        assertThat(bundle.result(0, 1).fits()).isTrue();
+        assertThat(bundle.result(1, 2).fits()).isFalse();
+        assertThat(bundle.result(1, 2).quota().resetAfter()).isEqualTo(decision.retryAfter());
+        assertThat(bundle.result(2, 3).fits()).isFalse();
         assertThat(rows.quota("alice").remaining()).isEqualTo(10);
     }
 
     @Test
     void aPacedRuleAddsUpUnderBothOfItsCounters() {
-        Limiter paced = engine.limiter(
+        Caller paced = Caller.of(
+                engine,
                 Rule.named("paced").limit(60).per("1m").pace("10s").by("user").build());
-        batch.add(paced, "alice", 6);
-        batch.add(paced, "alice", 6);
+        bundle.add(paced.chain(), "alice", 6);
+        bundle.add(paced.chain(), "alice", 6);
 
-        assertThat(batch.decideAsync().join().rejectedBy())
-                .isEqualTo(paced.rule().paced());
+        assertThat(bundle.decide(Patience.AS_RULED).join().rejectedBy().name()).isEqualTo("paced:pace");
     }
 
     @Test
     void closingReleasesThePermitsOfEveryCall() {
-        Limiter slots = engine.limiter(Rule.named("slots")
-                .limit(2)
-                .algorithm(Algorithm.CONCURRENCY)
-                .by("user")
-                .build());
-        batch.add(slots, "alice", 1);
-        batch.add(slots, "alice", 1);
-        Decision decision = batch.decideAsync().join();
+        Caller slots = Caller.of(
+                engine,
+                Rule.named("slots")
+                        .limit(2)
+                        .algorithm(Algorithm.CONCURRENCY)
+                        .by("user")
+                        .build());
+        bundle.add(slots.chain(), "alice", 1);
+        bundle.add(slots.chain(), "alice", 1);
+        Decision decision = bundle.decide(Patience.AS_RULED).join();
         assertThat(slots.quota("alice").remaining()).isZero();
 
         decision.close();

@@ -21,7 +21,7 @@ class ChainTest {
 
     @Test
     void rulesRunCheapestFirstAndCoarseBeforeFine() {
-        var plan = node.plan(
+        var chain = node.chain(
                 perUser("exact", 1).by("region").consistency(Consistency.EXACT),
                 perUser("account", 9).by("account"),
                 perUser("user", 9),
@@ -30,18 +30,18 @@ class ChainTest {
                 perUser("tenant", 99).by("tenant"),
                 perUser("user", 9),
                 Rule.named("site").limit(1).per("1m"));
-        assertThat(plan.rules())
+        assertThat(chain.chain().rules())
                 .extracting(Rule::name)
                 .containsExactly("site", "tenant", "ip", "pair", "user", "account", "exact");
     }
 
     @Test
     void aRejectionReadsAndTracksNothingFurtherDown() {
-        var plan = node.plan(
+        var chain = node.chain(
                 perUser("ip", 1).by("ip"), perUser("account", 9).by("account").costFunction("rows"));
-        plan.decide(Map.of("ip", "x", "account", "a", "rows", "1"));
+        chain.decide(Map.of("ip", "x", "account", "a", "rows", "1"));
         node.reads.clear();
-        Decision second = plan.decide(Map.of("ip", "x", "account", "b", "rows", "1"));
+        Decision second = chain.decide(Map.of("ip", "x", "account", "b", "rows", "1"));
         assertThat(second.rejectedBy().name()).isEqualTo("ip");
         assertThat(node.reads).containsExactly("ip");
         assertThat(node.engine.trackedKeys()).isEqualTo(2);
@@ -49,22 +49,22 @@ class ChainTest {
 
     @Test
     void ofSeveralSpentRulesTheLongestWaitIsTold() {
-        var plan = node.plan(
+        var chain = node.chain(
                 perUser("second", 2).per("1s"),
                 perUser("minute", 2),
                 perUser("day", 9).per("1d"));
         Decision third =
-                Stream.generate(() -> plan.decide(ANN)).limit(3).toList().get(2);
+                Stream.generate(() -> chain.decide(ANN)).limit(3).toList().get(2);
         assertThat(third.rejectedBy().name()).isEqualTo("minute");
         node.clock.advance(third.retryAfter());
-        assertThat(plan.decide(ANN).allowed()).isTrue();
+        assertThat(chain.decide(ANN).allowed()).isTrue();
     }
 
     @Test
     void aRejectedUserTakesNothingFromTheTenant() {
-        var plan = node.plan(perUser("tenant", 10).by("tenant"), perUser("user", 3));
-        assertThat(admitted(100, () -> plan.decide(ANN))).isEqualTo(3);
-        Decision other = plan.decide(Map.of("tenant", "t", "user", "bob"));
+        var chain = node.chain(perUser("tenant", 10).by("tenant"), perUser("user", 3));
+        assertThat(admitted(100, () -> chain.decide(ANN))).isEqualTo(3);
+        Decision other = chain.decide(Map.of("tenant", "t", "user", "bob"));
         assertThat(other.remaining(0)).isEqualTo(6);
         assertThat(other.remaining(1)).isEqualTo(2);
         assertThat(node.tally("tenant").allowed()).isEqualTo(4);
@@ -73,36 +73,36 @@ class ChainTest {
 
     @Test
     void aResolverThatThrowsChargesNothing() {
-        var plan = node.plan(perUser("user", 1), perUser("rows", 9).costFunction("rows"));
-        assertThatThrownBy(() -> plan.decide(ANN)).isInstanceOf(NumberFormatException.class);
-        assertThat(plan.decide(Map.of("user", "ann", "rows", "1")).allowed()).isTrue();
+        var chain = node.chain(perUser("user", 1), perUser("rows", 9).costFunction("rows"));
+        assertThatThrownBy(() -> chain.decide(ANN)).isInstanceOf(NumberFormatException.class);
+        assertThat(chain.decide(Map.of("user", "ann", "rows", "1")).allowed()).isTrue();
     }
 
     @Test
-    void plansShareTheCountersOfARuleAndOfNoOther() {
+    void chainsShareTheCountersOfARuleAndOfNoOther() {
         assertThat(Stream.of("r", "r", "s")
-                        .map(name -> node.plan(perUser(name, 1)).decide(ANN).allowed()))
+                        .map(name -> node.chain(perUser(name, 1)).decide(ANN).allowed()))
                 .containsExactly(true, false, true);
     }
 
     @Test
     void aMissingKeyCountsByAddressApartFromRealKeys() {
-        var plan = node.plan(perUser("r", 1));
+        var chain = node.chain(perUser("r", 1));
         assertThat(Stream.of(
                                 Map.of("ip", "10.0.0.1"),
                                 Map.of("ip", "10.0.0.1", "user", ""),
                                 Map.of("ip", "10.0.0.2"),
                                 Map.of("user", "10.0.0.1"),
                                 Map.of("user", "|10.0.0.1"))
-                        .map(request -> plan.decide(request).allowed()))
+                        .map(request -> chain.decide(request).allowed()))
                 .containsExactly(true, false, true, true, true);
     }
 
     @Test
     void aMissingKeyCanSkipTheRuleOrRejectTheRequest() {
-        var skipping = node.plan(perUser("skip", 0).whenMissing(WhenMissing.SKIP));
+        var skipping = node.chain(perUser("skip", 0).whenMissing(WhenMissing.SKIP));
         var site = Rule.named("site").limit(1).per("1m");
-        var rejecting = node.plan(site, perUser("reject", 9).whenMissing(WhenMissing.REJECT));
+        var rejecting = node.chain(site, perUser("reject", 9).whenMissing(WhenMissing.REJECT));
         assertThat(skipping.decide(Map.of()).allowed()).isTrue();
         assertThat(rejecting.decide(Map.of()).outcome()).isEqualTo(Outcome.MISSING_KEY);
         assertThat(rejecting.decide(ANN).allowed()).isTrue();
@@ -110,33 +110,33 @@ class ChainTest {
 
     @Test
     void aKeysOverrideWinsOverItsPlans() {
-        var plan =
-                node.plan(perUser("r", 1).planLimit("pro", 3).keyLimit("vip", 5).keyLimit("spammer", 0));
+        var chain = node.chain(
+                perUser("r", 1).planLimit("pro", 3).keyLimit("vip", 5).keyLimit("spammer", 0));
         assertThat(Stream.of(
                                 Map.of("user", "a"),
                                 Map.of("user", "b", "plan", "unheard-of"),
                                 Map.of("user", "c", "plan", "pro"),
                                 Map.of("user", "vip", "plan", "pro"),
                                 Map.of("user", "spammer", "plan", "pro"))
-                        .map(request -> admitted(9, () -> plan.decide(request))))
+                        .map(request -> admitted(9, () -> chain.decide(request))))
                 .containsExactly(1L, 1L, 3L, 5L, 0L);
     }
 
     @Test
     void anUpgradeAppliesAtOnceAndKeepsTheUsage() {
-        var plan = node.plan(perUser("r", 1).planLimit("pro", 3));
-        plan.decide(ANN);
-        assertThat(admitted(9, () -> plan.decide(Map.of("user", "ann", "plan", "pro"))))
+        var chain = node.chain(perUser("r", 1).planLimit("pro", 3));
+        chain.decide(ANN);
+        assertThat(admitted(9, () -> chain.decide(Map.of("user", "ann", "plan", "pro"))))
                 .isEqualTo(2);
     }
 
     @Test
     void exemptKeysAndAddressesAreLeftAloneByThatRuleOnly() {
-        var plan = node.plan(
+        var chain = node.chain(
                 perUser("r", 0).exemptKeys("monitor").exemptRanges("10.0.0.1"),
                 Rule.named("site").limit(3).per("1m"));
-        assertThat(plan.decide(Map.of("user", "bob")).allowed()).isFalse();
-        assertThat(plan.decide(Map.of("user", "monitor")).allowed()).isTrue();
-        assertThat(admitted(9, () -> plan.decide(ANN))).isEqualTo(2);
+        assertThat(chain.decide(Map.of("user", "bob")).allowed()).isFalse();
+        assertThat(chain.decide(Map.of("user", "monitor")).allowed()).isTrue();
+        assertThat(admitted(9, () -> chain.decide(ANN))).isEqualTo(2);
     }
 }

@@ -28,7 +28,7 @@ class ContentionTest {
     @ParameterizedTest
     @EnumSource
     void sixteenThreadsGetExactlyTheLimitOfEachKey(Algorithm algorithm) throws Exception {
-        Limiter limiter = new OneNode().limiter(perUser("r", 120).algorithm(algorithm));
+        Caller limiter = new OneNode().limiter(perUser("r", 120).algorithm(algorithm));
         long total = sum(thread -> IntStream.range(0, 200)
                 .mapToLong(key -> admitted(20, limiter, "k" + key))
                 .sum());
@@ -37,8 +37,8 @@ class ContentionTest {
 
     @Test
     void theLimitIsAsExactOnTheSystemsClock() throws Exception {
-        try (var engine = new Engine(Settings.builder().build(), Clock.system(), null)) {
-            Limiter limiter = engine.limiter(perUser("r", 120).per("1h").build());
+        try (var engine = Caller.engine(Settings.builder().build(), Clock.system())) {
+            Caller limiter = Caller.of(engine, perUser("r", 120).per("1h").build());
             assertThat(sum(thread -> admitted(20_000, limiter, "k"))).isEqualTo(120);
         }
     }
@@ -46,7 +46,7 @@ class ContentionTest {
     @Test
     void evictionAndSweepsRacingWithRequestsFreeNoSpentKey() throws Exception {
         OneNode node = new OneNode(200);
-        Limiter limiter = node.limiter(perUser("r", 1).per("30d"));
+        Caller limiter = node.limiter(perUser("r", 1).per("30d"));
         AtomicInteger[] admissions =
                 IntStream.range(0, 3000).mapToObj(i -> new AtomicInteger()).toArray(AtomicInteger[]::new);
         long total = sum(thread -> {
@@ -62,7 +62,7 @@ class ContentionTest {
 
     @Test
     void aBlockOrResetRacingWithNewCountersAndEvictionAlwaysTakesEffect() throws Exception {
-        Limiter limiter = new OneNode(4).limiter(perUser("r", 1));
+        Caller limiter = new OneNode(4).limiter(perUser("r", 1));
         long missed = sum(thread -> IntStream.range(0, 5_000)
                 .filter(i -> {
                     String own = "k" + thread;
@@ -79,12 +79,14 @@ class ContentionTest {
     @Test
     void queuedThreadsAllGetTheirTurnAndNeverExceedThePermits() throws Exception {
         AtomicInteger inFlight = new AtomicInteger();
-        try (var engine = new Engine(Settings.builder().build(), Clock.system(), null)) {
-            Limiter limiter = engine.limiter(Rule.named("r")
-                    .limit(3)
-                    .algorithm(Algorithm.CONCURRENCY)
-                    .queue("1m")
-                    .build());
+        try (var engine = Caller.engine(Settings.builder().build(), Clock.system())) {
+            Caller limiter = Caller.of(
+                    engine,
+                    Rule.named("r")
+                            .limit(3)
+                            .algorithm(Algorithm.CONCURRENCY)
+                            .queue("1m")
+                            .build());
             long total = sum(thread -> admitted(50, () -> {
                 try (Decision permit = call(limiter, "")) {
                     assertThat(inFlight.incrementAndGet()).isLessThanOrEqualTo(3);
@@ -99,9 +101,9 @@ class ContentionTest {
 
     @Test
     void floodingUsersTakeNothingFromTheirTenantEvenForAMoment() throws Exception {
-        var plan = new OneNode().plan(perUser("tenant", 2001).by("tenant"), perUser("user", 1));
+        var chain = new OneNode().chain(perUser("tenant", 2001).by("tenant"), perUser("user", 1));
         long total = sum(thread -> IntStream.range(0, 2000)
-                .filter(i -> plan.decide(Map.of("tenant", "t", "user", thread == 0 ? "calm" + i : "flooder"))
+                .filter(i -> chain.decide(Map.of("tenant", "t", "user", thread == 0 ? "calm" + i : "flooder"))
                         .allowed())
                 .count());
         assertThat(total).isEqualTo(2001);

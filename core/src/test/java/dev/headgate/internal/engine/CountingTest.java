@@ -28,7 +28,7 @@ class CountingTest {
     @ParameterizedTest
     @EnumSource
     void rejectedCallsSpendNothing(Algorithm algorithm) {
-        Limiter limiter = node.limiter(perUser("r", 120).algorithm(algorithm));
+        Caller limiter = node.limiter(perUser("r", 120).algorithm(algorithm));
         assertThat(admitted(5000, limiter, "a")).isEqualTo(120);
         node.advanceSeconds(60);
         assertThat(admitted(5000, limiter, "a")).isEqualTo(120);
@@ -39,7 +39,7 @@ class CountingTest {
     @ParameterizedTest
     @EnumSource
     void aLimitOfZeroBlocksEvenWhatIsFree(Algorithm algorithm) {
-        Limiter limiter = node.limiter(perUser("r", 0).algorithm(algorithm));
+        Caller limiter = node.limiter(perUser("r", 0).algorithm(algorithm));
         assertThat(call(limiter, "a").retryAfter()).isPositive();
         assertThat(limiter.acquire("a", 0).allowed()).isFalse();
     }
@@ -63,8 +63,8 @@ class CountingTest {
 
     @Test
     void onlyAFixedWindowStartsAfreshAtItsBoundary() {
-        Limiter sliding = node.limiter(perUser("sliding", 10));
-        Limiter fixed = node.limiter(perUser("fixed", 10).algorithm(Algorithm.FIXED_WINDOW));
+        Caller sliding = node.limiter(perUser("sliding", 10));
+        Caller fixed = node.limiter(perUser("fixed", 10).algorithm(Algorithm.FIXED_WINDOW));
         node.advanceSeconds(59);
         admitted(10, sliding, "a");
         admitted(10, fixed, "a");
@@ -75,7 +75,7 @@ class CountingTest {
 
     @Test
     void steadyOverloadGetsNearlyAllOfTheLimit() {
-        Limiter limiter = node.limiter(perUser("r", 1000));
+        Caller limiter = node.limiter(perUser("r", 1000));
         long total = admitted(60_000, () -> {
             node.clock.advance(Duration.ofMillis(20));
             return call(limiter, "a");
@@ -85,7 +85,7 @@ class CountingTest {
 
     @Test
     void paceSpreadsTheLimit() {
-        Limiter limiter = node.limiter(perUser("r", 200).pace("10s"));
+        Caller limiter = node.limiter(perUser("r", 200).pace("10s"));
         List<Long> bursts = Stream.generate(() -> {
                     long burst = admitted(100, limiter, "a");
                     node.advanceSeconds(10);
@@ -98,7 +98,7 @@ class CountingTest {
 
     @Test
     void aCostIsChargedWholeOrNotAtAll() {
-        Limiter limiter = node.limiter(perUser("r", 10).cost(4));
+        Caller limiter = node.limiter(perUser("r", 10).cost(4));
         assertThat(admitted(5, limiter, "a")).isEqualTo(2);
         assertThat(limiter.acquire("a", Long.MAX_VALUE).allowed()).isFalse();
         assertThat(limiter.acquire("a", 1L << 32).allowed()).isFalse();
@@ -107,14 +107,14 @@ class CountingTest {
 
     @Test
     void aNegativeCostFromAFunctionMintsNothing() {
-        var plan = node.plan(perUser("r", 10).costFunction("rows"));
-        assertThat(plan.decide(Map.of("user", "a", "rows", "7")).remaining(0)).isEqualTo(3);
-        assertThat(plan.decide(Map.of("user", "a", "rows", "-7")).remaining(0)).isEqualTo(3);
+        var chain = node.chain(perUser("r", 10).costFunction("rows"));
+        assertThat(chain.decide(Map.of("user", "a", "rows", "7")).remaining(0)).isEqualTo(3);
+        assertThat(chain.decide(Map.of("user", "a", "rows", "-7")).remaining(0)).isEqualTo(3);
     }
 
     @Test
     void twentyParallelLoginsCannotPassALimitOfFive() {
-        Limiter login = node.limiter(perUser("login", 5).count(Count.FAILURES));
+        Caller login = node.limiter(perUser("login", 5).count(Count.FAILURES));
         List<Decision> open = Stream.generate(() -> call(login, "a"))
                 .limit(20)
                 .filter(Decision::allowed)
@@ -131,7 +131,7 @@ class CountingTest {
     @ParameterizedTest
     @EnumSource(names = "CONCURRENCY", mode = EnumSource.Mode.EXCLUDE)
     void slowOverlappingSuccessesNeverAddUpToAFailure(Algorithm algorithm) {
-        Limiter login = node.limiter(perUser("login", 30).algorithm(algorithm).count(Count.FAILURES));
+        Caller login = node.limiter(perUser("login", 30).algorithm(algorithm).count(Count.FAILURES));
         Deque<Decision> inFlight = new ArrayDeque<>();
         for (int i = 0; i < 2000; i++) {
             inFlight.add(call(login, "a"));
@@ -145,7 +145,7 @@ class CountingTest {
 
     @Test
     void countingSuccessesRefundsFailures() {
-        Limiter limiter = node.limiter(perUser("r", 5).count(Count.SUCCESSES));
+        Caller limiter = node.limiter(perUser("r", 5).count(Count.SUCCESSES));
         call(limiter, "a").complete(false);
         call(limiter, "a").complete(true);
         assertThat(limiter.quota("a").remaining()).isEqualTo(4);
@@ -154,7 +154,7 @@ class CountingTest {
     @ParameterizedTest
     @EnumSource
     void aLateRefundDoesNotGoIntoTheNextWindow(Algorithm algorithm) {
-        Limiter limiter = node.limiter(perUser("r", 2).algorithm(algorithm));
+        Caller limiter = node.limiter(perUser("r", 2).algorithm(algorithm));
         Decision slow = call(limiter, "a");
         node.advanceSeconds(30);
         call(limiter, "a");
@@ -166,7 +166,7 @@ class CountingTest {
 
     @Test
     void aPermitComesBackOnceOrWhenItHasBeenHeldTooLong() {
-        Limiter limiter = node.limiter(perUser("r", 2).algorithm(Algorithm.CONCURRENCY));
+        Caller limiter = node.limiter(perUser("r", 2).algorithm(Algorithm.CONCURRENCY));
         Decision first = call(limiter, "a");
         call(limiter, "a");
         first.close();
@@ -179,7 +179,7 @@ class CountingTest {
 
     @Test
     void aBanOutlastsTheWindowAndIsNotProlongedByRetries() {
-        Limiter limiter = node.limiter(perUser("r", 2).ban("1h"));
+        Caller limiter = node.limiter(perUser("r", 2).ban("1h"));
         admitted(2, limiter, "a");
         assertThat(call(limiter, "a").retryAfter()).hasHours(1);
         node.advanceSeconds(3599);
@@ -192,7 +192,7 @@ class CountingTest {
 
     @Test
     void usingTheWholeLimitIsNoBreach() {
-        Limiter limiter = node.limiter(perUser("r", 2).ban("1h"));
+        Caller limiter = node.limiter(perUser("r", 2).ban("1h"));
         admitted(2, limiter, "a");
         node.advanceSeconds(60);
         assertThat(call(limiter, "a").allowed()).isTrue();
@@ -200,7 +200,7 @@ class CountingTest {
 
     @Test
     void aShadowRuleCountsWhatItWouldRejectAndShowsNothing() {
-        Limiter limiter = node.limiter(perUser("r", 2).mode(Mode.SHADOW).ban("1h"));
+        Caller limiter = node.limiter(perUser("r", 2).mode(Mode.SHADOW).ban("1h"));
         assertThat(admitted(5, limiter, "a")).isEqualTo(5);
         assertThat(call(limiter, "a").size()).isZero();
         assertThat(node.tally("r").shadowed()).isEqualTo(4);
@@ -209,7 +209,7 @@ class CountingTest {
 
     @Test
     void readingAQuotaSpendsNothing() {
-        Limiter limiter = node.limiter(perUser("r", 3));
+        Caller limiter = node.limiter(perUser("r", 3));
         assertThat(limiter.quota("a")).isEqualTo(new Quota(3, 3, Duration.ZERO));
         call(limiter, "a");
         node.advanceSeconds(20);
@@ -219,7 +219,7 @@ class CountingTest {
 
     @Test
     void aResetClearsUsagePaceAndBanAndVoidsRefunds() {
-        Limiter limiter = node.limiter(perUser("r", 4).pace("59s").ban("1h"));
+        Caller limiter = node.limiter(perUser("r", 4).pace("59s").ban("1h"));
         Decision before = call(limiter, "a");
         admitted(9, limiter, "a");
         assertThat(limiter.reset("a")).isCompleted();
@@ -230,7 +230,7 @@ class CountingTest {
 
     @Test
     void anOverrideKeepsItsExactRateWhereItsBurstIsRounded() {
-        Limiter limiter = node.limiter(perUser("r", 60)
+        Caller limiter = node.limiter(perUser("r", 60)
                 .algorithm(Algorithm.TOKEN_BUCKET)
                 .burst(1)
                 .keyLimit("slow", 20)

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.headgate.annotations.Algorithm;
 import dev.headgate.decision.Decision;
 import dev.headgate.internal.metrics.Meters;
+import dev.headgate.internal.monitoring.Monitor;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.util.List;
@@ -36,7 +37,7 @@ class EvictionTest {
     @ParameterizedTest
     @EnumSource
     void aFloodIsAdmittedAndFreesNoSpentOrNearlySpentKey(Algorithm algorithm) {
-        Limiter limiter = node.limiter(perUser("r", 5).algorithm(algorithm));
+        Caller limiter = node.limiter(perUser("r", 5).algorithm(algorithm));
         limiter.acquire("spent", 5);
         limiter.acquire("nearly", 4);
         Duration wait = call(limiter, "spent").retryAfter();
@@ -52,7 +53,7 @@ class EvictionTest {
 
     @Test
     void aBusyKeyKeepsItsUsageThroughAFlood() {
-        Limiter limiter = node.limiter(perUser("r", 100_000));
+        Caller limiter = node.limiter(perUser("r", 100_000));
         for (int i = 0; i < 1000; i++) {
             call(limiter, "busy");
             flood(limiter, i + "key", 20);
@@ -62,7 +63,7 @@ class EvictionTest {
 
     @Test
     void floodsOnSeveralThreadsKeepTheBoundAndFreeNoSpentKey() {
-        Limiter limiter = node.limiter(perUser("r", 5));
+        Caller limiter = node.limiter(perUser("r", 5));
         IntStream.range(0, 100).forEach(i -> limiter.acquire("spent" + i, 5));
         List<CompletableFuture<Long>> floods = IntStream.range(0, 4)
                 .mapToObj(i -> CompletableFuture.supplyAsync(
@@ -78,7 +79,7 @@ class EvictionTest {
 
     @Test
     void aKeyThatHasUsedALittleMoreThanTheFloodsKeysOutlastsThem() {
-        Limiter limiter = node.limiter(perUser("r", 100));
+        Caller limiter = node.limiter(perUser("r", 100));
         IntStream.range(0, 100).forEach(i -> admitted(2, limiter, "regular" + i));
         flood(limiter, "key", 20 * MAX_KEYS);
         assertThat(IntStream.range(0, 100))
@@ -87,7 +88,7 @@ class EvictionTest {
 
     @Test
     void keysWhoseUsageHasExpiredGoFirstEvenBeforeASweep() {
-        Limiter limiter = node.limiter(perUser("r", 10).per("1s"));
+        Caller limiter = node.limiter(perUser("r", 10).per("1s"));
         IntStream.range(0, MAX_KEYS - 10).forEach(i -> limiter.acquire("old" + i, 4));
         node.advanceSeconds(2);
         flood(limiter, "key", MAX_KEYS / 4);
@@ -97,7 +98,7 @@ class EvictionTest {
     @Test
     void oneRequestDoesNotFillTheWholeShelter() {
         var roomy = new OneNode(20_000);
-        Limiter limiter = roomy.limiter(perUser("r", 1));
+        Caller limiter = roomy.limiter(perUser("r", 1));
         flood(limiter, "key", 20_001);
         assertThat(roomy.engine.evictions()).isZero();
         flood(limiter, "more", 100);
@@ -108,15 +109,16 @@ class EvictionTest {
     @Test
     @Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
     void theNewKeysOfOneRequestDoNotEvictEachOtherForEver() {
-        var plan = new OneNode(1).plan(perUser("user", 5), perUser("tenant", 5).by("tenant"));
+        var chain =
+                new OneNode(1).chain(perUser("user", 5), perUser("tenant", 5).by("tenant"));
         assertThat(IntStream.range(0, 50))
                 .allMatch(i ->
-                        plan.decide(Map.of("user", "u" + i, "tenant", "t" + i)).allowed());
+                        chain.decide(Map.of("user", "u" + i, "tenant", "t" + i)).allowed());
     }
 
     @Test
     void aBanSurvivesAFloodAfterItsUsageHasGone() {
-        Limiter limiter = node.limiter(perUser("r", 5).ban("1h"));
+        Caller limiter = node.limiter(perUser("r", 5).ban("1h"));
         admitted(6, limiter, "banned");
         node.advanceSeconds(600);
         flood(limiter, "key", 20 * MAX_KEYS);
@@ -125,7 +127,7 @@ class EvictionTest {
 
     @Test
     void aPermitHeldThroughAFloodComesBack() {
-        Limiter limiter = node.limiter(perUser("r", 1).algorithm(Algorithm.CONCURRENCY));
+        Caller limiter = node.limiter(perUser("r", 1).algorithm(Algorithm.CONCURRENCY));
         Decision held = call(limiter, "busy");
         IntStream.range(0, 20 * MAX_KEYS).forEach(i -> call(limiter, "key" + i).close());
         assertThat(call(limiter, "busy").allowed()).isFalse();
@@ -136,7 +138,7 @@ class EvictionTest {
     @Test
     void moreSpentKeysThanFitAllStayBlockedUntilTheirTime() {
         // With 1 left and a cost of 3, a key is spent.
-        Limiter limiter = node.limiter(perUser("r", 4).cost(3));
+        Caller limiter = node.limiter(perUser("r", 4).cost(3));
         assertAdmitsAllButOneInAThousand(limiter, "key", 2 * MAX_KEYS);
         assertThat(flood(limiter, "key", 2 * MAX_KEYS)).isZero();
         node.advanceSeconds(59);
@@ -148,7 +150,7 @@ class EvictionTest {
     @ParameterizedTest
     @ValueSource(ints = {2, 5, 10, 20, 50})
     void aFloodOfSpentKeysBlocksAtMostOneInnocentKeyInAThousand(int timesMaxKeys) {
-        Limiter limiter = node.limiter(perUser("r", 1));
+        Caller limiter = node.limiter(perUser("r", 1));
         assertAdmitsAllButOneInAThousand(limiter, "key", timesMaxKeys * MAX_KEYS);
         assertAdmitsAllButOneInAThousand(limiter, "innocent", 10_000);
     }
@@ -156,7 +158,7 @@ class EvictionTest {
     @ParameterizedTest
     @ValueSource(ints = {2, 5, 10, 20})
     void upToTwentyTimesMaxKeysEverySpentKeyStaysBlocked(int timesMaxKeys) {
-        Limiter limiter = node.limiter(perUser("r", 1));
+        Caller limiter = node.limiter(perUser("r", 1));
         flood(limiter, "key", timesMaxKeys * MAX_KEYS);
         assertThat(flood(limiter, "key", timesMaxKeys * MAX_KEYS)).isZero();
         assertThat(flood(limiter, "key", timesMaxKeys * MAX_KEYS)).isZero();
@@ -167,8 +169,9 @@ class EvictionTest {
     @Test
     void beyondThatTheOldestAreForgottenAndTheMetricCountsThem() {
         var registry = new SimpleMeterRegistry();
-        Meters.bind(node.engine, registry);
-        Limiter limiter = node.limiter(perUser("r", 1));
+        new Meters(node.engine, registry)
+                .bind(new Monitor(node.engine, "eu", node.clock, null), () -> 0, () -> 0, null);
+        Caller limiter = node.limiter(perUser("r", 1));
         flood(limiter, "oldest", 10 * MAX_KEYS);
         flood(limiter, "middle", 20 * MAX_KEYS);
         flood(limiter, "newest", 20 * MAX_KEYS);
@@ -183,7 +186,7 @@ class EvictionTest {
 
     @Test
     void aFloodUnderOneRuleFreesNoSpentKeyOfAnother() {
-        Limiter other = node.limiter(perUser("other", 1));
+        Caller other = node.limiter(perUser("other", 1));
         flood(other, "spent", 10 * MAX_KEYS);
         flood(node.limiter(perUser("flooded", 1)), "key", 50 * MAX_KEYS);
         assertThat(node.engine.forgottenKeys()).isPositive();
@@ -192,7 +195,7 @@ class EvictionTest {
 
     @Test
     void aKeyIsBlockedUntilItsTimeWithoutTakingACounter() {
-        Limiter limiter = node.limiter(perUser("r", 5));
+        Caller limiter = node.limiter(perUser("r", 5));
         limiter.table.block("banned", Duration.ofHours(1).toNanos());
         assertThat(node.engine.trackedKeys()).isZero();
         node.advanceSeconds(3_590);
@@ -203,7 +206,7 @@ class EvictionTest {
 
     @Test
     void blockingAKeyThatHasACounterBlocksTheCounter() {
-        Limiter limiter = node.limiter(perUser("r", 5));
+        Caller limiter = node.limiter(perUser("r", 5));
         call(limiter, "banned");
         limiter.table.block("banned", node.clock.nanos() + Duration.ofHours(1).toNanos());
         assertThat(call(limiter, "banned").retryAfter()).hasHours(1);
@@ -211,7 +214,7 @@ class EvictionTest {
 
     @Test
     void aResetFreesABlockedKeyThatHasSinceGotACounter() {
-        Limiter limiter = node.limiter(perUser("r", 5));
+        Caller limiter = node.limiter(perUser("r", 5));
         limiter.table.block("banned", Duration.ofHours(1).toNanos());
         assertThat(call(limiter, "banned").allowed()).isFalse();
         limiter.reset("banned");
@@ -220,7 +223,7 @@ class EvictionTest {
 
     @Test
     void aFloodOfSpentKeysUnderOneRuleCostsAnotherNothing() {
-        Limiter other = node.limiter(perUser("other", 10));
+        Caller other = node.limiter(perUser("other", 10));
         flood(other, "old", 200);
         flood(node.limiter(perUser("flooded", 1).per("30d")), "key", 50 * MAX_KEYS);
         assertThat(flood(other, "new", 200)).isEqualTo(200);
@@ -229,7 +232,7 @@ class EvictionTest {
 
     @Test
     void aResetFreesAnEvictedKeyForGood() {
-        Limiter limiter = node.limiter(perUser("r", 1).per("1h"));
+        Caller limiter = node.limiter(perUser("r", 1).per("1h"));
         flood(limiter, "key", 5 * MAX_KEYS);
         List<String> keys =
                 IntStream.range(0, 50).mapToObj(i -> "key" + i * 199).toList();
@@ -240,7 +243,7 @@ class EvictionTest {
 
     @Test
     void moreResetsThanMaxKeysAllOutlastAnotherFlood() {
-        Limiter limiter = node.limiter(perUser("r", 1).per("1h"));
+        Caller limiter = node.limiter(perUser("r", 1).per("1h"));
         flood(limiter, "key", 5 * MAX_KEYS);
         IntStream.range(0, 5 * MAX_KEYS).forEach(i -> limiter.reset("key" + i));
         assertThat(node.engine.trackedKeys()).isZero();
@@ -248,11 +251,11 @@ class EvictionTest {
         assertAdmitsAllButOneInAThousand(limiter, "key", 5 * MAX_KEYS);
     }
 
-    private static void assertAdmitsAllButOneInAThousand(Limiter limiter, String prefix, int keys) {
+    private static void assertAdmitsAllButOneInAThousand(Caller limiter, String prefix, int keys) {
         assertThat(keys - flood(limiter, prefix, keys)).isLessThanOrEqualTo(keys / 1_000);
     }
 
-    private static long flood(Limiter limiter, String prefix, int keys) {
+    private static long flood(Caller limiter, String prefix, int keys) {
         return IntStream.range(0, keys)
                 .filter(i -> call(limiter, prefix + i).allowed())
                 .count();

@@ -24,8 +24,8 @@ class KeysTest {
     @ParameterizedTest
     @ValueSource(strings = {"ADMIN", "admin ", " Admin\t", "admin\u00a0", "\uff41dmin", "adm\u0131n"})
     void foldingMakesSpellingsOneKey(String spelling) {
-        Limiter folding = node.limiter(perUser("folding", 1).fold(true));
-        Limiter plain = node.limiter(perUser("plain", 1));
+        Caller folding = node.limiter(perUser("folding", 1).fold(true));
+        Caller plain = node.limiter(perUser("plain", 1));
         call(folding, "admin");
         call(plain, "admin");
         assertThat(call(folding, spelling).allowed()).isFalse();
@@ -35,7 +35,7 @@ class KeysTest {
     @Test
     void overridesMeetFoldedSecretAndLongKeys() {
         String lengthy = "k".repeat(150);
-        Limiter limiter = node.limiter(
+        Caller limiter = node.limiter(
                 perUser("r", 1).by("api-key").fold(true).keyLimit("Gold", 3).keyLimit(lengthy, 2));
         assertThat(admitted(9, limiter, "GOLD ")).isEqualTo(3);
         assertThat(admitted(9, limiter, lengthy)).isEqualTo(2);
@@ -66,7 +66,7 @@ class KeysTest {
 
     @Test
     void thePartsOfAKeyDoNotRunTogether() {
-        Limiter limiter = node.limiter(perUser("r", 1).by("tenant", "user"));
+        Caller limiter = node.limiter(perUser("r", 1).by("tenant", "user"));
         assertThat(Stream.of("ab,c", "a,bc", "a|b,c", "a,b|c", "c,ab", "Aa,x", "BB,x", ",x", "x,"))
                 .allMatch(parts -> limiter.acquire(parts.split(",", 2), 1).allowed());
     }

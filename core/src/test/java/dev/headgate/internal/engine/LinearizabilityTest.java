@@ -15,7 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Lincheck races requests whose plans overlap, and lock their common counters in opposite orders. */
 public class LinearizabilityTest {
     private static final Rule TENANT = perUser("tenant", 4).by("tenant").build();
-    /** The same counters, but its cost function puts it last in a plan. */
+    /** The same counters, but its cost function puts it last in a chain. */
     private static final Rule DEAR_TENANT =
             perUser("tenant", 4).by("tenant").costFunction("one").build();
 
@@ -42,8 +42,9 @@ public class LinearizabilityTest {
     public static final class Node {
         private final OneNode node = new OneNode();
         private final Engine engine = node.engine;
-        private final Chain<Map<String, String>> tenantFirst = engine.plan(List.of(TENANT, USER), node);
-        private final Chain<Map<String, String>> userFirst = engine.plan(List.of(DEAR_TENANT, USER), node);
+        private final Requests tenantFirst = node.chain(engine, List.of(TENANT, USER));
+        private final Requests userFirst = node.chain(engine, List.of(DEAR_TENANT, USER));
+        private final Caller tenant = Caller.of(engine, TENANT);
 
         @Operation
         public long request(boolean ann, boolean reversed) {
@@ -56,12 +57,12 @@ public class LinearizabilityTest {
 
         @Operation
         public boolean tenantAlone() {
-            return engine.limiter(TENANT).acquire("t", 1).allowed();
+            return tenant.acquire("t", 1).allowed();
         }
 
         @Operation
         public long tenantQuota() {
-            return engine.limiter(TENANT).quota("t").remaining();
+            return tenant.quota("t").remaining();
         }
     }
 

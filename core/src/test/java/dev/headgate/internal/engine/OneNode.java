@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
@@ -24,15 +23,12 @@ final class OneNode implements KeyReader<Map<String, String>> {
     /** The dimensions and cost functions that requests were asked for, in order. */
     final List<String> reads = Collections.synchronizedList(new ArrayList<>());
 
-    private final Map<String, Tally> tallies = new ConcurrentHashMap<>();
-
     OneNode() {
         this(100_000);
     }
 
     OneNode(long maxKeys) {
-        engine = new Engine(Settings.builder().maxKeys(maxKeys).build(), clock, null);
-        engine.onTally(tally -> tallies.put(tally.rule(), tally));
+        engine = Caller.engine(Settings.builder().maxKeys(maxKeys).build(), clock);
     }
 
     /** A rule by user, of one minute. */
@@ -40,28 +36,33 @@ final class OneNode implements KeyReader<Map<String, String>> {
         return Rule.named(name).limit(limit).per("1m").by("user");
     }
 
-    static Decision call(Limiter limiter, String key) {
-        return limiter.acquire(key, Limiter.RULE_COST);
+    static Decision call(Caller limiter, String key) {
+        return limiter.acquire(key, Chain.RULE_COST);
     }
 
     static long admitted(int calls, Supplier<Decision> call) {
         return IntStream.range(0, calls).filter(i -> call.get().allowed()).count();
     }
 
-    static long admitted(int calls, Limiter limiter, String key) {
+    static long admitted(int calls, Caller limiter, String key) {
         return admitted(calls, () -> call(limiter, key));
     }
 
-    Limiter limiter(RuleBuilder rule) {
-        return engine.limiter(rule.build());
+    Caller limiter(RuleBuilder rule) {
+        return Caller.of(engine, rule.build());
     }
 
-    Chain<Map<String, String>> plan(RuleBuilder... rules) {
-        return engine.plan(Stream.of(rules).map(RuleBuilder::build).toList(), this);
+    Requests chain(RuleBuilder... rules) {
+        return chain(engine, Stream.of(rules).map(RuleBuilder::build).toList());
+    }
+
+    Requests chain(Engine on, List<Rule> rules) {
+        rules.forEach(rule -> Caller.of(on, rule));
+        return new Requests(on.rules().chain(rules.stream().map(Rule::name).toList(), this));
     }
 
     Tally tally(String rule) {
-        return tallies.get(rule);
+        return engine.rules().named(rule).limiters.get(0).tally;
     }
 
     void advanceSeconds(long seconds) {

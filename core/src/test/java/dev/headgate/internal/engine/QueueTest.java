@@ -19,12 +19,12 @@ import org.junit.jupiter.api.Test;
 
 class QueueTest {
     private final OneNode node = new OneNode();
-    private final Limiter permits =
+    private final Caller permits =
             node.limiter(perUser("permits", 1).algorithm(Algorithm.CONCURRENCY).queue("30s"));
 
     @Test
     void waitersAreServedInOrderAsRoomComes() {
-        Limiter limiter = node.limiter(perUser("r", 1).per("10s").queue("1m"));
+        Caller limiter = node.limiter(perUser("r", 1).per("10s").queue("1m"));
         List<String> served = new ArrayList<>();
         for (String name : List.of("a", "b", "c", "d")) {
             var unused = queued(limiter, "k", 1)
@@ -36,12 +36,11 @@ class QueueTest {
 
     @Test
     void aCheapRequestDoesNotPassADearOneThatWaits() {
-        Limiter limiter = node.limiter(perUser("r", 10).queue("2m"));
+        Caller limiter = node.limiter(perUser("r", 10).queue("2m"));
         limiter.acquire("k", 6);
         var dear = queued(limiter, "k", 8);
         var cheap = queued(limiter, "k", 1);
-        assertThat(limiter.acquire(new String[] {"k"}, 1, Duration.ZERO).allowed())
-                .isFalse();
+        assertThat(limiter.acquire("k", 1, Duration.ZERO).allowed()).isFalse();
         node.advanceSeconds(59);
         assertThat(cheap).isNotDone();
         node.advanceSeconds(1);
@@ -73,10 +72,10 @@ class QueueTest {
 
     @Test
     void aWaitThatCannotSucceedIsRefusedAtOnce() {
-        Limiter limiter = node.limiter(perUser("r", 1).queue("10s"));
+        Caller limiter = node.limiter(perUser("r", 1).queue("10s"));
         call(limiter, "k");
         assertThat(refused(queued(limiter, "k", 1))).isTrue();
-        assertThat(refused(queued(permits, "k", 2))).isTrue();
+        assertThat(queued(permits, "k", 2).getNow(null).outcome()).isEqualTo(Outcome.TOO_COSTLY);
     }
 
     @Test
@@ -108,17 +107,17 @@ class QueueTest {
     @Test
     void aWaiterHoldsNothingOfItsOtherRules() {
         var tenant = perUser("tenant", 2).by("tenant");
-        var plan = node.plan(tenant, perUser("user", 1).per("10s").queue("1m"));
-        plan.decide(Map.of("tenant", "t", "user", "a"));
-        var waiter = plan.decideAsync(Map.of("tenant", "t", "user", "a"));
-        assertThat(plan.decide(Map.of("tenant", "t", "user", "b")).allowed()).isTrue();
+        var chain = node.chain(tenant, perUser("user", 1).per("10s").queue("1m"));
+        chain.decide(Map.of("tenant", "t", "user", "a"));
+        var waiter = chain.decideAsync(Map.of("tenant", "t", "user", "a"));
+        assertThat(chain.decide(Map.of("tenant", "t", "user", "b")).allowed()).isTrue();
         node.advanceSeconds(10);
         assertThat(waiter.getNow(null).rejectedBy().name()).isEqualTo("tenant");
     }
 
     @Test
     void aResetLetsTheFirstInLineIn() {
-        Limiter limiter = node.limiter(perUser("r", 1).queue("5m"));
+        Caller limiter = node.limiter(perUser("r", 1).queue("5m"));
         call(limiter, "k");
         var first = queued(limiter, "k", 1);
         var second = queued(limiter, "k", 1);
@@ -148,15 +147,15 @@ class QueueTest {
 
     @Test
     void aBlockingWaitOnTheSystemsClockEndsWithAPermit() {
-        try (var engine = new Engine(Settings.builder().build(), Clock.system(), null)) {
-            Limiter limiter =
-                    engine.limiter(perUser("r", 1).per("20ms").queue("1m").build());
+        try (var engine = Caller.engine(Settings.builder().build(), Clock.system())) {
+            Caller limiter =
+                    Caller.of(engine, perUser("r", 1).per("20ms").queue("1m").build());
             assertThat(OneNode.admitted(4, limiter, "k")).isEqualTo(4);
         }
     }
 
-    private static CompletableFuture<Decision> queued(Limiter limiter, String key, long cost) {
-        return limiter.acquireAsync(new String[] {key}, cost, null);
+    private static CompletableFuture<Decision> queued(Caller limiter, String key, long cost) {
+        return limiter.acquireAsync(key, cost);
     }
 
     private static boolean admitted(CompletableFuture<Decision> wait) {

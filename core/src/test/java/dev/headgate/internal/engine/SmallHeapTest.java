@@ -28,10 +28,10 @@ class SmallHeapTest {
     /** The flood, under default settings. Its long values alone would fill the heap three times. */
     public static void main(String[] args) {
         Settings settings = Settings.builder().build();
-        try (var engine = new Engine(settings, Clock.system(), null)) {
-            Limiter plain = engine.limiter(perUser("plain", 5).per("1h").build());
-            Limiter banning =
-                    engine.limiter(perUser("banning", 5).per("1h").ban("1d").build());
+        try (var engine = Caller.engine(settings, Clock.system())) {
+            Caller plain = Caller.of(engine, perUser("plain", 5).per("1h").build());
+            Caller banning =
+                    Caller.of(engine, perUser("banning", 5).per("1h").ban("1d").build());
             String padding = "x".repeat(8192);
             for (int i = 0; i < 1000; i++) {
                 admitted(5, plain, i + padding);
@@ -69,7 +69,7 @@ class SmallHeapTest {
         public static void main(String[] args) {
             long maxKeys = Settings.defaults().maxKeys();
             var node = new OneNode(maxKeys);
-            Limiter limiter = node.limiter(perUser("r", 1));
+            Caller limiter = node.limiter(perUser("r", 1));
             assertThat(call(limiter, "first").allowed()).isTrue();
             long before = liveBytes();
             for (int i = 0; i < 50 * maxKeys; i++) {

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 /** A spent key is rejected on the word of its last refusal, which must never outlast the truth. */
 class SpentTest {
     private final OneNode node = new OneNode();
-    private final Limiter limiter = node.limiter(perUser("r", 2));
+    private final Caller limiter = node.limiter(perUser("r", 2));
     private Decision first;
 
     @BeforeEach
@@ -79,7 +79,7 @@ class SpentTest {
 
     @Test
     void aRuleThatGainsABanBansTheKey() {
-        Limiter banning = node.limiter(perUser("r", 2).ban("1h"));
+        Caller banning = node.limiter(perUser("r", 2).ban("1h"));
         assertThat(call(banning, "u").retryAfter()).hasHours(1);
         node.advanceSeconds(600);
         assertThat(call(banning, "u").retryAfter()).hasMinutes(50);
@@ -93,11 +93,11 @@ class SpentTest {
     }
 
     @Test
-    void theOtherRulesOfAPlanAreNeitherChargedNorLeftLocked() {
-        var plan = node.plan(perUser("tenant", 10).by("tenant"), perUser("r", 2));
-        assertThat(admitted(3, () -> plan.decide(Map.of("tenant", "t", "user", "u"))))
+    void theOtherRulesOfAChainAreNeitherChargedNorLeftLocked() {
+        var chain = node.chain(perUser("tenant", 10).by("tenant"), perUser("r", 2));
+        assertThat(admitted(3, () -> chain.decide(Map.of("tenant", "t", "user", "u"))))
                 .isZero();
-        assertThat(plan.decide(Map.of("tenant", "t", "user", "other")).remaining(0))
+        assertThat(chain.decide(Map.of("tenant", "t", "user", "other")).remaining(0))
                 .isEqualTo(9);
     }
 }

@@ -74,7 +74,10 @@ class DemandTest extends NodeFixture {
         request(30);
         demand.turnUp(counter(KEY), 5, now());
 
-        assertThat(demand.arrived(counter(KEY), now())).isEqualTo(35);
+        int room = counter(KEY).limit() - 35;
+        assertThat(demand.spent(counter(KEY), null, room, 1, 3 * SECOND, now())).isFalse();
+        assertThat(demand.spent(counter(KEY), null, room + 1, 1, 3 * SECOND, now()))
+                .isTrue();
         assertThat(counter(KEY).used()).isEqualTo(30);
         assertThat(demand.late()).isTrue();
 

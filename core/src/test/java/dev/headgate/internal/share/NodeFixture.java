@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headgate.config.RedisSettings;
 import dev.headgate.config.Settings;
+import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.internal.window.Counter;
 import dev.headgate.internal.window.KeyTable;
 import dev.headgate.internal.window.KeyTables;
@@ -39,7 +40,8 @@ abstract class NodeFixture {
     void join(RuleBuilder builder) {
         rule = builder.build();
         node = new Node(1, Settings.builder().redis(redis.build()).build(), clock, master);
-        KeyTable table = new KeyTables(clock, 10_000).create(new Window(rule, clock, node::alignment));
+        KeyTable table = new KeyTables(clock, 10_000)
+                .create(Window.of(rule.algorithm(), ResolvedRule.of(rule).rate(), clock, node::alignment));
         shares = node.share(rule.name(), rule, table);
         pass(SECOND);
         assertThat(node.joined()).isCompleted();

@@ -1,11 +1,11 @@
 package dev.headgate.server.replay;
 
 import com.google.errorprone.annotations.FormatMethod;
-import dev.headgate.annotations.Algorithm;
 import dev.headgate.annotations.Mode;
+import dev.headgate.internal.engine.KeyView;
+import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.internal.syntax.Durations;
 import dev.headgate.internal.syntax.Words;
-import dev.headgate.internal.window.Keys;
 import dev.headgate.rule.Rule;
 import dev.headgate.server.request.Offline;
 import dev.headgate.server.text.Columns;
@@ -36,7 +36,7 @@ final class Findings {
         for (RuleRecord record : records) {
             rule(record, limiter.settings().dimensions());
         }
-        List<String> pathless = limiter.book().current().all().stream()
+        List<String> pathless = limiter.engine().rules().rules().stream()
                 .filter(rule -> rule.paths().isEmpty())
                 .map(Rule::name)
                 .toList();
@@ -73,7 +73,7 @@ final class Findings {
             return;
         }
         print("  %s from %s", Columns.count(record.requests, "request"), Columns.count(record.keys, "key"));
-        if (rule.algorithm() == Algorithm.CONCURRENCY) {
+        if (!ResolvedRule.of(rule).hasRate()) {
             print("  not judged: a log does not say how long a request took");
             return;
         }
@@ -110,7 +110,7 @@ final class Findings {
             Columns table = new Columns(title, "requests", "limited", "peak", "peak at");
             for (KeyRecord key : keys) {
                 String peakAt = key.peak == 0 ? "" : time(key.peakSecond).toString();
-                table.row(RuleSummary.key(Keys.text(key.key)), key.requests, key.limited, key.peak, peakAt);
+                table.row(RuleSummary.key(KeyView.text(key.key)), key.requests, key.limited, key.peak, peakAt);
             }
             out.println();
             table.print(out, "  ");

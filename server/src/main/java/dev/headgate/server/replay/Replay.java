@@ -1,6 +1,6 @@
 package dev.headgate.server.replay;
 
-import dev.headgate.config.ConfigFile;
+import dev.headgate.internal.config.ConfigFile;
 import dev.headgate.internal.syntax.Words;
 import java.io.IOException;
 import java.io.InputStream;

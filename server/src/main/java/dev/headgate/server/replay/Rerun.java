@@ -2,12 +2,11 @@ package dev.headgate.server.replay;
 
 import dev.headgate.annotations.By;
 import dev.headgate.annotations.Mode;
-import dev.headgate.config.ConfigFile;
 import dev.headgate.config.Settings;
-import dev.headgate.decision.Decision;
 import dev.headgate.http.Phase;
-import dev.headgate.http.Visit;
+import dev.headgate.internal.config.ConfigFile;
 import dev.headgate.internal.engine.Tally;
+import dev.headgate.internal.http.RequestVisit;
 import dev.headgate.rule.Rule;
 import dev.headgate.server.request.Offline;
 import java.util.ArrayList;
@@ -19,7 +18,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
 
 /** Decides logged requests once more, on one node with no Redis, and keeps a record of each rule's keys. */
 final class Rerun {
@@ -50,12 +48,11 @@ final class Rerun {
             settings.dimension(By.USER, Settings.PRINCIPAL);
         }
         limiter = Offline.of(settings.build(), config.rules(), clock);
-        limiter.engine().onTally(tally -> tallies.put(tally.rule(), tally));
-        for (Rule rule : limiter.book().current().all()) {
-            for (Rule part = rule; part != null && !rule.paths().isEmpty(); part = part.paced()) {
-                records.put(part.name(), new RuleRecord(part, top));
-            }
-        }
+        limiter.engine().rules().tallies().forEach(tally -> tallies.put(tally.rule(), tally));
+        limiter.engine().rules().all().stream()
+                .filter(rule -> !rule.rule().paths().isEmpty())
+                .flatMap(rule -> rule.parts().stream())
+                .forEach(part -> records.put(part.name(), new RuleRecord(part, top)));
     }
 
     /** Whether an access log has this source of a dimension. */
@@ -77,7 +74,7 @@ final class Rerun {
     void decide(LogLine entry) {
         second = Math.max(second, entry.epochSecond());
         passTime(second);
-        Visit visit = limiter.http().begin(entry);
+        RequestVisit visit = limiter.http().begin(entry, null);
         if (visit.isOpen()) {
             List<Met> met = new ArrayList<>(4);
             visit.keys((rule, key) -> met.add(note(rule, key, entry.status())));
@@ -125,23 +122,23 @@ final class Rerun {
         }
     }
 
-    private void decide(Visit visit, Phase stage, List<Met> met, int status) {
-        CompletableFuture<Decision> decision = visit.decideAsync(stage);
-        if (decision.isDone()) {
-            accept(visit, stage, decision.join(), met, status);
+    /** One phase at a time, so that what a shadow rule did is read before another request is decided. */
+    private void decide(RequestVisit visit, Phase phase, List<Met> met, int status) {
+        var decided = visit.decide(phase, null, (queues, longest) -> Runnable::run);
+        if (decided.isDone()) {
+            accept(visit, met, status);
             return;
         }
         queued++;
         waiting++;
-        var unused = decision.thenAccept(late -> {
+        var unused = decided.thenRun(() -> {
             waiting--;
-            accept(visit, stage, late, met, status);
+            accept(visit, met, status);
         });
     }
 
-    private void accept(Visit visit, Phase stage, Decision decision, List<Met> met, int status) {
-        visit.accept(stage, decision);
-        Rule obstacle = decision.rejectedBy();
+    private void accept(RequestVisit visit, List<Met> met, int status) {
+        Rule obstacle = visit.rejectedBy();
         for (Met each : met) {
             Rule rule = each.rule.rule;
             if (rule.mode() == Mode.SHADOW ? wouldHaveRejected(rule) : rule.equals(obstacle)) {
@@ -155,7 +152,7 @@ final class Rerun {
             limited++;
         }
         if (visit.isOpen()) {
-            decide(visit, Phase.MAIN, met, status);
+            decide(visit, Phase.ALL, met, status);
         } else {
             visit.finish(status);
         }

@@ -1,9 +1,9 @@
 package dev.headgate.server.request;
 
-import dev.headgate.annotations.Algorithm;
 import dev.headgate.annotations.Count;
 import dev.headgate.config.Settings;
-import dev.headgate.rule.Field;
+import dev.headgate.internal.rule.Field;
+import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.rule.Rule;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,19 +14,21 @@ public final class Caveats {
 
     /** Whether a rule limits nothing unless it hears how each request ended. */
     public static boolean needsEnding(Rule rule) {
-        return rule.algorithm() == Algorithm.CONCURRENCY || rule.count() == Count.FAILURES;
+        return !ResolvedRule.of(rule).hasRate() || rule.count() == Count.FAILURES;
     }
 
     /** A warning for each. */
-    public static List<String> of(Settings settings, List<Rule> rules) {
-        List<Rule> onPaths =
-                rules.stream().filter(rule -> !rule.paths().isEmpty()).toList();
+    public static List<String> of(Settings settings, List<? extends Rule> rules) {
+        List<ResolvedRule> onPaths = rules.stream()
+                .map(ResolvedRule::of)
+                .filter(rule -> !rule.paths().isEmpty())
+                .toList();
         List<String> warnings = new ArrayList<>();
         if (!onPaths.isEmpty() && settings.trustedProxies().isEmpty()) {
             warnings.add("trustedProxies is empty, so /check refuses every gateway; for one on this machine,"
                     + " set trustedProxies: [127.0.0.1]");
         }
-        for (Rule rule : onPaths) {
+        for (ResolvedRule rule : onPaths) {
             if (needsEnding(rule)) {
                 Field field = rule.count() == Count.FAILURES ? Field.COUNT : Field.ALGORITHM;
                 String cause = "a gateway does not say how or when a request ends, so /check adds nothing to this rule";

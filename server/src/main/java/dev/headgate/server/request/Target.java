@@ -3,7 +3,7 @@ package dev.headgate.server.request;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.headgate.http.RequestPaths;
+import dev.headgate.internal.http.RequestPaths;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;

@@ -3,20 +3,17 @@ package dev.headgate.server.service;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.headgate.annotations.Algorithm;
-import dev.headgate.annotations.Count;
 import dev.headgate.decision.Decision;
 import dev.headgate.decision.Outcome;
-import dev.headgate.http.Calls;
 import dev.headgate.internal.engine.Bundle;
+import dev.headgate.internal.engine.Patience;
+import dev.headgate.internal.http.RemoteCalls;
 import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.Rule;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Request;
@@ -41,14 +38,18 @@ final class Acquire {
         JsonNode body = body(request);
         Catalog rules = catalog.get();
         Items items = new Items(body, rules);
-        Waits.then(items.batch().decideAsync(), response, callback, decision -> {
+        var decided = items.bundle().decide(Patience.AS_RULED);
+        if (!decided.isDone()) {
+            Waits.keepOpen(request, () -> decided.cancel(false));
+        }
+        Waits.then(decided, callback, decision -> {
             rules.calls().writeHeaders(decision, response.getHeaders()::put);
             // A caller that never gets its answer can neither use the charge nor release it.
             Callback sent = Callback.from(callback::succeeded, failure -> {
                 decision.refund();
                 callback.failed(failure);
             });
-            JsonBodies.send(response, Calls.status(decision), answer(items, decision), sent);
+            JsonBodies.send(response, RemoteCalls.status(decision), answer(items, decision), sent);
         });
     }
 
@@ -74,22 +75,19 @@ final class Acquire {
             answer.put("rejectedBy", obstacle.name());
             if (decision.outcome() == Outcome.MISSING_KEY) {
                 answer.put("detail", "The rule " + Words.quote(obstacle.name()) + " needs a key: " + obstacle.by());
+            } else if (decision.outcome() == Outcome.TOO_COSTLY) {
+                answer.put("detail", "The cost is more than the rule " + Words.quote(obstacle.name()) + " ever allows");
             } else {
                 answer.put("retryAfterMillis", millis(decision.retryAfter()));
             }
         }
         if (decision.needsCompletion()) {
-            Duration life = items.rules().stream()
-                    .flatMap(rule -> Stream.concat(Stream.of(rule), Stream.ofNullable(rule.canary())))
-                    .filter(rule -> rule.algorithm() == Algorithm.CONCURRENCY || rule.count() != Count.ALL)
-                    .map(Rule::per)
-                    .max(Comparator.naturalOrder())
-                    .orElseThrow();
+            Duration life = items.bundle().longestHold();
             answer.put("lease", leases.open(decision, life)).put("leaseMillis", millis(life));
         }
         ArrayNode list = items.isSingle() ? null : answer.putArray("items");
         for (int i = 0; i < items.rules().size(); i++) {
-            Bundle.Status status = items.batch().status(i, decision);
+            Bundle.Result status = items.bundle().result(i, i + 1);
             ObjectNode item = list == null ? answer : list.addObject().put("fits", status == null || status.fits());
             item.put("rule", items.rules().get(i).name());
             if (status != null) {

@@ -2,13 +2,17 @@ package dev.headgate.server.service;
 
 import dev.headgate.Headgate;
 import dev.headgate.annotations.By;
-import dev.headgate.http.Calls;
+import dev.headgate.config.Settings;
 import dev.headgate.internal.engine.Bundle;
+import dev.headgate.internal.engine.CompiledRule;
+import dev.headgate.internal.engine.CompiledRules;
+import dev.headgate.internal.engine.Engine;
+import dev.headgate.internal.http.RemoteCalls;
+import dev.headgate.internal.http.RequestLimiter;
 import dev.headgate.internal.syntax.Dimensions;
 import dev.headgate.internal.syntax.SyntaxException;
 import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.Rule;
-import dev.headgate.rule.RuleSet;
 import dev.headgate.server.request.Caveats;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,7 +20,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 
 /** One snapshot of the rules as callers address them: by name, or by the dimensions that they bring. */
@@ -24,13 +27,15 @@ final class Catalog {
     /** The most items, or descriptors, in one call. */
     static final int MOST_ITEMS = 64;
 
-    private final Calls calls;
+    private final CompiledRules rules;
+    private final RemoteCalls calls;
     private final Set<String> dimensions = new HashSet<>(List.of(By.IP, By.PLAN));
     private final Map<Set<String>, List<Rule>> byDimensions = new HashMap<>();
 
-    private Catalog(Headgate headgate) {
-        calls = new Calls(headgate.engine(), headgate.rules().current(), headgate.settings());
-        for (Rule rule : calls.rules().all()) {
+    private Catalog(CompiledRules rules, Settings settings) {
+        this.rules = rules;
+        calls = new RemoteCalls(rules, settings);
+        for (Rule rule : rules.rules()) {
             dimensions.addAll(rule.by());
             if (rule.paths().isEmpty() && !rule.by().isEmpty() && !Caveats.needsEnding(rule)) {
                 byDimensions
@@ -42,15 +47,9 @@ final class Catalog {
 
     /** Gives the catalog of the rules in force. */
     static Supplier<Catalog> following(Headgate headgate) {
-        AtomicReference<Catalog> latest = new AtomicReference<>(new Catalog(headgate));
-        return () -> {
-            Catalog catalog = latest.get();
-            if (catalog == null || catalog.calls.rules() != headgate.rules().current()) {
-                catalog = new Catalog(headgate);
-                latest.set(catalog);
-            }
-            return catalog;
-        };
+        Engine engine = RequestLimiter.of(headgate.http()).engine();
+        engine.book().openToCallers();
+        return engine.derive(rules -> new Catalog(rules, headgate.settings()))::get;
     }
 
     static void checkSize(int size, String of) {
@@ -59,18 +58,17 @@ final class Catalog {
         }
     }
 
-    Calls calls() {
+    RemoteCalls calls() {
         return calls;
     }
 
     Rule named(String name) {
-        RuleSet rules = calls.rules();
-        Rule rule = rules.named(name);
+        CompiledRule rule = rules.named(name);
         if (rule == null) {
-            List<String> names = rules.all().stream().map(Rule::name).toList();
+            List<String> names = rules.rules().stream().map(Rule::name).toList();
             throw new Refused(404, "No rule is named " + Words.quote(name) + Words.hint(name, names));
         }
-        return rule;
+        return rule.rule();
     }
 
     /** The rules without paths whose {@code by} is just these dimensions; a plan may come with them. */
@@ -100,14 +98,14 @@ final class Catalog {
         }
     }
 
-    void add(Bundle batch, Rule rule, Map<String, String> values, long cost) {
+    void add(Bundle bundle, Rule rule, Map<String, String> values, long cost) {
         if (!values.keySet().containsAll(rule.by())) {
             refuseMisspelt(rule, values.keySet());
         }
         if (rule.costFunction() != null) {
             throw Refused.malformed("The rule " + Words.quote(rule.name()) + " has a cost function");
         }
-        calls.add(batch, rule, values, cost);
+        calls.add(bundle, rule, values, cost);
     }
 
     /** A dimension that is left out follows whenMissing. One that is misspelt would put all callers on one counter. */

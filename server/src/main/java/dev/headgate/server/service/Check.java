@@ -1,17 +1,15 @@
 package dev.headgate.server.service;
 
-import dev.headgate.decision.Decision;
-import dev.headgate.http.HttpLimiter;
 import dev.headgate.http.Phase;
 import dev.headgate.http.Reply;
 import dev.headgate.http.Visit;
+import dev.headgate.internal.http.RequestLimiter;
 import dev.headgate.internal.syntax.Words;
 import dev.headgate.server.request.Described;
 import dev.headgate.server.request.Target;
 import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpStatus;
@@ -30,11 +28,11 @@ final class Check {
     private static final String URI = "X-Forwarded-Uri";
     private static final String TRUSTED_PEER = Check.class.getName();
 
-    private final HttpLimiter limiter;
+    private final RequestLimiter limiter;
     private final boolean nginx;
     private final AtomicBoolean warned = new AtomicBoolean();
 
-    Check(HttpLimiter limiter, boolean nginx) {
+    Check(RequestLimiter limiter, boolean nginx) {
         this.limiter = limiter;
         this.nginx = nginx;
     }
@@ -42,49 +40,30 @@ final class Check {
     void handle(Request request, Response response, Callback callback) {
         Visit visit;
         try {
-            visit = limiter.begin(forwarded(request));
+            visit = limiter.begin(forwarded(request), response.getHeaders()::add);
         } catch (Refused refused) {
             JsonBodies.refuse(response, denial(response, refused.status()), refused, callback);
             return;
         }
-        decide(visit, Phase.ADDRESS, response, callback);
-    }
-
-    private void decide(Visit visit, Phase stage, Response response, Callback callback) {
-        if (!visit.isOpen()) {
-            answer(visit, null, response, callback);
-            return;
-        }
-        CompletableFuture<Decision> decision = visit.decideAsync(stage);
-        if (decision.isDone()) {
-            accept(visit, stage, decision.join(), response, callback);
+        var decided = visit.decide(Phase.ALL, null, (queues, longest) -> {
+            Waits.keepOpen(request, () -> visit.finish(HttpStatus.OK_200));
+            return Runnable::run;
+        });
+        if (decided.isDone() && !decided.isCompletedExceptionally()) {
+            answer(visit, decided.join(), response, callback);
         } else {
-            Waits.then(decision, response, callback, late -> accept(visit, stage, late, response, callback));
-        }
-    }
-
-    private void accept(Visit visit, Phase stage, Decision decision, Response response, Callback callback) {
-        Reply reply = visit.accept(stage, decision);
-        if (reply == null && stage == Phase.ADDRESS) {
-            decide(visit, Phase.MAIN, response, callback);
-        } else {
-            answer(visit, reply, response, callback);
+            Waits.then(decided, callback, reply -> answer(visit, reply, response, callback));
         }
     }
 
     private void answer(Visit visit, @Nullable Reply reply, Response response, Callback callback) {
-        HttpFields.Mutable headers = response.getHeaders();
-        visit.writeHeaders(headers::add);
-        if (visit.needsFinish()) {
-            // No gateway reports the end of a request, so a permit would be held until it expired.
-            visit.finish(HttpStatus.OK_200);
-        }
+        // No gateway reports the end of a request, so a permit would be held until it expired.
+        visit.finish(HttpStatus.OK_200);
         if (reply == null) {
             callback.succeeded();
             return;
         }
-        reply.headers().forEach(headers::put);
-        visit.exposeHeaders(headers::add);
+        reply.headers().forEach(response.getHeaders()::put);
         response.setStatus(denial(response, reply.status()));
         // nginx reads no body from this call, and drops a connection on which one is left.
         response.write(true, nginx ? null : ByteBuffer.wrap(reply.body()), callback);

@@ -1,9 +1,8 @@
 package dev.headgate.server.service;
 
 import dev.headgate.annotations.By;
-import dev.headgate.decision.Decision;
 import dev.headgate.internal.engine.Bundle;
-import dev.headgate.internal.engine.Limiter;
+import dev.headgate.internal.engine.Chain;
 import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.Rule;
 import dev.headgate.server.request.Caveats;
@@ -14,13 +13,13 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The descriptors of a call from Envoy, read into a batch that is still to be decided. */
+/** The descriptors of a call from Envoy, read into a bundle that is still to be decided. */
 final class Descriptors {
     private static final int MOST_ENTRIES = 16;
 
     private final Catalog catalog;
-    private final Bundle batch = new Bundle();
-    /** A descriptor may select several rules. Its calls in the batch start here, and end where the next one's start. */
+    private final Bundle bundle = new Bundle();
+    /** A descriptor may select several rules. Its calls in the bundle start here, and end where the next one's start. */
     private final int[] firstCall;
 
     Descriptors(RateLimitRequest request, Catalog catalog) {
@@ -30,7 +29,7 @@ final class Descriptors {
         Catalog.checkSize(request.getDescriptorsCount(), "descriptors");
         this.catalog = catalog;
         this.firstCall = new int[request.getDescriptorsCount() + 1];
-        long hits = request.getHitsAddend() == 0 ? Limiter.RULE_COST : Integer.toUnsignedLong(request.getHitsAddend());
+        long hits = request.getHitsAddend() == 0 ? Chain.RULE_COST : Integer.toUnsignedLong(request.getHitsAddend());
         for (int i = 0; i < request.getDescriptorsCount(); i++) {
             try {
                 firstCall[i + 1] = firstCall[i] + add(request.getDescriptors(i), hits);
@@ -40,13 +39,13 @@ final class Descriptors {
         }
     }
 
-    Bundle batch() {
-        return batch;
+    Bundle bundle() {
+        return bundle;
     }
 
     /** How a descriptor stands under the tightest of its rules. */
-    Bundle.@Nullable Status status(int descriptor, Decision decision) {
-        return batch.status(firstCall[descriptor], firstCall[descriptor + 1], decision);
+    Bundle.@Nullable Result result(int descriptor) {
+        return bundle.result(firstCall[descriptor], firstCall[descriptor + 1]);
     }
 
     /** Returns how many rules the descriptor selects. */
@@ -67,7 +66,7 @@ final class Descriptors {
         long own = descriptor.getHitsAddend().getValue();
         // The field is unsigned.
         long cost = !descriptor.hasHitsAddend() ? hits : own < 0 ? Long.MAX_VALUE : own;
-        rules.forEach(rule -> catalog.add(batch, rule, values, cost));
+        rules.forEach(rule -> catalog.add(bundle, rule, values, cost));
         return rules.size();
     }
 

@@ -2,8 +2,9 @@ package dev.headgate.server.service;
 
 import dev.headgate.decision.Decision;
 import dev.headgate.decision.Quota;
-import dev.headgate.http.Calls;
 import dev.headgate.internal.engine.Bundle;
+import dev.headgate.internal.engine.Patience;
+import dev.headgate.internal.http.RemoteCalls;
 import io.envoyproxy.envoy.config.core.v3.HeaderValue;
 import io.envoyproxy.envoy.service.ratelimit.v3.RateLimitRequest;
 import io.envoyproxy.envoy.service.ratelimit.v3.RateLimitResponse;
@@ -69,9 +70,9 @@ final class EnvoyService implements BindableService {
             return;
         }
         Deadline deadline = Context.current().getDeadline();
-        CompletableFuture<Decision> decision = deadline == null
-                ? descriptors.batch().decideAsync()
-                : descriptors.batch().decideAsync(timeToWait(deadline));
+        CompletableFuture<Decision> decision = descriptors
+                .bundle()
+                .decide(deadline == null ? Patience.AS_RULED : Patience.endingIn(timeToWait(deadline)));
         if (!decision.isDone()) {
             ((ServerCallStreamObserver<RateLimitResponse>) observer).setOnCancelHandler(() -> decision.cancel(false));
         }
@@ -92,10 +93,11 @@ final class EnvoyService implements BindableService {
     }
 
     /** Every kind of rejection is OVER_LIMIT, since Envoy lets a request through after an error by default. */
-    private static RateLimitResponse response(Descriptors descriptors, int count, Decision decision, Calls calls) {
+    private static RateLimitResponse response(
+            Descriptors descriptors, int count, Decision decision, RemoteCalls calls) {
         var response = RateLimitResponse.newBuilder().setOverallCode(decision.allowed() ? Code.OK : Code.OVER_LIMIT);
         for (int i = 0; i < count; i++) {
-            response.addStatuses(describe(descriptors.status(i, decision)));
+            response.addStatuses(describe(descriptors.result(i)));
         }
         calls.writeHeaders(
                 decision,
@@ -104,7 +106,7 @@ final class EnvoyService implements BindableService {
         return response.build();
     }
 
-    private static DescriptorStatus.Builder describe(Bundle.@Nullable Status status) {
+    private static DescriptorStatus.Builder describe(Bundle.@Nullable Result status) {
         DescriptorStatus.Builder described = DescriptorStatus.newBuilder();
         if (status == null) {
             return described.setCode(Code.OK);

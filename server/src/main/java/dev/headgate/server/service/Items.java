@@ -2,7 +2,7 @@ package dev.headgate.server.service;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.headgate.internal.engine.Bundle;
-import dev.headgate.internal.engine.Limiter;
+import dev.headgate.internal.engine.Chain;
 import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.Rule;
 import java.util.ArrayList;
@@ -10,14 +10,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The items of a call to /v1/acquire, read into a batch that is still to be decided. */
+/** The items of a call to /v1/acquire, read into a bundle that is still to be decided. */
 final class Items {
     private static final List<String> ITEM = List.of("rule", "key", "cost");
     private static final List<String> BATCH = List.of("items");
     private static final int HIGHEST_COST = 2_000_000_000;
 
     private final Catalog catalog;
-    private final Bundle batch = new Bundle();
+    private final Bundle bundle = new Bundle();
     private final List<Rule> rules = new ArrayList<>();
     private final boolean single;
 
@@ -43,8 +43,8 @@ final class Items {
         }
     }
 
-    Bundle batch() {
-        return batch;
+    Bundle bundle() {
+        return bundle;
     }
 
     /** The rule of each item. */
@@ -65,9 +65,9 @@ final class Items {
         JsonNode key = item.path("key");
         long cost = cost(item.path("cost"));
         if (rule.by().isEmpty() && key.isValueNode()) {
-            catalog.calls().add(batch, rule, text(key), cost);
+            catalog.calls().add(bundle, rule, text(key), cost);
         } else {
-            catalog.add(batch, rule, values(rule, key), cost);
+            catalog.add(bundle, rule, values(rule, key), cost);
         }
         rules.add(rule);
     }
@@ -98,7 +98,7 @@ final class Items {
 
     private static long cost(JsonNode cost) {
         if (cost.isMissingNode() || cost.isNull()) {
-            return Limiter.RULE_COST;
+            return Chain.RULE_COST;
         }
         if (!cost.canConvertToExactIntegral() || cost.doubleValue() < 0 || cost.doubleValue() > HIGHEST_COST) {
             throw Refused.malformed("cost must be a whole number from 0 to " + HIGHEST_COST);

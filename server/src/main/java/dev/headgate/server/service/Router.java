@@ -2,6 +2,7 @@ package dev.headgate.server.service;
 
 import dev.headgate.Headgate;
 import dev.headgate.health.Health;
+import dev.headgate.internal.http.RequestLimiter;
 import dev.headgate.internal.syntax.Words;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.util.List;
@@ -36,8 +37,8 @@ final class Router extends Handler.Wrapper {
         this.headgate = headgate;
         this.metrics = metrics;
         this.callers = callers;
-        this.check = new Check(headgate.http(), false);
-        this.nginxCheck = new Check(headgate.http(), true);
+        this.check = new Check(RequestLimiter.of(headgate.http()), false);
+        this.nginxCheck = new Check(RequestLimiter.of(headgate.http()), true);
         this.acquire = new Acquire(catalog, new Leases(headgate.settings().maxKeys()));
     }
 

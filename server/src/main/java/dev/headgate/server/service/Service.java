@@ -85,7 +85,7 @@ public final class Service implements AutoCloseable {
     }
 
     private void listen(Options options, CallerCheck callers, PrometheusMeterRegistry metrics) throws Exception {
-        headgate.rules().openToCallers();
+
         Supplier<Catalog> catalog = Catalog.following(headgate);
         ServletContextHandler admin = new ServletContextHandler(DASHBOARD.substring(0, DASHBOARD.length() - 1));
         admin.addServlet(new AdminServlet(headgate, options.admins()), "/*");

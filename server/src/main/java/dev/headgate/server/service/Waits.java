@@ -1,23 +1,22 @@
 package dev.headgate.server.service;
 
-import dev.headgate.decision.Decision;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.util.Callback;
 
 /** Keeps an HTTP call open, without a thread, while its decision waits in a queue or for the master. */
 final class Waits {
     private Waits() {}
 
-    static void then(
-            CompletableFuture<Decision> decision, Response response, Callback callback, Consumer<Decision> answer) {
-        if (!decision.isDone()) {
-            // The rule bounds the wait, and may allow more than the connection's idle time.
-            response.getRequest().addIdleTimeoutListener(timeout -> false);
-            response.getRequest().addFailureListener(failure -> decision.cancel(false));
-        }
-        var unused = decision.thenAccept(answer).exceptionally(failure -> {
+    static void keepOpen(Request request, Runnable onFailure) {
+        // The rule bounds the wait, and may allow more than the connection's idle time.
+        request.addIdleTimeoutListener(timeout -> false);
+        request.addFailureListener(failure -> onFailure.run());
+    }
+
+    static <T> void then(CompletableFuture<T> decided, Callback callback, Consumer<T> answer) {
+        var unused = decided.thenAccept(answer).exceptionally(failure -> {
             callback.failed(failure);
             return null;
         });

@@ -2,8 +2,9 @@ package dev.headgate.server.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headgate.config.ConfigFile;
-import dev.headgate.rule.RuleBook;
+import dev.headgate.internal.config.ConfigFile;
+import dev.headgate.internal.http.RequestLimiter;
+import dev.headgate.internal.rule.LayeredRules;
 import dev.headgate.server.Servers;
 import dev.headgate.server.Wire;
 import dev.headgate.server.Wire.Answer;
@@ -185,7 +186,7 @@ class AcquireTest {
     void callsFollowAChangeOfTheRules() {
         acquire("{'rule': 'plain'}");
         ConfigFile changed = ConfigFile.parse("rules: [{name: plain, limit: 2, per: 1m}]", "changed");
-        service.headgate().rules().replace(RuleBook.Layer.FILE, changed.rules());
+        RequestLimiter.of(service.headgate().http()).engine().book().replace(LayeredRules.Layer.FILE, changed.rules());
 
         assertThat(statuses("{'rule': 'plain'}", "{'rule': 'plain'}", "{'rule': 'search'}"))
                 .containsExactly(200, 429, 404);

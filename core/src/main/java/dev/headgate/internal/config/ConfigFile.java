@@ -1,0 +1,168 @@
+package dev.headgate.internal.config;
+
+import dev.headgate.config.Property;
+import dev.headgate.config.Settings;
+import dev.headgate.internal.rule.RuleSpec;
+import dev.headgate.internal.syntax.Words;
+import dev.headgate.rule.ConfigException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.System.Logger.Level;
+import java.net.URL;
+import java.net.URLConnection;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a headgate.yaml says. Each way of reading one throws {@link ConfigException} with file, line, field and cause.
+ *
+ * @param settings everything but the rules
+ * @param rules the rules as written, which a {@link dev.headgate.internal.rule.LayeredRules} completes and checks
+ * @param source how to read it again, to follow edits; null if it cannot change
+ */
+public record ConfigFile(
+        Settings settings, List<RuleSpec> rules, @Nullable ConfigSource source) {
+    static final int LARGEST_BYTES = 2 << 20;
+    static final String LARGEST = "2 MiB";
+
+    private static final String CLASS_PATH = "classpath:";
+
+    public ConfigFile {
+        rules = List.copyOf(rules);
+    }
+
+    /** What applies without a file. */
+    public static ConfigFile empty() {
+        return new ConfigFile(Settings.defaults(), List.of(), null);
+    }
+
+    /**
+     * Reads the first that is given of: the location, the system property {@code headgate.config}, the environment
+     * variable {@code HEADGATE_CONFIG}, and headgate.yaml (or .yml) on the class path. With none, all is default.
+     *
+     * @param location a file's path, or {@code classpath:} and a resource's name
+     */
+    public static ConfigFile discover(@Nullable String location, ClassLoader loader) {
+        return discover(location, loader, System.getenv());
+    }
+
+    static ConfigFile discover(@Nullable String location, ClassLoader loader, Map<String, String> environment) {
+        String named = locate(location, loader, environment);
+        if (named == null) {
+            return empty();
+        }
+        return named.startsWith(CLASS_PATH)
+                ? resource(named.substring(CLASS_PATH.length()), loader)
+                : read(Path.of(named));
+    }
+
+    /** Returns the location that {@link #discover} would read, if there is one. */
+    public static @Nullable String locate(
+            @Nullable String location, ClassLoader loader, Map<String, String> environment) {
+        return Stream.of(location, System.getProperty("headgate.config"), environment.get("HEADGATE_CONFIG"))
+                .filter(Objects::nonNull)
+                .map(String::strip)
+                .filter(candidate -> !candidate.isEmpty())
+                .findFirst()
+                .or(() -> Stream.of("headgate.yaml", "headgate.yml")
+                        .filter(name -> loader.getResource(name) != null)
+                        .findFirst()
+                        .map(name -> CLASS_PATH + name))
+                .orElse(null);
+    }
+
+    public static ConfigFile read(Path file) {
+        ConfigSource.Opener opener = () -> Files.newInputStream(file);
+        // A pipe can be read only once.
+        return Files.isRegularFile(file)
+                ? read(new ConfigSource(opener, file.toString(), file))
+                : parseFile(ConfigSource.read(opener, file.toString()), file.toString());
+    }
+
+    /** Reads a resource of the application. If it is a plain file, a limiter follows its edits. */
+    public static ConfigFile follow(URL resource, String name) {
+        if (!resource.getProtocol().equals("file")) {
+            return parseFile(ConfigSource.read(() -> openUncached(resource), name), name);
+        }
+        // Not through the container's own URL, behind which Tomcat keeps a copy for five seconds.
+        String plain = resource.toExternalForm();
+        return read(new ConfigSource(() -> new URL(plain).openStream(), name, null));
+    }
+
+    /** A cached connection would hold a jar open after an undeploy. */
+    private static InputStream openUncached(URL resource) throws IOException {
+        URLConnection connection = resource.openConnection();
+        connection.setUseCaches(false);
+        return connection.getInputStream();
+    }
+
+    /** Reads and closes the stream. The name stands for it in messages. */
+    public static ConfigFile read(InputStream stream, String name) {
+        return parseFile(ConfigSource.read(() -> stream, name), name);
+    }
+
+    /** Reads a resource of the class path. */
+    public static ConfigFile resource(String name, ClassLoader loader) {
+        String relative = name.startsWith("/") ? name.substring(1) : name;
+        URL location = loader.getResource(relative);
+        if (location == null) {
+            throw new ConfigException(name + ": is not on the class path");
+        }
+        return follow(location, name);
+    }
+
+    /** Reads text, with the process's environment for its variables. */
+    public static ConfigFile parse(String text, String name) {
+        return parse(text, name, System.getenv());
+    }
+
+    /** Reads text that may see only the given variables, as text from a remote editor must. */
+    public static ConfigFile parse(String text, String name, Map<String, String> environment) {
+        requireSmall(text.length(), name);
+        return of(YamlTree.parse(text, name), new Values(environment));
+    }
+
+    /** Reads what a framework has flattened into properties. */
+    public static ConfigFile of(List<List<Property>> sources, UnaryOperator<String> expander) {
+        return of(PropertyTree.of(sources), new Values(expander));
+    }
+
+    /** Whether the name, in any spelling, is that of a field at the top level. */
+    public static boolean hasField(String name) {
+        return new SettingsReader(new Values(Map.of()))
+                .topLevel((field, node) -> {}).keySet().stream().anyMatch(field -> Words.same(field, name));
+    }
+
+    private static ConfigFile of(Element root, Values values) {
+        List<RuleSpec> rules = new ArrayList<>();
+        Settings settings = new SettingsReader(values)
+                .read(root, (field, node) -> rules.addAll(new RulesReader(values).rules(node)));
+        return new ConfigFile(settings, rules, null);
+    }
+
+    private static ConfigFile read(ConfigSource source) {
+        ConfigFile file = parseFile(source.firstText(), source.name());
+        return new ConfigFile(file.settings, file.rules, source);
+    }
+
+    private static ConfigFile parseFile(String text, String name) {
+        if (text.isBlank()) {
+            System.getLogger(ConfigFile.class.getName())
+                    .log(Level.WARNING, "{0} is empty, so it gives no rules and no settings", name);
+        }
+        return parse(text, name);
+    }
+
+    static void requireSmall(int size, String name) {
+        if (size > LARGEST_BYTES) {
+            throw new ConfigException(name + ": is larger than the limit of " + LARGEST);
+        }
+    }
+}

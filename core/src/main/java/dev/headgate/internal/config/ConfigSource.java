@@ -1,0 +1,69 @@
+package dev.headgate.internal.config;
+
+import dev.headgate.rule.ConfigException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringWriter;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
+
+/** Where a headgate.yaml came from, so that it can be read again. Not a record: its text may hold a password. */
+public final class ConfigSource {
+    /** Opens a file, each time from its start. */
+    interface Opener {
+        InputStream open() throws IOException;
+    }
+
+    private final Opener opener;
+    private final String name;
+    private final @Nullable Path file;
+    private final String firstText;
+
+    ConfigSource(Opener opener, String name, @Nullable Path file) {
+        this.opener = opener;
+        this.name = name;
+        this.file = file;
+        this.firstText = read(opener, name);
+    }
+
+    /** What stands for the file in messages. */
+    public String name() {
+        return name;
+    }
+
+    /** The file, unless it is a resource of the application. */
+    public @Nullable Path file() {
+        return file;
+    }
+
+    /** What it said at first. */
+    public String firstText() {
+        return firstText;
+    }
+
+    /** What it says now. */
+    public String read() {
+        return read(opener, name);
+    }
+
+    static String read(Opener opener, String name) {
+        var text = new StringWriter();
+        try (InputStream stream = opener.open()) {
+            byte[] bytes = stream.readNBytes(ConfigFile.LARGEST_BYTES + 1);
+            ConfigFile.requireSmall(bytes.length, name);
+            new YamlUnicodeReader(new ByteArrayInputStream(bytes)).transferTo(text);
+        } catch (NoSuchFileException e) {
+            throw new ConfigException(
+                    name + ": there is no such file at " + Path.of(name).toAbsolutePath(), e);
+        } catch (CharacterCodingException e) {
+            throw new ConfigException(name + ": is not UTF-8 text; save it as UTF-8", e);
+        } catch (IOException e) {
+            throw new ConfigException(name + ": cannot be read: " + e, e);
+        }
+        return text.toString();
+    }
+}

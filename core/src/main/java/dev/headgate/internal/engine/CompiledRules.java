@@ -1,0 +1,77 @@
+package dev.headgate.internal.engine;
+
+import dev.headgate.internal.rule.ResolvedRule;
+import dev.headgate.internal.rule.RuleSet;
+import dev.headgate.rule.Rule;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The rules in force at one moment, ready to decide. Immutable: using an old set changes nothing about the new one. */
+public final class CompiledRules {
+    final RuleSet source;
+    private final Map<String, CompiledRule> byName;
+    private final List<Tally> inForce;
+    private final Tallies tallies;
+
+    CompiledRules(RuleSet source, Map<String, CompiledRule> byName, Tallies tallies) {
+        this.source = source;
+        this.byName = byName;
+        this.inForce = limiters().map(limiter -> limiter.tally).toList();
+        this.tallies = tallies;
+    }
+
+    public @Nullable CompiledRule named(String name) {
+        return byName.get(name);
+    }
+
+    public Collection<CompiledRule> all() {
+        return byName.values();
+    }
+
+    /** The rules as they were written. */
+    public List<ResolvedRule> rules() {
+        return source.all();
+    }
+
+    /** One for each rule, pace and canary. */
+    public List<Tally> tallies() {
+        return inForce;
+    }
+
+    /** Links the rules of these names, which must be in force. */
+    public <R> Chain<R> chain(List<String> names, KeyReader<R> reader) {
+        return link(
+                names.stream()
+                        .distinct()
+                        .map(name -> Objects.requireNonNull(named(name), name))
+                        .toList(),
+                rule -> reader);
+    }
+
+    /** Links one or more rules, each with a reader of its own. */
+    public <R> Chain<R> link(List<CompiledRule> rules, Function<Rule, KeyReader<R>> readers) {
+        List<Link<R>> links = new ArrayList<>();
+        for (CompiledRule rule : rules) {
+            KeyReader<R> reader = readers.apply(rule.rule());
+            rule.limiters.forEach(limiter -> links.add(new Link<>(rule.rule().name(), limiter, reader)));
+        }
+        boolean joint = links.size() > 1 && links.stream().noneMatch(link -> link.limiter.shadow);
+        return new Chain<>(
+                links,
+                joint
+                        ? tallies.joint(
+                                links.stream().map(link -> link.limiter.tally).collect(Collectors.toSet()))
+                        : null);
+    }
+
+    Stream<Limiter> limiters() {
+        return byName.values().stream().flatMap(rule -> rule.limiters.stream());
+    }
+}

@@ -1,0 +1,91 @@
+package dev.headgate.internal.engine;
+
+import dev.headgate.decision.Decision;
+import dev.headgate.internal.engine.Observer.Cause;
+import dev.headgate.internal.share.Verdict;
+import dev.headgate.internal.window.Counter;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a refusal final. Of several spent rules, the one that keeps a request out for longest tells when to retry. */
+final class Refusals {
+    private Refusals() {}
+
+    /** Refuses a request at an obstacle. Each rule from there on that it breaks may ban it; one counts the refusal. */
+    static Decision refuse(Charge obstacle, Patience patience) {
+        Charge told = breach(obstacle);
+        for (Charge charge = obstacle.next; charge != null; charge = charge.next) {
+            if (keepsOut(charge, patience) && retryNanos(breach(charge)) > retryNanos(told)) {
+                told = charge;
+            }
+        }
+        return told.limiter.counted(of(told), told.counter.key());
+    }
+
+    /** Refuses a request that has stopped waiting. It has breached nothing. */
+    static Decision dismiss(Charge obstacle, boolean shed, long leastRetryNanos) {
+        obstacle.refused = true;
+        obstacle.nanos = Math.max(obstacle.nanos, leastRetryNanos);
+        obstacle.verdict = shed ? Verdict.UNAVAILABLE : obstacle.verdict;
+        return obstacle.limiter.counted(of(obstacle), obstacle.counter.key());
+    }
+
+    /** Returns a refusal that was made elsewhere, or that of one of these charges if it lasts longer. Bans nobody. */
+    static Decision prolong(Decision refusal, @Nullable Charge head) {
+        Decision told = refusal;
+        long longest = refusal.retryAfter().toNanos();
+        for (Charge charge = head; charge != null; charge = charge.next) {
+            if (keepsOut(charge, Patience.AS_RULED) && retryNanos(charge) > longest) {
+                longest = retryNanos(charge);
+                told = of(charge);
+            }
+        }
+        return told;
+    }
+
+    /** Returns the refusal that a refused charge stands for. */
+    static Refusal of(Charge charge) {
+        Cause cause = switch (charge.verdict) {
+            case FULL -> charge.tooCostly() ? Cause.TOO_COSTLY : charge.banned ? Cause.BANNED : Cause.WINDOW_FULL;
+            case OVERLOADED -> Cause.WINDOW_FULL;
+            case EMPTY -> Cause.SHARE_EMPTY;
+            default -> Cause.UNAVAILABLE;
+        };
+        long retry = cause == Cause.TOO_COSTLY ? 0 : retryNanos(charge);
+        return new Refusal(cause, charge.limiter.rule, charge.allowance.capacity(), retry);
+    }
+
+    private static boolean keepsOut(Charge charge, Patience patience) {
+        charge.refused = Admission.refuses(charge);
+        return charge.refused && charge.verdict == Verdict.FULL && charge.nanos > patience.inQueue(charge);
+    }
+
+    private static long retryNanos(Charge charge) {
+        return charge.tooCostly() ? Long.MAX_VALUE : charge.nanos + charge.limiter.clock.lagNanos();
+    }
+
+    /** Bans the key if its rule says so, and it has used what it was allowed. */
+    private static Charge breach(Charge charge) {
+        charge.refused = true;
+        if (charge.limiter.banNanos > 0
+                && charge.verdict == Verdict.FULL
+                && !charge.banned
+                && charge.cost <= charge.allowance.capacity()) {
+            charge.nanos = Math.max(charge.nanos, ban(charge.limiter, charge.counter, charge.cost));
+        }
+        return charge;
+    }
+
+    private static long ban(Limiter limiter, Counter counter, int cost) {
+        long now = limiter.clock.nanos();
+        counter.lock();
+        try {
+            // A request that merely found others ahead of it in the queue has breached nothing.
+            if (limiter.shares.check(counter, cost, now, null) == Verdict.FULL && counter.blockedNanos(now) == 0) {
+                limiter.shares.ban(counter, limiter.banNanos, now);
+            }
+            return counter.blockedNanos(now);
+        } finally {
+            counter.unlock();
+        }
+    }
+}

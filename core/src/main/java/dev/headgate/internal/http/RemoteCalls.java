@@ -1,0 +1,99 @@
+package dev.headgate.internal.http;
+
+import dev.headgate.annotations.By;
+import dev.headgate.config.Settings;
+import dev.headgate.decision.Decision;
+import dev.headgate.internal.engine.Bundle;
+import dev.headgate.internal.engine.Chain;
+import dev.headgate.internal.engine.CompiledRules;
+import dev.headgate.internal.engine.Effort;
+import dev.headgate.internal.engine.KeyParts;
+import dev.headgate.internal.engine.KeyReader;
+import dev.headgate.internal.engine.Source;
+import dev.headgate.rule.Rule;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads calls from other processes, which name a rule and bring the values of its dimensions. The keys are those that
+ * an HTTP request with the same values has. It serves one set of rules.
+ */
+public final class RemoteCalls {
+    /** Callers choose the order of a bundle's rules, so only the header text of short lists is worth keeping. */
+    private static final int MOST_CACHED_POLICIES = 2;
+
+    private record RemoteCall(Map<String, String> byDimension, Address address) {}
+
+    private final CompiledRules rules;
+    private final Settings settings;
+    private final Clients addresses;
+    private final Policies policies = new Policies();
+    private final Map<String, Chain<RemoteCall>> byValues = new ConcurrentHashMap<>();
+    private final Map<String, Chain<Object>> byKey = new ConcurrentHashMap<>();
+
+    public RemoteCalls(CompiledRules rules, Settings settings) {
+        this.rules = rules;
+        this.settings = settings;
+        this.addresses = new Clients(List.of(), settings.forwardedHeader());
+    }
+
+    /** Takes values by the dimensions' normal names. An {@code ip} that is no address is a key like any other. */
+    public void add(Bundle bundle, Rule rule, Map<String, String> values, long cost) {
+        String ip = values.get(By.IP);
+        var chain = byValues.computeIfAbsent(rule.name(), name -> rules.chain(List.of(name), new ValueReader()));
+        bundle.add(chain, new RemoteCall(values, ip == null ? Address.UNKNOWN : addresses.read(ip)), cost);
+    }
+
+    /** Adds a call that brings a key for a rule that has no dimensions. */
+    public void add(Bundle bundle, Rule rule, String key, long cost) {
+        bundle.add(byKey.computeIfAbsent(rule.name(), name -> rules.chain(List.of(name), new KeyParts(1))), key, cost);
+    }
+
+    /** Writes the quota headers of a decision, and Retry-After if it is worth retrying. */
+    public void writeHeaders(Decision decision, BiConsumer<String, String> out) {
+        Policies root = decision.size() > MOST_CACHED_POLICIES ? new Policies() : policies;
+        QuotaHeaders.write(settings.headers(), new Decided(decision, false, null), root, out);
+        String wait = QuotaHeaders.retryAfter(decision);
+        if (wait != null) {
+            out.accept("Retry-After", wait);
+        }
+    }
+
+    /** The HTTP status that stands for a decision. */
+    public static int status(Decision decision) {
+        return Problems.status(decision.outcome());
+    }
+
+    private final class ValueReader implements KeyReader<RemoteCall> {
+        @Override
+        public Source<RemoteCall> dimension(String name) {
+            return new Source<>(call -> read(name, call), Effort.HEADER);
+        }
+
+        private @Nullable String read(String name, RemoteCall call) {
+            if (name.equals(By.IP) && call.address.isKnown()) {
+                return call.address.key();
+            }
+            String value = call.byDimension.get(name);
+            if (value == null || value.isBlank()) {
+                return name.equals(By.REGION) ? settings.region() : null;
+            }
+            return value;
+        }
+
+        @Override
+        public Source<RemoteCall> plan() {
+            return new Source<>(call -> call.byDimension.get(By.PLAN), Effort.HEADER);
+        }
+
+        @Override
+        public Predicate<RemoteCall> within(List<String> addressRanges) {
+            AddressSet ranges = new AddressSet(addressRanges);
+            return call -> ranges.contains(call.address);
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package dev.headgate.internal.http;
+
+import dev.headgate.annotations.RateLimit;
+import dev.headgate.config.HeaderStyle;
+import dev.headgate.config.Settings;
+import dev.headgate.http.Endpoint;
+import dev.headgate.http.HttpLimiter;
+import dev.headgate.http.RawRequest;
+import dev.headgate.internal.engine.Derived;
+import dev.headgate.internal.engine.Engine;
+import dev.headgate.internal.rule.LayeredRules;
+import dev.headgate.internal.rule.ResolvedRule;
+import dev.headgate.rule.Rule;
+import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Declares the rules of endpoints, and begins visits under the rules in force. */
+public final class RequestLimiter extends HttpLimiter {
+    private final Engine engine;
+    private final LayeredRules book;
+    private final Sources sources;
+    private final Clients clients;
+    private final HeaderStyle style;
+    private final Derived<Routes> routes;
+
+    public RequestLimiter(Engine engine, Settings settings, Extensions extensions) {
+        this.engine = engine;
+        this.book = engine.book();
+        this.sources = new Sources(settings, extensions);
+        this.clients = new Clients(settings.trustedProxies(), settings.forwardedHeader());
+        this.style = settings.headers();
+        this.routes = engine.derive(rules -> {
+            // Not at start-up: only once requests arrive have the adapters declared their annotations.
+            book.reportUnused();
+            return new Routes(engine, rules, sources, new Replies(extensions, sources, style));
+        });
+    }
+
+    public static RequestLimiter of(HttpLimiter limiter) {
+        return (RequestLimiter) limiter;
+    }
+
+    /** The check that refuses a rule with an undefined dimension, cost function or fallback. */
+    public static Consumer<ResolvedRule> ruleCheck(Settings settings, Extensions extensions) {
+        return new Sources(settings, extensions)::check;
+    }
+
+    public Engine engine() {
+        return engine;
+    }
+
+    @Override
+    public Endpoint endpoint(String name, Class<?> type, List<Method> shared, List<Method> handlers) {
+        List<String> wide = new ArrayList<>(declare(Inheritance.of(type), Inheritance.label(type, null)));
+        wide.addAll(declare(type, shared));
+        return new Endpoint(name, true, wide, declare(type, handlers));
+    }
+
+    @Override
+    public void checkVariables(Endpoint endpoint, String template) {
+        for (String name : endpoint.ruleNames()) {
+            sources.checkVariables(book.use(name), endpoint.name(), template);
+        }
+    }
+
+    @Override
+    public RequestVisit begin(RawRequest request, @Nullable BiConsumer<String, String> setHeader) {
+        return new RequestVisit(new ClientRequest(request, clients), routes.get(), style, setHeader);
+    }
+
+    /** Whether this peer's address is among the trusted proxies. */
+    public boolean trusts(String peer) {
+        return clients.isProxy(peer);
+    }
+
+    private List<String> declare(Class<?> type, List<Method> methods) {
+        return methods.stream()
+                .flatMap(method ->
+                        declare(Inheritance.declarations(type, method), Inheritance.label(type, method)).stream())
+                .toList();
+    }
+
+    /** Inherited rules add up, but of two that would have one name, the nearer replaces the other. */
+    private List<String> declare(Collection<? extends AnnotatedElement> nearestFirst, String place) {
+        List<String> names = new ArrayList<>();
+        for (AnnotatedElement carrier : nearestFirst) {
+            List<String> nearer = List.copyOf(names);
+            for (RateLimit annotation : carrier.getDeclaredAnnotationsByType(RateLimit.class)) {
+                Rule written = LayeredRules.check(annotation, place);
+                if (written == null || !nearer.contains(written.name())) {
+                    names.add(book.declare(annotation, place).name());
+                }
+            }
+        }
+        return names;
+    }
+}

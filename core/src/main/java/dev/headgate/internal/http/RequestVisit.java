@@ -1,0 +1,198 @@
+package dev.headgate.internal.http;
+
+import dev.headgate.config.HeaderStyle;
+import dev.headgate.decision.Decision;
+import dev.headgate.decision.Outcome;
+import dev.headgate.http.Endpoint;
+import dev.headgate.http.Phase;
+import dev.headgate.http.RawRequest;
+import dev.headgate.http.Reply;
+import dev.headgate.http.Visit;
+import dev.headgate.internal.engine.Chain;
+import dev.headgate.internal.engine.Effort;
+import dev.headgate.internal.engine.Patience;
+import dev.headgate.internal.engine.Waiter;
+import dev.headgate.rule.Rule;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Walks a request's {@link Route}, one chain after another, and keeps their decisions until the response has ended. */
+public final class RequestVisit extends Visit {
+    private static final CompletableFuture<@Nullable Reply> PASSED = CompletableFuture.completedFuture(null);
+
+    private final ClientRequest request;
+    private final boolean preflight;
+    private final HeaderStyle style;
+    private final @Nullable BiConsumer<String, String> response;
+    private final AtomicBoolean finished = new AtomicBoolean();
+    private Route route;
+    private boolean headersDue;
+    private volatile @Nullable Decided latest;
+    private volatile @Nullable CompletableFuture<Decision> awaited;
+
+    RequestVisit(
+            ClientRequest request, Routes routes, HeaderStyle style, @Nullable BiConsumer<String, String> response) {
+        this.request = request;
+        this.preflight = request.isPreflight();
+        this.style = style;
+        this.response = response;
+        this.route = routes.match(request, preflight);
+    }
+
+    @Override
+    public void reach(Endpoint endpoint) {
+        route = route.plus(preflight ? endpoint.forPreflight() : endpoint);
+    }
+
+    @Override
+    public CompletableFuture<@Nullable Reply> decide(Phase phase, @Nullable RawRequest view, Suspender suspender) {
+        if (view != null) {
+            request.readFrom(view);
+        }
+        if (phase == Phase.UNREACHED && isOpen()) {
+            route = route.unreached();
+        }
+        return proceed(phase, suspender, null);
+    }
+
+    private CompletableFuture<@Nullable Reply> proceed(Phase phase, Suspender suspender, @Nullable Reply sofar) {
+        Reply reply = sofar;
+        while (isOpen() && (phase != Phase.ADDRESS || route.leg().byAddress())) {
+            Route from = route;
+            Route.Leg leg = from.leg();
+            route = leg.next();
+            Decision attempt = leg.chain().attempt(request, Chain.RULE_COST, Patience.AS_RULED);
+            Executor resumer = attempt instanceof Waiter ? suspend(attempt, from, suspender) : null;
+            if (resumer != null) {
+                return await(attempt)
+                        .thenComposeAsync(
+                                late -> proceed(phase, (queues, longest) -> resumer, accept(late, leg, phase)),
+                                resumer);
+            }
+            reply = accept(Waiter.awaitPooled(attempt), leg, phase);
+        }
+        if (headersDue && response != null && !isOpen()) {
+            headersDue = false;
+            writeHeaders(response);
+        }
+        return reply == null ? PASSED : CompletableFuture.completedFuture(reply);
+    }
+
+    private static @Nullable Executor suspend(Decision waiter, Route from, Suspender suspender) {
+        try {
+            return suspender.suspend(
+                    from.leg().chain().queues(),
+                    from.legs().map(leg -> leg.chain().longestWait()).reduce(Duration.ZERO, Duration::plus));
+        } catch (RuntimeException e) {
+            abandon(Waiter.future(waiter));
+            throw e;
+        }
+    }
+
+    private CompletableFuture<Decision> await(Decision waiter) {
+        CompletableFuture<Decision> decision = Waiter.future(waiter);
+        awaited = decision;
+        if (finished.get()) {
+            abandon(decision);
+        }
+        return decision;
+    }
+
+    private @Nullable Reply accept(Decision decided, Route.Leg leg, Phase phase) {
+        // The rules that were to follow may be spent for longer. Before authentication, the user is not known.
+        Decision decision = decided.outcome() == Outcome.LIMITED && !route.isDecided()
+                ? route.leg()
+                        .chain()
+                        .prolong(decided, request, phase == Phase.ADDRESS ? Effort.HEADER : Effort.PRINCIPAL)
+                : decided;
+        Decided earlier = latest;
+        latest = new Decided(decision, leg.byAddress(), earlier);
+        awaited = null;
+        headersDue = true;
+        if (decision.allowed()) {
+            if (finished.get()) {
+                decision.refund();
+            }
+            return null;
+        }
+        // There are earlier charges of this kind only if rules came to light after them, as in a forward.
+        for (Decided each = earlier; each != null; each = each.earlier()) {
+            if (!each.byAddress()) {
+                each.decision().refund();
+            }
+        }
+        boolean irrelevant = phase == Phase.UNREACHED && decision.outcome() == Outcome.MISSING_KEY;
+        return irrelevant ? null : route.routes().replies().to(request, decision);
+    }
+
+    @Override
+    public List<Rule> rules(Phase phase) {
+        return (phase == Phase.UNREACHED ? route.unreached() : route)
+                .legs()
+                .filter(leg -> phase != Phase.ADDRESS || leg.byAddress())
+                .flatMap(leg -> leg.chain().rules().stream())
+                .toList();
+    }
+
+    /** Tells the key under which each open rule counts the request, and charges nothing. */
+    public void keys(BiConsumer<Rule, Object> out) {
+        for (Route rest = route; !rest.isDecided(); rest = rest.leg().next()) {
+            rest.leg().chain().keys(request, out);
+        }
+    }
+
+    /** The rule that has refused the request, if one has. */
+    public @Nullable Rule rejectedBy() {
+        Decided last = latest;
+        return last == null ? null : last.decision().rejectedBy();
+    }
+
+    /** Whether rules are still to be decided. */
+    public boolean isOpen() {
+        return !route.isDecided() && rejectedBy() == null && !finished.get();
+    }
+
+    @Override
+    public void writeHeaders(BiConsumer<String, String> setHeader) {
+        Decided last = latest;
+        if (last != null) {
+            QuotaHeaders.write(style, last, route.policies(), setHeader);
+        }
+    }
+
+    @Override
+    public boolean needsFinish() {
+        for (Decided each = latest; each != null; each = each.earlier()) {
+            if (each.decision().needsCompletion()) {
+                return true;
+            }
+        }
+        return awaited != null;
+    }
+
+    @Override
+    public void finish(int status) {
+        if (finished.getAndSet(true)) {
+            return;
+        }
+        CompletableFuture<Decision> pending = awaited;
+        if (pending != null) {
+            abandon(pending);
+        }
+        boolean success = status < 400 && rejectedBy() == null;
+        for (Decided each = latest; each != null; each = each.earlier()) {
+            each.decision().complete(success);
+        }
+    }
+
+    private static void abandon(CompletableFuture<Decision> decision) {
+        if (!decision.cancel(false) && !decision.isCompletedExceptionally()) {
+            decision.join().refund();
+        }
+    }
+}

@@ -1,0 +1,114 @@
+package dev.headgate.internal.http;
+
+import dev.headgate.annotations.Count;
+import dev.headgate.http.Endpoint;
+import dev.headgate.http.Phase;
+import dev.headgate.internal.engine.Chain;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rules that a request has met so far, and which of them are still to be decided.
+ *
+ * <p>A request meets rules piecemeal: one path pattern after another, then a servlet, then a resource method. Routes
+ * are the states of that walk. Each transition is computed once and kept, so a request only follows references, and
+ * the number of routes depends on the configuration, never on the traffic. Lazy fields race harmlessly.
+ */
+final class Route {
+    /** The rules to decide next, and the route that remains afterwards. Those by address come first. */
+    record Leg(Chain<ClientRequest> chain, boolean byAddress, Route next) {}
+
+    private final Routes routes;
+    private final Set<String> met;
+    private final List<Bound> undecided;
+    private final @Nullable Endpoint endpoint;
+    private final Map<Object, Route> transitions = new ConcurrentHashMap<>(2);
+    private final Policies policies = new Policies();
+    private @Nullable Leg leg;
+    private @Nullable Route unreached;
+
+    Route(Routes routes, Set<String> met, List<Bound> undecided, @Nullable Endpoint endpoint) {
+        this.routes = routes;
+        this.met = met;
+        this.undecided = undecided;
+        this.endpoint = endpoint;
+    }
+
+    Route plus(PathIndex.Match match) {
+        Route next = transitions.get(match);
+        return next != null ? next : remember(match, with(match.rules(), endpoint));
+    }
+
+    Route plus(Endpoint reached) {
+        Route next = transitions.get(reached);
+        return next != null ? next : remember(reached, with(routes.rulesOf(reached), reached));
+    }
+
+    /** Only for a route that is not decided. */
+    Leg leg() {
+        Leg known = leg;
+        if (known == null) {
+            boolean byAddress = undecided.stream().anyMatch(Bound::byAddress);
+            Map<Boolean, List<Bound>> now =
+                    undecided.stream().collect(Collectors.partitioningBy(bound -> bound.byAddress() == byAddress));
+            known = new Leg(
+                    routes.chain(now.getOrDefault(true, List.of()), endpoint),
+                    byAddress,
+                    new Route(routes, met, now.getOrDefault(false, List.of()), endpoint));
+            leg = known;
+        }
+        return known;
+    }
+
+    Stream<Leg> legs() {
+        return Stream.iterate(
+                        this, rest -> !rest.isDecided(), rest -> rest.leg().next())
+                .map(Route::leg);
+    }
+
+    /** The route for {@link Phase#UNREACHED}. */
+    Route unreached() {
+        if (unreached == null) {
+            List<Bound> owed = undecided.stream()
+                    .filter(bound -> bound.pattern() != null || bound.rule().count() == Count.FAILURES)
+                    .toList();
+            unreached = new Route(routes, met, owed, endpoint);
+        }
+        return unreached;
+    }
+
+    boolean isDecided() {
+        return undecided.isEmpty();
+    }
+
+    Policies policies() {
+        return policies;
+    }
+
+    Routes routes() {
+        return routes;
+    }
+
+    private Route remember(Object cause, Route next) {
+        Route earlier = transitions.putIfAbsent(cause, next);
+        return earlier != null ? earlier : next;
+    }
+
+    private Route with(List<Bound> more, @Nullable Endpoint at) {
+        Set<String> names = new HashSet<>(met);
+        List<Bound> all = new ArrayList<>(undecided);
+        for (Bound bound : more) {
+            if (names.add(bound.rule().name())) {
+                all.add(bound);
+            }
+        }
+        return new Route(routes, names, all, at);
+    }
+}

@@ -1,0 +1,175 @@
+package dev.headgate.internal.http;
+
+import dev.headgate.annotations.By;
+import dev.headgate.annotations.WhenMissing;
+import dev.headgate.config.Settings;
+import dev.headgate.http.Endpoint;
+import dev.headgate.http.Request;
+import dev.headgate.internal.engine.Effort;
+import dev.headgate.internal.engine.KeyReader;
+import dev.headgate.internal.engine.Source;
+import dev.headgate.internal.rule.Field;
+import dev.headgate.internal.rule.ResolvedRule;
+import dev.headgate.internal.syntax.Dimensions;
+import dev.headgate.internal.syntax.PathPattern;
+import dev.headgate.internal.syntax.Words;
+import dev.headgate.rule.ConfigException;
+import dev.headgate.rule.Rule;
+import java.lang.System.Logger.Level;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Where in an HTTP request each dimension is found. What the application registers comes before the settings. */
+final class Sources {
+    private static final List<String> METHODS = List.of("GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS");
+
+    private final Settings settings;
+    private final Extensions extensions;
+
+    Sources(Settings settings, Extensions extensions) {
+        this.settings = settings;
+        this.extensions = extensions;
+    }
+
+    /** Throws if the rule names anything that is not defined. */
+    void check(ResolvedRule rule) {
+        rule.by().forEach(dimension -> requireDefined(rule, Field.BY, dimension));
+        if (!rule.planLimits().isEmpty()) {
+            requireDefined(rule, Field.PLAN_LIMITS, By.PLAN);
+        }
+        String cost = rule.costFunction();
+        if (cost != null && extensions.cost(cost) == null) {
+            throw rule.problem(Field.COST, unregistered(cost, "cost"));
+        }
+        String fallback = rule.fallback();
+        if (fallback != null && extensions.fallback(fallback) == null) {
+            throw rule.problem(Field.FALLBACK, unregistered(fallback, "fallback"));
+        }
+    }
+
+    void checkVariables(ResolvedRule rule, String endpoint, String template) {
+        if (rule.whenMissing() == WhenMissing.SKIP || !rule.paths().isEmpty()) {
+            return;
+        }
+        rule.by().stream()
+                .filter(dimension -> dimension.startsWith(By.PATH))
+                .map(dimension -> dimension.substring(By.PATH.length()))
+                .filter(name -> !template.matches(".*\\{\\s*" + Pattern.quote(name) + "\\s*[:}].*"))
+                .map(name -> rule.problem(
+                        Field.BY, "the path of " + endpoint + " has no {" + name + "}, so the key is always missing"))
+                .forEach(problem -> System.getLogger(Sources.class.getName()).log(Level.WARNING, problem.getMessage()));
+    }
+
+    /** What a client must send for the rule to have a key. */
+    List<String> describe(Rule rule) {
+        return rule.by().stream()
+                .filter(dimension -> !Dimensions.FIXED.contains(dimension))
+                .map(dimension -> extensions.dimension(dimension) != null ? dimension : sourceOf(dimension))
+                .map(source -> source.equals(Settings.PRINCIPAL)
+                        ? "an authenticated user"
+                        : "the "
+                                + source.replaceFirst("^(query|path):", "$1 parameter:")
+                                        .replaceFirst(":", " "))
+                .toList();
+    }
+
+    /** @param pattern the path through which a rule applies, or null if an annotation makes it */
+    KeyReader<ClientRequest> reader(@Nullable PathPattern pattern, @Nullable Endpoint endpoint) {
+        return new RequestReader(pattern, endpoint);
+    }
+
+    private void requireDefined(ResolvedRule rule, Field field, String dimension) {
+        if (extensions.dimension(dimension) == null
+                && !Dimensions.FIXED.contains(dimension)
+                && sourceOf(dimension).indexOf(':') < 0
+                && !settings.dimensions().containsKey(dimension)) {
+            TreeSet<String> known = new TreeSet<>(settings.dimensions().keySet());
+            known.addAll(Dimensions.FIXED);
+            throw rule.problem(
+                    field,
+                    "the dimension " + Words.quote(dimension)
+                            + " is not defined (give its source under dimensions, such as "
+                            + dimension + ": header:X-Name, or register it with Headgate.Builder.dimension)"
+                            + Words.hint(dimension, known));
+        }
+    }
+
+    private String sourceOf(String dimension) {
+        return settings.dimensions().getOrDefault(dimension, dimension);
+    }
+
+    private static String unregistered(String name, String builderMethod) {
+        return Words.quote(name) + " is not registered; add it with Headgate.Builder." + builderMethod;
+    }
+
+    private final class RequestReader implements KeyReader<ClientRequest> {
+        private final @Nullable PathPattern pattern;
+        private final @Nullable Endpoint endpoint;
+
+        RequestReader(@Nullable PathPattern pattern, @Nullable Endpoint endpoint) {
+            this.pattern = pattern;
+            this.endpoint = endpoint;
+        }
+
+        @Override
+        public Source<ClientRequest> dimension(String name) {
+            Function<Request, @Nullable String> registered = extensions.dimension(name);
+            if (registered != null) {
+                return new Source<>(registered::apply, Effort.APPLICATION);
+            }
+            String source = sourceOf(name);
+            String kind = source.substring(0, source.indexOf(':') + 1);
+            String part = source.substring(kind.length());
+            return switch (kind.isEmpty() ? source : kind) {
+                case By.ENDPOINT -> new Source<>(endpoint(), Effort.CONSTANT);
+                case By.REGION -> new Source<>(request -> settings.region(), Effort.CONSTANT);
+                case By.IP -> new Source<>(Request::ip, Effort.HEADER);
+                case Settings.PRINCIPAL -> new Source<>(Request::principal, Effort.PRINCIPAL);
+                case By.HEADER -> new Source<>(request -> request.header(part), Effort.HEADER);
+                case By.QUERY -> new Source<>(request -> request.query(part), Effort.HEADER);
+                case By.COOKIE -> new Source<>(request -> request.cookie(part), Effort.HEADER);
+                case By.PATH -> new Source<>(variable(part), Effort.HEADER);
+                default -> throw new ConfigException("the dimension " + Words.quote(name) + " is not defined");
+            };
+        }
+
+        @Override
+        public ToLongFunction<ClientRequest> cost(String function) {
+            return Objects.requireNonNull(extensions.cost(function), function)::applyAsLong;
+        }
+
+        @Override
+        public Predicate<ClientRequest> within(List<String> addressRanges) {
+            AddressSet ranges = new AddressSet(addressRanges);
+            return request -> ranges.contains(request.address());
+        }
+
+        private Function<ClientRequest, @Nullable String> variable(String name) {
+            int position = pattern == null ? -1 : pattern.segments().indexOf(new PathPattern.Segment(name, true));
+            return position < 0
+                    ? request -> request.pathParameter(name)
+                    : request -> PathIndex.segment(request.path(), position);
+        }
+
+        /** Never the request's own path or an invented method, each of which would get a counter of its own. */
+        private Function<ClientRequest, @Nullable String> endpoint() {
+            if (endpoint != null && (endpoint.specific() || pattern == null)) {
+                String name = endpoint.name();
+                return request -> name;
+            }
+            String place = (endpoint == null ? "" : endpoint.name() + " ") + pattern;
+            Map<String, String> byMethod = new HashMap<>();
+            METHODS.forEach(method -> byMethod.put(method, method + " " + place));
+            byMethod.put("HEAD", "GET " + place);
+            return request -> byMethod.getOrDefault(request.method(), place);
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package dev.headgate.internal.live;
+
+import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
+import com.google.gson.JsonDeserializer;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonParser;
+import com.google.gson.JsonPrimitive;
+import com.google.gson.JsonSerializer;
+import dev.headgate.internal.syntax.Words;
+import dev.headgate.live.StoreException;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Records as JSON, the same in Redis, on disk and in the admin API. Enums are in YAML's words, and times in ISO 8601. */
+public final class Json {
+    /** The version of every stored document. A reader refuses any other. */
+    public static final int FORMAT = 1;
+
+    private static final Gson GSON = new GsonBuilder()
+            .registerTypeAdapter(Instant.class, (JsonSerializer<Instant>)
+                    (time, type, context) -> new JsonPrimitive(time.toString()))
+            .registerTypeAdapter(Instant.class, (JsonDeserializer<Instant>)
+                    (json, type, context) -> Instant.parse(json.getAsString()))
+            .registerTypeHierarchyAdapter(Enum.class, (JsonSerializer<Enum<?>>)
+                    (constant, type, context) -> new JsonPrimitive(Words.of(constant)))
+            .registerTypeHierarchyAdapter(
+                    Enum.class, (JsonDeserializer<Enum<?>>) (json, type, context) -> constant(json, (Class<?>) type))
+            .create();
+
+    private Json() {}
+
+    public static String write(Object value) {
+        return GSON.toJson(value);
+    }
+
+    /** Reads a stored document, or throws {@link StoreException}. */
+    public static <T> T read(String json, Class<T> type) {
+        try {
+            JsonObject document = JsonParser.parseString(json).getAsJsonObject();
+            if (!new JsonPrimitive(FORMAT).equals(document.get("format"))) {
+                throw new JsonParseException("its format is " + document.get("format") + ", not " + FORMAT);
+            }
+            return GSON.fromJson(document, type);
+        } catch (RuntimeException e) {
+            throw new StoreException("A stored " + type.getSimpleName() + " cannot be read", e);
+        }
+    }
+
+    /** Reads those that can be read, so that one torn or newer document does not hide the others. */
+    public static <T> List<T> readAll(List<String> documents, Class<T> type) {
+        return documents.stream()
+                .flatMap(json -> {
+                    try {
+                        return Stream.of(read(json, type));
+                    } catch (StoreException e) {
+                        return Stream.empty();
+                    }
+                })
+                .toList();
+    }
+
+    private static Enum<?> constant(JsonElement word, Class<?> type) {
+        return Stream.of(type.getEnumConstants())
+                .<Enum<?>>map(constant -> (Enum<?>) constant)
+                .filter(constant -> Words.of(constant).equals(word.getAsString()))
+                .findFirst()
+                .orElseThrow(() -> new JsonParseException(word + " is not known"));
+    }
+}

@@ -1,0 +1,190 @@
+package dev.headgate.internal.live;
+
+import dev.headgate.internal.engine.KeyView;
+import dev.headgate.internal.rule.Field;
+import dev.headgate.internal.rule.LayeredRules;
+import dev.headgate.internal.rule.LayeredRules.Layer;
+import dev.headgate.internal.rule.ResolvedRule;
+import dev.headgate.internal.rule.RuleSet;
+import dev.headgate.internal.rule.RuleSpec;
+import dev.headgate.internal.syntax.Words;
+import dev.headgate.live.Diff;
+import dev.headgate.live.Diff.Change;
+import dev.headgate.live.Diff.FieldChange;
+import dev.headgate.live.Diff.Kind;
+import dev.headgate.live.Release;
+import dev.headgate.rule.ConfigException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Checks live rules against this node's own, and shows rules and their differences without their secrets. */
+final class Reviewer {
+    private final LayeredRules book;
+    private final Map<String, String> dimensions;
+
+    Reviewer(LayeredRules book, Map<String, String> dimensions) {
+        this.book = book;
+        this.dimensions = dimensions;
+    }
+
+    /** Throws {@link ConfigException} if the new rules cannot take the place of the old for this part of the keys. */
+    Diff review(long baseVersion, String oldRules, String newRules, int percent) {
+        if (percent < 1 || percent > Release.ALL_KEYS) {
+            throw new ConfigException("canaryPercent: must be between 1 and 100");
+        }
+        List<RuleSpec> specs = RuleText.live(newRules);
+        RuleSet after = book.preview(Layer.LIVE, specs);
+        specs.forEach(spec -> requireNoSecret(spec, after));
+        if (percent < Release.ALL_KEYS) {
+            book.checkCanary(RuleText.live(oldRules), specs, percent);
+        }
+        RuleSet before = rulesUnder(oldRules);
+        List<Change> changes = changes(before, after);
+        List<String> warnings = new ArrayList<>(book.unused(Layer.LIVE, specs));
+        changes.forEach(change -> warn(before.named(change.rule()), after.named(change.rule()), percent, warnings));
+        return new Diff(baseVersion, changes, warnings);
+    }
+
+    List<Change> changes(RuleSet before, RuleSet after) {
+        return Stream.concat(after.all().stream(), before.all().stream())
+                .map(ResolvedRule::name)
+                .distinct()
+                .filter(name -> !Objects.equals(before.named(name), after.named(name)))
+                .map(name -> change(name, before.named(name), after.named(name)))
+                .toList();
+    }
+
+    private Change change(String name, @Nullable ResolvedRule old, @Nullable ResolvedRule fresh) {
+        Kind kind = old == null ? Kind.ADDED : fresh == null ? Kind.REMOVED : Kind.CHANGED;
+        return new Change(name, kind, differences(old, fresh));
+    }
+
+    /** The fields that were written, and their values, by the label of each version. */
+    Map<String, Map<String, String>> inForce() {
+        Map<String, Map<String, String>> rules = new LinkedHashMap<>();
+        book.current().all().stream().flatMap(rule -> rule.versions().stream()).forEach(rule -> {
+            Map<String, String> fields = new LinkedHashMap<>();
+            differences(null, rule).forEach(field -> fields.put(field.field(), field.after()));
+            rules.put(rule.label(), fields);
+        });
+        return rules;
+    }
+
+    /** A release that does not fit this node must not stand in the way of the one that mends it. */
+    RuleSet rulesUnder(String liveRules) {
+        try {
+            return book.preview(Layer.LIVE, RuleText.live(liveRules));
+        } catch (ConfigException e) {
+            return book.current();
+        }
+    }
+
+    private List<FieldChange> differences(@Nullable ResolvedRule before, @Nullable ResolvedRule after) {
+        List<ResolvedRule> sides =
+                Stream.of(before, after).filter(Objects::nonNull).toList();
+        UnaryOperator<String> conceal = concealer(sides);
+        return Arrays.stream(Field.values())
+                .filter(field -> field != Field.NAME
+                        && sides.stream().anyMatch(side -> side.spec().has(field)))
+                .map(field -> new FieldChange(field.word(), show(before, field, conceal), show(after, field, conceal)))
+                .filter(field -> !Objects.equals(field.before(), field.after()))
+                .toList();
+    }
+
+    /** A key that is secret in any version of its rule stays so, or an override of {@code by} would reveal the file's. */
+    private UnaryOperator<String> concealer(List<ResolvedRule> sides) {
+        List<ResolvedRule> versions = new ArrayList<>(sides);
+        if (sides.stream()
+                .anyMatch(
+                        side -> side.spec().has(Field.KEY_LIMITS) || side.spec().has(Field.EXEMPT_KEYS))) {
+            Stream.ofNullable(rulesUnder(RuleText.NONE).named(sides.get(0).name()))
+                    .forEach(versions::add);
+        }
+        return key -> {
+            String shown = key;
+            for (ResolvedRule version : versions) {
+                shown = concealed(version, shown);
+            }
+            return shown;
+        };
+    }
+
+    private static @Nullable String show(@Nullable ResolvedRule rule, Field field, UnaryOperator<String> conceal) {
+        if (rule == null) {
+            return null;
+        }
+        return switch (field) {
+            case KEY_LIMITS ->
+                rule.keyLimits().entrySet().stream()
+                        .map(entry -> conceal.apply(entry.getKey()) + ": " + entry.getValue())
+                        .toList()
+                        .toString();
+            case EXEMPT_KEYS -> rule.exemptKeys().stream().map(conceal).toList().toString();
+            default -> rule.show(field);
+        };
+    }
+
+    private String concealed(ResolvedRule rule, String key) {
+        return KeyView.concealed(rule, dimensions, key);
+    }
+
+    /** Live rules are stored, sent to every node and shown to viewers. */
+    private void requireNoSecret(RuleSpec spec, RuleSet rules) {
+        ResolvedRule rule = rules.named(spec.name());
+        for (Field field : List.of(Field.KEY_LIMITS, Field.EXEMPT_KEYS)) {
+            for (String key : spec.keys(field)) {
+                if (rule != null && !concealed(rule, key).equals(key)) {
+                    throw rule.problem(
+                            field,
+                            "names a secret; write its hash in its place, in quotes: \"" + concealed(rule, key) + '"');
+                }
+            }
+        }
+    }
+
+    private static void warn(
+            @Nullable ResolvedRule old, @Nullable ResolvedRule rule, int percent, List<String> warnings) {
+        if (rule == null) {
+            return;
+        }
+        String named = "Rule " + Words.quote(rule.name());
+        if (rule.limit() == 0) {
+            warnings.add(named + " has the limit 0, which rejects every request.");
+        }
+        if (old != null && !old.counterId().equals(rule.counterId())) {
+            warnings.add(named + " gets new counters, so its usage starts from nothing.");
+        }
+        if (percent < Release.ALL_KEYS && rule.by().isEmpty()) {
+            warnings.add(
+                    named + " has one counter, which no canary can split; it changes once the canary is promoted.");
+        }
+    }
+
+    static String summary(List<Change> changes) {
+        return changes.isEmpty()
+                ? "no rule changes"
+                : changes.stream().map(Reviewer::line).collect(Collectors.joining("; "));
+    }
+
+    private static String line(Change change) {
+        return switch (change.kind()) {
+            case REMOVED -> "removed " + change.rule();
+            case ADDED ->
+                change.fields().stream()
+                        .map(field -> field.field() + " " + field.after())
+                        .collect(Collectors.joining(", ", "added " + change.rule() + ": ", ""));
+            case CHANGED ->
+                change.fields().stream()
+                        .map(field -> field.field() + " " + field.before() + " → " + field.after())
+                        .collect(Collectors.joining(", ", change.rule() + ": ", ""));
+        };
+    }
+}

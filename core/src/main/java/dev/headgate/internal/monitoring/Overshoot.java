@@ -1,0 +1,54 @@
+package dev.headgate.internal.monitoring;
+
+import dev.headgate.fleet.Overview.RejectedKey;
+import dev.headgate.internal.engine.Observer.Cause;
+import dev.headgate.internal.syntax.Words;
+import dev.headgate.rule.ConfigException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Measures by how much the fleet has passed a limit, from the master's windows of a few keys that were just rejected. */
+final class Overshoot {
+    private static final int KEYS_PER_ROUND = 4;
+    private static final List<String> AT_THE_LIMIT = List.of(Words.of(Cause.WINDOW_FULL), Words.of(Cause.SHARE_EMPTY));
+
+    private final Recorder recorder;
+    private final Inspector inspector;
+    private volatile Map<String, Double> worst = Map.of();
+    private List<RejectedKey> known = List.of();
+
+    Overshoot(Recorder recorder, Inspector inspector) {
+        this.recorder = recorder;
+        this.inspector = inspector;
+    }
+
+    /** The worst of the last round under this rule, as a fraction of the limit. */
+    double of(String rule) {
+        return worst.getOrDefault(rule, 0.0);
+    }
+
+    /** Starts a round, and does not wait for it. */
+    void measure() {
+        List<RejectedKey> earlier = known;
+        known = recorder.rejections();
+        Map<String, Double> round = new ConcurrentHashMap<>();
+        known.stream()
+                .filter(rejection -> AT_THE_LIMIT.contains(rejection.cause()))
+                .filter(rejection -> rejection.limit() > 0 && !earlier.contains(rejection))
+                .limit(KEYS_PER_ROUND)
+                .forEach(rejection -> measure(rejection, round));
+        worst = round;
+    }
+
+    private void measure(RejectedKey rejection, Map<String, Double> round) {
+        try {
+            var unused = inspector
+                    .usage(rejection.rule(), rejection.key())
+                    .thenAccept(usage -> round.merge(
+                            rejection.rule(), Math.max(0, (double) usage.used() / rejection.limit() - 1), Math::max));
+        } catch (ConfigException ruleIsGone) {
+            // There is no limit left to pass.
+        }
+    }
+}

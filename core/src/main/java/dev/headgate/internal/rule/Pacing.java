@@ -1,0 +1,49 @@
+package dev.headgate.internal.rule;
+
+import dev.headgate.annotations.Algorithm;
+import dev.headgate.rule.Rule;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+
+/** Compiles {@code pace} to a second rule: a short sliding window with its proportion of each limit. */
+final class Pacing {
+    static final String SUFFIX = ":pace";
+
+    private Pacing() {}
+
+    static RuleSpec secondRule(ResolvedRule rule) {
+        return rule.spec()
+                .with(Field.NAME, RuleNames.fit(rule.name(), SUFFIX))
+                .with(Field.LIMIT, share(rule.limit(), rule))
+                .with(Field.PER, spanOf(rule))
+                .with(Field.ALGORITHM, Algorithm.SLIDING_WINDOW)
+                .with(Field.KEY_LIMITS, shares(rule.keyLimits(), rule))
+                .with(Field.PLAN_LIMITS, shares(rule.planLimits(), rule))
+                .with(Field.BURST, "off")
+                .with(Field.PACE, Duration.ZERO)
+                // Going too fast for a moment is no breach of the limit.
+                .with(Field.BAN, Duration.ZERO);
+    }
+
+    static long share(long limit, Rule rule) {
+        return BigDecimal.valueOf(limit)
+                .multiply(BigDecimal.valueOf(spanOf(rule).toMillis()))
+                .divide(BigDecimal.valueOf(rule.per().toMillis()), RoundingMode.CEILING)
+                .longValueExact();
+    }
+
+    private static Duration spanOf(Rule rule) {
+        return Objects.requireNonNull(rule.pace());
+    }
+
+    /** Rounding must not take a limit that admits the rule's cost below that cost. */
+    private static Map<String, Long> shares(Map<String, Long> limits, Rule rule) {
+        Map<String, Long> shares = new LinkedHashMap<>();
+        limits.forEach((key, limit) -> shares.put(key, Math.max(share(limit, rule), Math.min(limit, rule.cost()))));
+        return shares;
+    }
+}

@@ -1,0 +1,163 @@
+package dev.headgate.internal.rule;
+
+import dev.headgate.annotations.Algorithm;
+import dev.headgate.annotations.By;
+import dev.headgate.annotations.Consistency;
+import dev.headgate.annotations.Count;
+import dev.headgate.annotations.Scope;
+import dev.headgate.internal.syntax.AddressRanges;
+import dev.headgate.internal.syntax.Constraints;
+import dev.headgate.internal.syntax.PathPattern;
+import dev.headgate.internal.syntax.SyntaxException;
+import dev.headgate.internal.syntax.Words;
+import dev.headgate.internal.window.Rate;
+import dev.headgate.internal.window.Window;
+import java.time.Duration;
+
+/** Checks every rule, wherever it was written: each field's range, and then that the fields make sense together. */
+final class RuleValidator {
+    private static final int LONGEST_FILL_DAYS = 3000;
+    private final ResolvedRule rule;
+    private final RuleSpec spec;
+    private final Window window;
+
+    private RuleValidator(ResolvedRule rule) {
+        this.rule = rule;
+        this.spec = rule.spec();
+        this.window = rule.window();
+    }
+
+    /** Checks what can be checked of a spec that another may yet complete. */
+    static void checkFields(RuleSpec spec) {
+        for (Field field : spec.given()) {
+            Object value = spec.find(field);
+            try {
+                if (field.range != null && value != null && !(field == Field.COST && value instanceof String)) {
+                    Constraints.check(Ranges.class, field.range, value);
+                }
+            } catch (SyntaxException e) {
+                throw spec.problem(field, String.valueOf(e.getMessage()));
+            }
+        }
+        if (spec.name().endsWith(Pacing.SUFFIX)) {
+            throw spec.problem(Field.NAME, "the ending " + Pacing.SUFFIX + " is kept for pace");
+        }
+    }
+
+    static void check(ResolvedRule rule) {
+        checkFields(rule.spec());
+        var validator = new RuleValidator(rule);
+        validator.completeness();
+        validator.algorithm();
+        validator.pace();
+        validator.keys();
+        validator.paths();
+    }
+
+    static boolean isComplete(RuleSpec spec) {
+        Algorithm algorithm = spec.get(Field.ALGORITHM, (Algorithm) Field.ALGORITHM.otherwise);
+        return spec.has(Field.LIMIT)
+                && (spec.has(Field.PER)
+                        || !Window.of(algorithm, new Rate(Duration.ZERO, 0, 0, 0))
+                                .hasRate());
+    }
+
+    private void completeness() {
+        refuse(!spec.has(Field.LIMIT), Field.LIMIT, "is missing; say how many are allowed, such as 100");
+        refuse(!isComplete(spec), Field.PER, "is missing; give the window, such as 1m");
+    }
+
+    private void algorithm() {
+
+        refuse(spec.has(Field.BURST) && !window.refills(), Field.BURST, "needs the algorithm token-bucket");
+        refuse(rule.limit() > 0 && rule.burst() == 0, Field.BURST, "must be at least 1; to block all, set limit to 0");
+        refuse(
+                rule.limit() > 0
+                        && (double) rule.burst() / rule.limit() * rule.per().toMillis()
+                                > Duration.ofDays(LONGEST_FILL_DAYS).toMillis(),
+                Field.BURST,
+                "would take more than " + LONGEST_FILL_DAYS + " days to refill");
+        refuse(
+                rule.limit() > 0 && rule.cost() > rule.burst(),
+                Field.COST,
+                rule.cost() + " is above the " + (spec.has(Field.BURST) ? "burst" : "limit") + " of " + rule.burst()
+                        + ", so no request could pass");
+        refuse(
+                !window.hasRate() && rule.count() != Count.ALL,
+                Field.COUNT,
+                "does not apply to concurrency, whose permits come back whatever the outcome");
+        refuse(
+                rule.consistency() == Consistency.EXACT && rule.scope() == Scope.NODE,
+                Field.CONSISTENCY,
+                "exact asks the master, but scope node shares nothing; drop one of them");
+    }
+
+    private void pace() {
+        Duration pace = rule.pace();
+        if (pace == null) {
+            return;
+        }
+        refuse(!window.hasRate(), Field.PACE, "does not apply to concurrency, which has no rate");
+        refuse(
+                pace.compareTo(rule.per()) >= 0,
+                Field.PACE,
+                rule.show(Field.PACE) + " must be shorter than per, which is " + rule.show(Field.PER));
+        long paced = Pacing.share(rule.limit(), rule);
+        refuse(
+                paced > 0 && rule.cost() > paced,
+                Field.PACE,
+                "allows " + paced + " in " + rule.show(Field.PACE) + ", which is below the cost of " + rule.cost());
+    }
+
+    private void keys() {
+        String keyless = "names keys, but the rule has no 'by' and so has one counter for all";
+        refuse(rule.by().isEmpty() && !rule.keyLimits().isEmpty(), Field.KEY_LIMITS, keyless);
+        refuse(rule.by().isEmpty() && !rule.exemptKeys().isEmpty(), Field.EXEMPT_KEYS, keyless);
+        int parts = rule.by().size();
+        String composite = "each key needs " + parts + " parts joined by |, one for each of " + rule.by();
+        refuse(rule.keyLimits().keySet().stream().anyMatch(key -> partsOf(key) < parts), Field.KEY_LIMITS, composite);
+        refuse(rule.exemptKeys().stream().anyMatch(key -> partsOf(key) < parts), Field.EXEMPT_KEYS, composite);
+        rule.keyLimits().keySet().forEach(key -> addressKey(key, Field.KEY_LIMITS));
+        rule.exemptKeys().forEach(key -> addressKey(key, Field.EXEMPT_KEYS));
+    }
+
+    /** A range, or an address in another spelling than a request's, would silently never match. */
+    private void addressKey(String key, Field field) {
+        int index = rule.by().indexOf(By.IP);
+        String part = index < 0 ? "" : key.split("\\|", rule.by().size())[index];
+        String counted = AddressRanges.keyOf(part);
+        refuse(
+                counted != null && !counted.equals(part),
+                field,
+                Words.quote(part) + " is never a key, which is one IPv4 address or an IPv6 /64, such as " + counted
+                        + "; exempt.ranges takes any address or range");
+    }
+
+    private static long partsOf(String key) {
+        return key.chars().filter(c -> c == '|').count() + 1;
+    }
+
+    private void paths() {
+        refuse(
+                rule.paths().isEmpty() && !rule.methods().isEmpty(),
+                Field.METHODS,
+                "needs paths; for every path write paths: [/*]");
+        for (String dimension : rule.by()) {
+            if (dimension.startsWith(By.PATH)) {
+                String variable = dimension.substring(By.PATH.length());
+                for (String path : rule.paths()) {
+                    refuse(
+                            !PathPattern.parse(path).binds(variable),
+                            Field.BY,
+                            dimension + " needs {" + variable + "} in the path " + Words.quote(path));
+                }
+            }
+        }
+    }
+
+    private void refuse(boolean wrong, Field field, String cause) {
+        if (wrong) {
+            throw spec.problem(field, cause);
+        }
+    }
+}

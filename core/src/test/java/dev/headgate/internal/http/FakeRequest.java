@@ -1,0 +1,63 @@
+package dev.headgate.internal.http;
+
+import dev.headgate.http.RawRequest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+final class FakeRequest implements RawRequest {
+    private final String method;
+    private final String[] target;
+    private final Map<String, List<String>> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private String peer = "192.0.2.1";
+
+    FakeRequest(String method, String target) {
+        this.method = method;
+        this.target = target.split("\\?", 2);
+    }
+
+    static FakeRequest get(String target) {
+        return new FakeRequest("GET", target);
+    }
+
+    FakeRequest with(String header, String value) {
+        headers.computeIfAbsent(header, name -> new ArrayList<>()).add(value);
+        return this;
+    }
+
+    FakeRequest from(String address) {
+        peer = address;
+        return this;
+    }
+
+    @Override
+    public String method() {
+        return method;
+    }
+
+    @Override
+    public String path() {
+        return RequestPaths.normalise(target[0]);
+    }
+
+    @Override
+    public String queryString() {
+        return target.length > 1 ? target[1] : null;
+    }
+
+    @Override
+    public String header(String name) {
+        return headers(name).stream().findFirst().orElse(null);
+    }
+
+    @Override
+    public List<String> headers(String name) {
+        return headers.getOrDefault(name, List.of());
+    }
+
+    @Override
+    public String peer() {
+        return peer;
+    }
+}

@@ -1,0 +1,104 @@
+package dev.headgate.internal.rule;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headgate.annotations.RateLimit;
+import dev.headgate.internal.config.ConfigFile;
+import dev.headgate.internal.syntax.Words;
+import dev.headgate.rule.Rule;
+import dev.headgate.rule.RuleBuilder;
+import java.io.IOException;
+import java.lang.reflect.Method;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** A field that is added to {@link Field} fails here until it is everywhere that Java cannot derive it. */
+class FieldTest {
+    private static final String BASE = "name: r, limit: 100, per: 1m, by: [user], algorithm: token-bucket, paths: [/a]";
+
+    private static String sample(Field field) {
+        return switch (field) {
+            case NAME -> "name: other";
+            case LIMIT -> "limit: 7";
+            case PER -> "per: 1h";
+            case BY -> "by: [ip]";
+            case WHEN_MISSING -> "whenMissing: skip";
+            case FOLD -> "fold: true";
+            case ALGORITHM -> "algorithm: fixed-window";
+            case BURST -> "burst: 7";
+            case PACE -> "pace: 1s";
+            case SCOPE -> "scope: node";
+            case TOLERANCE -> "tolerance: 9%";
+            case CONSISTENCY -> "consistency: exact";
+            case ON_FAILURE -> "onFailure: allow";
+            case COST -> "cost: 7";
+            case COUNT -> "count: failures";
+            case QUEUE -> "queue: 1s";
+            case BAN -> "ban: 1h";
+            case FALLBACK -> "fallback: cached";
+            case MODE -> "mode: shadow";
+            case KEY_LIMITS -> "overrides: {keys: {ann: 7}}";
+            case PLAN_LIMITS -> "overrides: {plans: {pro: 7}}";
+            case EXEMPT_KEYS -> "exempt: {keys: [ann]}";
+            case EXEMPT_RANGES -> "exempt: {ranges: [10.0.0.0/8]}";
+            case PATHS -> "paths: [/b]";
+            case METHODS -> "methods: [GET]";
+        };
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aFieldIsReadFromYamlShownByTheRuleAndSetByTheBuilder(Field field) throws ReflectiveOperationException {
+        ResolvedRule base = ResolvedRule.of(spec(BASE));
+        ResolvedRule changed = ResolvedRule.of(spec(BASE).overriddenBy(spec(sample(field))));
+        Method accessor = member(Rule.class, field).findFirst().orElseThrow();
+        Object value = accessor.invoke(changed);
+
+        assertThat(value).isNotEqualTo(accessor.invoke(base));
+        assertThat(changed.show(field)).isNotEqualTo(base.show(field));
+        if (field != Field.NAME) {
+            Object argument = value instanceof List<?> list ? list.toArray(String[]::new) : value;
+            Method setter = member(RuleBuilder.class, field)
+                    .filter(method -> method.getParameterTypes()[0].isPrimitive()
+                            || method.getParameterTypes()[0].isInstance(argument))
+                    .findFirst()
+                    .orElseThrow();
+            assertThat(((RuleBuilder) setter.invoke(base.toBuilder(), argument)).build())
+                    .isEqualTo(changed);
+        }
+    }
+
+    @Test
+    void theAnnotationHasEveryFieldButThoseThatItsPlaceGives() {
+        Stream<String> fields = Stream.of(Field.values())
+                .filter(field -> field != Field.PATHS && field != Field.METHODS)
+                .map(field -> field.word().replaceFirst("\\..*", ""));
+
+        assertThat(RateLimit.class.getDeclaredMethods())
+                .extracting(Method::getName)
+                .hasSameElementsAs(
+                        Stream.concat(fields, Stream.of("costFunction")).toList());
+    }
+
+    @Test
+    void theManualDescribesEveryField() throws IOException {
+        String table = Files.readString(Path.of("../docs/rules.md")).replaceAll("(?s).*## Fields|### Dimensions.*", "");
+
+        assertThat(Field.values())
+                .allSatisfy(
+                        field -> assertThat(table).contains("`" + field.word().replaceFirst(".*\\.", "") + "`"));
+    }
+
+    private static Stream<Method> member(Class<?> type, Field field) {
+        return Stream.of(type.getMethods()).filter(method -> Words.same(method.getName(), field.name()));
+    }
+
+    private static RuleSpec spec(String fields) {
+        return ConfigFile.parse("rules: [{" + fields + "}]", "test").rules().get(0);
+    }
+}

@@ -23,7 +23,8 @@ final class Sites {
         return deploy(name, limiter, new War(name).rest(Pages.class, true));
     }
 
-    private static AutoCloseable deploy(String name, Headgate limiter, War war) {
+    /** Serves any application in the same way. */
+    static AutoCloseable deploy(String name, Headgate limiter, War war) {
         Rig.LIMITERS.put("/" + name, limiter);
         WebArchive archive = war.listener(Supplied.class).build();
         EmbeddedContainer.running().deploy(archive);

@@ -6,6 +6,8 @@ local IDLE_SHARD_MILLIS = 86400000
 local heard, claimed_split, claimed_members, rebuilt, leaving, rest = unpack_from('>I6I4I4BB', ARGV[3])
 local all = members()
 local me = all[sender.node]
+-- Published after the writes. Nodes answer with a heartbeat, so a server that refuses writes would be flooded.
+local changed = not me
 
 -- Positions start from the clock, so they keep growing even when Redis forgets them.
 local function begin_epoch()
@@ -16,7 +18,7 @@ end
 
 local function begin_cool_down()
   state.cooling = now + sender.cool_down
-  publish(MEMBERS_CHANGED, '', 0)
+  changed = true
 end
 
 local function notice_losses()
@@ -52,7 +54,7 @@ local function cooling_down()
   end
   if done >= state.expected then
     state.cooling = now
-    publish(MEMBERS_CHANGED, '', 0)
+    changed = true
   end
   return now < state.cooling
 end
@@ -101,7 +103,6 @@ end
 
 notice_losses()
 
-local changed = not me
 if not me then
   me = { sequence = 0, beat = 0, position = 0, rebuilt = 0, split = now < state.cooling and claimed_split or 0 }
   all[sender.node] = me

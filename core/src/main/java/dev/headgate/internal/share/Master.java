@@ -5,6 +5,7 @@ import dev.headgate.rule.ConfigException;
 import java.util.ServiceLoader;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The keeper of the global windows, as a node sees it. No method blocks. Messages may be lost, repeated or late.
@@ -15,6 +16,15 @@ public interface Master extends AutoCloseable {
     interface Provider {
         /** Returns at once, whether or not Redis is up. */
         Master open(RedisSettings settings);
+    }
+
+    /** Fails a call that has not run, because its shard is moving to another server. */
+    final class TryAgain extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        public TryAgain(String message) {
+            super(message, null, false, false);
+        }
     }
 
     /** Opens the master that the settings name. */
@@ -37,6 +47,11 @@ public interface Master extends AutoCloseable {
 
     /** Reports usage and asks for shares. */
     CompletableFuture<Report.Receipt> report(Report report);
+
+    /** Returns what is known to be wrong with the master's set-up, though it may answer, and how to mend it. */
+    default @Nullable String problem() {
+        return null;
+    }
 
     @Override
     void close();

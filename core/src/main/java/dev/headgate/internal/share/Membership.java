@@ -66,13 +66,11 @@ final class Membership {
     }
 
     /** Sends a heartbeat after a failure, without waiting for an answer that may never come. */
-    void probe(long delayNanos) {
-        node.later(delayNanos, () -> {
-            if (!shard.prompt()) {
-                awaited = 0;
-                beat();
-            }
-        });
+    void probe() {
+        if (!shard.prompt()) {
+            awaited = 0;
+            beat();
+        }
     }
 
     void beatWithin(long delayNanos) {
@@ -107,7 +105,7 @@ final class Membership {
                 () -> {
                     if (awaited == sequence) {
                         awaited = 0;
-                        beatWithin(Shard.PROBE_NANOS);
+                        beatWithin(shard.down() ? node.settings.reportInterval().toNanos() : Shard.PROBE_NANOS);
                     }
                 });
     }
@@ -197,7 +195,10 @@ final class Membership {
     /** Takes a notice as it is published. Stored ones count only in order; a heartbeat fetches those in a gap. */
     void hear(Notice notice) {
         if (notice.kind() == Notice.Type.MEMBERS) {
-            beatWithin(POLL_NANOS);
+            // Nodes of release 0.1.0 publish this even from heartbeats that fail.
+            if (!shard.down()) {
+                beatWithin(POLL_NANOS);
+            }
         } else if (notice.position() == 0) {
             node.notices.obey(notice);
         } else if (notice.position() == heard + 1) {

@@ -41,6 +41,7 @@ public final class Node {
     final FleetView fleet;
     final KeyNotes notes;
 
+    final Prober prober;
     final RoundTrips roundTrips = new RoundTrips();
     final Notices notices = new Notices(this);
     final Rebuilder rebuilder = new Rebuilder(this);
@@ -56,7 +57,7 @@ public final class Node {
     private volatile Alignment alignment;
     private volatile State state = State.JOINING;
     private volatile boolean stopped;
-    private @Nullable Throwable lastFailure;
+    private volatile @Nullable String lastFailure;
     private boolean crowded;
     private boolean patient = true;
 
@@ -76,6 +77,7 @@ public final class Node {
         this.shards = IntStream.range(0, master.shards())
                 .mapToObj(index -> new Shard(index, this))
                 .toList();
+        this.prober = new Prober(this, shards);
         var unused = master.listen(
                         notice -> later(
                                 0, () -> shards.get(notice.shard()).membership.hear(notice)),
@@ -208,9 +210,13 @@ public final class Node {
 
     void failed(@Nullable Throwable cause) {
         failedCalls.incrementAndGet();
-        for (Throwable deeper = cause; deeper != null; deeper = deeper.getCause()) {
-            lastFailure = deeper;
+        if (cause != null) {
+            lastFailure = rootOf(cause).getMessage();
         }
+    }
+
+    static Throwable rootOf(Throwable failure) {
+        return failure.getCause() == null ? failure : rootOf(failure.getCause());
     }
 
     /** Tries every shard at the first sign of trouble, so that an outage need not be found one shard at a time. */
@@ -284,7 +290,7 @@ public final class Node {
     private void log(State now) {
         switch (now) {
             case DISCONNECTED ->
-                LOG.log(Level.WARNING, "Redis cannot be reached; rules follow their onFailure. " + lastFailure);
+                LOG.log(Level.WARNING, "Limits are not shared, and rules follow their onFailure. " + lastFailure);
             case COOLING_DOWN -> LOG.log(Level.INFO, "Redis is back; shares stand still until all nodes have reported");
             default -> LOG.log(Level.INFO, "Sharing limits in a fleet of {0}", fleet.members());
         }

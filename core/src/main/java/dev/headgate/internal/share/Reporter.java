@@ -63,6 +63,11 @@ final class Reporter {
         return urgentCount.get() > Batch.CAPACITY;
     }
 
+    /** Returns whether a call is under way that requests may depend on. */
+    boolean pressed() {
+        return urgentCalls > 0;
+    }
+
     void introduce(Counter counter) {
         if (strangers.add(counter)) {
             wake(0);

@@ -25,6 +25,7 @@ final class Shard {
     private volatile boolean coolingDown;
     private volatile long answeredAt = Long.MIN_VALUE;
     private long struckAt;
+    private long giveUpAt = Long.MAX_VALUE;
     private long sequence;
     private long answered;
 
@@ -81,12 +82,13 @@ final class Shard {
 
     /** Sends a message. Exactly one of the two handlers runs, on the node's thread. */
     <T> void call(Function<Master, CompletableFuture<T>> send, Consumer<T> onReply, Runnable onFailure) {
-        new Call<T>(onReply, onFailure).start(send);
+        new Call<T>(send, onReply, onFailure).start();
     }
 
     /** Only a heartbeat closes the breaker, since its reply says whether the master still knows the node. */
     void close() {
         strikes = 0;
+        node.prober.probeAll();
     }
 
     private void strike(long sentAt, @Nullable Throwable cause) {
@@ -96,7 +98,11 @@ final class Shard {
             struckAt = node.clock.nanos() + 1;
             node.suspectAll();
             strikes = Math.min(STRIKES_TO_OPEN, strikes + 1);
-            membership.probe(down() ? PROBE_NANOS : RETRY_NANOS);
+            if (down()) {
+                node.prober.probeSoon();
+            } else {
+                node.later(RETRY_NANOS, membership::probe);
+            }
             node.refresh();
             reporter.reconsider();
         }
@@ -113,19 +119,31 @@ final class Shard {
         return Math.max(configured, Math.max(node.roundTrips.best(), bearable) + configured * 3 / 4);
     }
 
+    /** Whether to go on waiting for a slot that moves. The breaker must open before waiting requests give up. */
+    private boolean awaitsMove() {
+        long now = node.clock.nanos();
+        long patience = reporter.pressed()
+                ? Math.max(PROBE_NANOS, node.settings.maxWait().toNanos() * 2 / 3)
+                : 2 * node.settings.reportInterval().toNanos();
+        giveUpAt = Math.min(giveUpAt, now + patience);
+        return !down() && now < giveUpAt;
+    }
+
     private final class Call<T> {
+        private final Function<Master, CompletableFuture<T>> send;
         private final Consumer<T> onReply;
         private final Runnable onFailure;
         private final long sentAt = node.clock.nanos();
         private final long slowNanos = slowNanos();
         private boolean ended;
 
-        Call(Consumer<T> onReply, Runnable onFailure) {
+        Call(Function<Master, CompletableFuture<T>> send, Consumer<T> onReply, Runnable onFailure) {
+            this.send = send;
             this.onReply = onReply;
             this.onFailure = onFailure;
         }
 
-        void start(Function<Master, CompletableFuture<T>> send) {
+        void start() {
             var unused = send.apply(node.master).whenComplete((reply, error) -> {
                 long took = node.clock.nanos() - sentAt;
                 node.later(0, () -> end(reply, error, took));
@@ -135,7 +153,9 @@ final class Shard {
 
         private void overdue() {
             if (!ended) {
-                strike(sentAt, new TimeoutException("no answer in " + slowNanos / 1_000_000 + " ms"));
+                strike(
+                        sentAt,
+                        new TimeoutException("Redis cannot be reached: no answer in " + slowNanos / 1_000_000 + " ms"));
                 node.later(slowNanos * (SLOW_CALLS_PER_TIMEOUT - 1), () -> end(null, null, 0));
             }
         }
@@ -143,17 +163,24 @@ final class Shard {
         private void end(@Nullable T reply, @Nullable Throwable error, long took) {
             if (reply != null) {
                 node.measured(took);
+                giveUpAt = Long.MAX_VALUE;
             }
             if (ended) {
                 return;
             }
             ended = true;
+            if (error != null && Node.rootOf(error) instanceof Master.TryAgain && awaitsMove()) {
+                node.later(RETRY_NANOS, () -> call(send, onReply, onFailure));
+                return;
+            }
             if (reply == null) {
                 strike(sentAt, error);
                 onFailure.run();
                 return;
             }
-            if (took <= slowNanos && !down()) {
+            // A master that cannot write still turns reports away, which is no sign of health.
+            boolean turnedAway = reply instanceof Report.Receipt receipt && !receipt.accepted();
+            if (took <= slowNanos && !down() && !turnedAway) {
                 strikes = 0;
             }
             onReply.accept(reply);

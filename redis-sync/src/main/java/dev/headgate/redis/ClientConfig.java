@@ -88,12 +88,22 @@ final class ClientConfig extends Config {
                     .addSentinelAddress(address.server())
                     .setMasterName(settings.masterName())
                     .setCheckSentinelsList(false);
+            if (address.database() != 0) {
+                if (servers.getDatabase() != 0 && servers.getDatabase() != address.database()) {
+                    throw new ConfigException("redis.sentinels: the addresses name different databases");
+                }
+                servers.setDatabase(address.database());
+            }
             if (address.password() != null) {
                 servers.setSentinelUsername(address.username()).setSentinelPassword(address.password());
             }
         }
         for (String uri : settings.cluster()) {
             var address = RedisAddress.parse(uri);
+            if (address.database() != 0) {
+                throw new ConfigException(
+                        "redis.cluster: a cluster has only database 0; remove /" + address.database());
+            }
             useClusterServers()
                     .addNodeAddress(address.server())
                     .setCheckSlotsCoverage(false)

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.redisson.Redisson;
@@ -18,7 +19,7 @@ import org.redisson.api.RScript;
 import org.redisson.api.RTopic;
 import org.redisson.api.RedissonClient;
 import org.redisson.api.options.OptionalOptions;
-import org.redisson.client.RedisConnectionException;
+import org.redisson.api.redisnode.RedisNodes;
 import org.redisson.client.codec.ByteArrayCodec;
 import org.redisson.client.codec.Codec;
 import org.redisson.config.Config;
@@ -38,21 +39,38 @@ final class Connection implements AutoCloseable {
     private record Session(RedissonClient client, RScript scripts) {}
 
     private final String role;
-    private final Supplier<RedissonClient> clients;
-    private final boolean owned;
-    private volatile @Nullable RedissonClient client;
+    private final Supplier<Config> config;
+    private final Consumer<Session> greeting;
+    private @Nullable RedissonClient borrowed;
+    private volatile @Nullable RedissonClient owned;
     private volatile @Nullable Session session;
-    private volatile @Nullable RuntimeException lastFailure;
+    private volatile RedisFailure lastFailure = RedisFailure.unreachable("not connected yet");
+    private RedisFailure.@Nullable Cause logged;
     private long failures;
 
-    private Connection(String role, Supplier<RedissonClient> clients, boolean owned) {
+    private Connection(String role, Supplier<Config> config, Consumer<Session> greeting) {
         this.role = role;
-        this.clients = clients;
-        this.owned = owned;
+        this.config = config;
+        this.greeting = greeting;
     }
 
-    static Connection owning(String role, Config config) {
-        return new Connection(role, () -> withDaemonTimer(Redisson.create(config)), true);
+    /** Uses the application's client if there is one, and leaves it running on close. */
+    static Connection toMaster(@Nullable RedissonClient borrowed, Supplier<Config> config, String key) {
+        var connection = new Connection(
+                "master",
+                config,
+                session -> session.scripts()
+                        .eval(key, RScript.Mode.READ_WRITE, "return 1", RScript.ReturnType.LONG, List.of(key)));
+        connection.borrowed = borrowed;
+        return connection;
+    }
+
+    /** It runs no script, which a cluster's replica would redirect. Asking for the server makes the client connect. */
+    static Connection toReplica(Config config) {
+        return new Connection(
+                "replica",
+                () -> config,
+                session -> session.client().getRedisNodes(RedisNodes.SINGLE).getInstance());
     }
 
     /**
@@ -70,60 +88,87 @@ final class Connection implements AutoCloseable {
         return client;
     }
 
-    /** Uses the application's client, and leaves it running on close. */
-    static Connection borrowing(String role, RedissonClient client) {
-        return new Connection(role, () -> client, false);
+    boolean isOpen() {
+        return session != null;
     }
 
-    /** Makes one blocking attempt unless an earlier one has worked, and says whether any has. For one thread only. */
+    /** Makes one blocking attempt unless it is open, and says whether it is. For one thread only. */
     boolean connect() {
-        if (session != null) {
+        if (isOpen()) {
             return true;
         }
         try {
             session = open();
-            LOG.log(INFO, "Connected to the Redis {0}", role);
+            LOG.log(logged == RedisFailure.Cause.DEMOTED ? DEBUG : INFO, "Connected to the Redis {0}", role);
         } catch (RuntimeException e) {
-            lastFailure = e;
-            if (failures++ == 0 && !Thread.currentThread().isInterrupted()) {
-                LOG.log(WARNING, "Cannot connect to the Redis {0}, and will keep trying: {1}", role, rootCause(e));
-            }
-            if (failures % ATTEMPTS_PER_CLIENT == 0) {
+            failed(RedisFailure.of(e));
+            if (++failures % ATTEMPTS_PER_CLIENT == 0) {
                 close();
             }
         }
-        return session != null;
+        return isOpen();
     }
 
     private Session open() {
-        RedissonClient current = client;
-        if (current == null) {
-            current = clients.get();
-            client = current;
+        RedissonClient client = borrowed != null ? borrowed : owned;
+        if (client == null) {
+            client = withDaemonTimer(Redisson.create(config.get()));
+            owned = client;
         }
         // Set here as well as in the configuration, for a client that is the application's.
-        RScript scripts = current.getScript(OptionalOptions.defaults()
+        RScript scripts = client.getScript(OptionalOptions.defaults()
                 .codec(ByteArrayCodec.INSTANCE)
                 .retryAttempts(0)
                 .timeout(TIMEOUT));
-        scripts.eval(RScript.Mode.READ_WRITE, "return 1", RScript.ReturnType.LONG);
-        return new Session(current, scripts);
+        var opened = new Session(client, scripts);
+        greeting.accept(opened);
+        return opened;
     }
 
-    static Throwable rootCause(Throwable failure) {
-        return failure.getCause() == null ? failure : rootCause(failure.getCause());
+    private void failed(RedisFailure failure) {
+        lastFailure = failure;
+        if (failure.kind() != logged && !Thread.currentThread().isInterrupted()) {
+            logged = failure.kind();
+            LOG.log(WARNING, "Cannot connect to the Redis {0}, and will keep trying. {1}", role, failure.words());
+        }
     }
 
-    /** Runs a script, sent whole or named by its digest. Throws if no attempt to connect has worked yet. */
+    /**
+     * Gives up connections that lead to the wrong server, which Redisson keeps for as long as they answer. Those of
+     * the application's client are not ours to close, so a client of our own with its settings takes over.
+     */
+    void abandon(RedisFailure why) {
+        failed(why);
+        close();
+        borrowed = null;
+    }
+
+    /** Runs a script, sent whole or named by its digest. It needs a key. Throws unless the connection is open. */
     CompletionStage<List<Object>> eval(Script script, boolean whole, List<String> keys, List<byte[]> args) {
         RScript scripts = session().scripts();
         RScript.Mode mode = RScript.Mode.READ_WRITE;
         List<Object> names = List.copyOf(keys);
-        String route = keys.isEmpty() ? null : keys.get(0);
         Object[] values = args.toArray();
         return whole
-                ? scripts.evalAsync(route, mode, script.source(), RScript.ReturnType.LIST, names, values)
-                : scripts.evalShaAsync(route, mode, script.sha(), RScript.ReturnType.LIST, names, values);
+                ? scripts.evalAsync(keys.get(0), mode, script.source(), RScript.ReturnType.LIST, names, values)
+                : scripts.evalShaAsync(keys.get(0), mode, script.sha(), RScript.ReturnType.LIST, names, values);
+    }
+
+    /** Waits for the reply, or throws {@link RedisFailure}. */
+    List<Object> evalNow(Script script, String key, List<byte[]> args) {
+        try {
+            return session()
+                    .scripts()
+                    .eval(
+                            key,
+                            RScript.Mode.READ_WRITE,
+                            script.source(),
+                            RScript.ReturnType.LIST,
+                            List.of(key),
+                            args.toArray());
+        } catch (RuntimeException e) {
+            throw RedisFailure.of(e);
+        }
     }
 
     RTopic topic(String channel) {
@@ -138,17 +183,17 @@ final class Connection implements AutoCloseable {
     private Session session() {
         Session current = session;
         if (current == null) {
-            throw new RedisConnectionException("Not connected to the Redis " + role, lastFailure);
+            throw lastFailure;
         }
         return current;
     }
 
     @Override
     public void close() {
-        RedissonClient current = client;
+        RedissonClient current = owned;
         session = null;
-        client = null;
-        if (owned && current != null) {
+        owned = null;
+        if (current != null) {
             current.shutdown(0, 250, TimeUnit.MILLISECONDS);
         }
     }

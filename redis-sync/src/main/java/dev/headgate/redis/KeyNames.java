@@ -20,6 +20,11 @@ final class KeyNames {
         this.namespace = PREFIX + namespace + ':';
     }
 
+    /** Matches every key and every channel, as an ACL writes it. */
+    String pattern() {
+        return namespace + '*';
+    }
+
     String channel() {
         return namespace + "notices";
     }
@@ -36,6 +41,11 @@ final class KeyNames {
     /** Returns keys that serve operators. They share a slot, so a release and its audit entry are written together. */
     List<String> ofOperations(String... names) {
         return Arrays.stream(names).map(name -> namespace + "{ops}:" + name).toList();
+    }
+
+    /** Returns a key that holds nothing, for scripts that need none: some services refuse a script without one. */
+    String checkup() {
+        return ofOperations("checkup").get(0);
     }
 
     /** Returns the keys that every script gets first. */

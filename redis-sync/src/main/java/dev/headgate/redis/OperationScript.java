@@ -12,7 +12,7 @@ record OperationScript(Transport transport, Script script, List<String> keys) {
         List<byte[]> args = Arrays.stream(operationAndArguments)
                 .map(argument -> argument.toString().getBytes(UTF_8))
                 .toList();
-        return transport.eval(script, keys, args);
+        return transport.evalPatiently(script, keys, args);
     }
 
     static String text(Object reply) {

@@ -2,6 +2,7 @@ package dev.headgate.redis;
 
 import java.nio.ByteBuffer;
 import java.util.UUID;
+import java.util.concurrent.CompletionStage;
 
 /**
  * Numbered messages that a node publishes to itself through the master. They are the only prompt test of the whole
@@ -27,9 +28,9 @@ final class Probe {
     }
 
     /** Only probes that the master has confirmed count, so a dead master does not make a replica look bad. */
-    void send() {
+    CompletionStage<?> send() {
         long number = ++sent;
-        master.topic(channel)
+        return master.topic(channel)
                 .publishAsync(ByteBuffer.allocate(Long.BYTES).putLong(number).array())
                 .thenRun(() -> published = number);
     }

@@ -52,7 +52,7 @@ final class RedisBoard implements Board {
         // Reading a record takes the lease from its sender, who is otherwise nobody.
         byte[] sender = Wire.sender(new Sender(place.shard(), 0, 0, 0, 0, 0, false, 0), settings);
         return rows(
-                pulses.transport().eval(HOLDINGS, keys, List.of(new byte[0], sender)),
+                pulses.transport().evalPatiently(HOLDINGS, keys, List.of(new byte[0], sender)),
                 row -> new Holding(text(row.get(0)), (Long) row.get(1), (Long) row.get(2)));
     }
 

@@ -1,11 +1,11 @@
 package dev.headgate.redis;
 
 import static java.lang.System.Logger.Level.DEBUG;
-import static java.lang.System.Logger.Level.WARNING;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.headgate.config.RedisSettings;
+import dev.headgate.internal.share.Master;
+import dev.headgate.redis.RedisFailure.Cause;
 import io.netty.util.concurrent.Future;
 import java.util.List;
 import java.util.Set;
@@ -16,11 +16,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.redisson.api.RedissonClient;
-import org.redisson.client.RedisConnectionException;
 import org.redisson.client.RedisNoScriptException;
-import org.redisson.client.RedisTimeoutException;
+import org.redisson.config.Config;
 
 /**
  * Carries scripts to the Redis master, and what they publish back. Only {@link #close} blocks, and only bad settings
@@ -28,34 +28,40 @@ import org.redisson.client.RedisTimeoutException;
  */
 final class RedisLink implements Transport {
     private static final System.Logger LOG = System.getLogger(RedisLink.class.getName());
-    private static final Script EVICTION_POLICY = Script.load("eviction-policy.lua");
     private static final long UPKEEP_MILLIS = 1_000;
+    private static final long RETRY_MILLIS = 50;
 
     private final LinkThreads threads = new LinkThreads();
     private final Connection master;
     private final @Nullable Connection replica;
+    private final Probe probe;
+    private final Checkup checkup;
     private final Set<String> loadedScripts = ConcurrentHashMap.newKeySet();
     private final CompletableFuture<Void> firstAttempt = new CompletableFuture<>();
     private final AtomicBoolean closed = new AtomicBoolean();
     private volatile CompletableFuture<Void> ready = firstAttempt;
     private volatile @Nullable Subscriptions subscriptions;
-    private volatile boolean connected;
 
     RedisLink(RedisSettings settings) {
+        var names = new KeyNames(settings.namespace());
         try {
-            master = settings.client() instanceof RedissonClient client
-                    ? Connection.borrowing("master", client)
-                    : Connection.owning(
-                            "master", ClientConfig.ofMaster(settings).tuned(threads));
+            Supplier<Config> config = () -> ClientConfig.ofMaster(settings).tuned(threads);
+            if (settings.client() instanceof RedissonClient client) {
+                master = Connection.toMaster(client, config, names.checkup());
+            } else {
+                Config checked = config.get();
+                master = Connection.toMaster(null, () -> checked, names.checkup());
+            }
             String uri = settings.replica();
             replica = uri == null
                     ? null
-                    : Connection.owning(
-                            "replica", ClientConfig.ofReplica(settings, uri).tuned(threads));
+                    : Connection.toReplica(ClientConfig.ofReplica(settings, uri).tuned(threads));
         } catch (RuntimeException e) {
             threads.stop(() -> {});
             throw e;
         }
+        probe = new Probe(master, names.channel());
+        checkup = new Checkup(master, names, probe);
         repeat(threads.master(), this::tendMaster);
     }
 
@@ -66,11 +72,45 @@ final class RedisLink implements Transport {
      */
     @Override
     public CompletableFuture<List<Object>> eval(Script script, List<String> keys, List<byte[]> args) {
-        return firstAttempt.thenCompose(ended -> withDeadline(send(script, keys, args)));
+        return firstAttempt
+                .thenCompose(ended -> withDeadline(send(script, keys, args)))
+                .exceptionallyCompose(failure -> CompletableFuture.failedFuture(explain(failure)));
+    }
+
+    @Override
+    public CompletableFuture<List<Object>> evalPatiently(Script script, List<String> keys, List<byte[]> args) {
+        return retry(() -> eval(script, keys, args), System.nanoTime() + Connection.TIMEOUT.toNanos());
+    }
+
+    private <T> CompletableFuture<T> retry(Supplier<CompletableFuture<T>> call, long until) {
+        return call.get().exceptionallyCompose(failure -> {
+            if (!(unwrap(failure) instanceof Master.TryAgain) || System.nanoTime() - until > 0) {
+                return CompletableFuture.failedFuture(failure);
+            }
+            var pause = new CompletableFuture<Void>();
+            var unused = threads.io()
+                    .schedule(() -> {}, RETRY_MILLIS, MILLISECONDS)
+                    .addListener(ended -> pause.complete(null));
+            return pause.thenCompose(ended -> retry(call, until));
+        });
+    }
+
+    private RuntimeException explain(Throwable thrown) {
+        RedisFailure failure = RedisFailure.of(thrown);
+        checkup.suspect(failure);
+        return failure.kind() == Cause.MIGRATING ? new Master.TryAgain(failure.words()) : failure;
+    }
+
+    @Override
+    public @Nullable String problem() {
+        return checkup.problem();
     }
 
     /** A script's first calls carry its source: waiting to be told NOSCRIPT would cost them a second round trip. */
     private CompletionStage<List<Object>> send(Script script, List<String> keys, List<byte[]> args) {
+        if (!checkup.allows(script)) {
+            throw new RedisFailure(Cause.DENIED, String.valueOf(checkup.problem()));
+        }
         if (!loadedScripts.contains(script.sha())) {
             return master.eval(script, true, keys, args).thenApply(reply -> {
                 loadedScripts.add(script.sha());
@@ -95,10 +135,7 @@ final class RedisLink implements Transport {
         timer.addListener(ended -> {
             if (!result.isDone()) {
                 result.completeExceptionally(
-                        ended.isCancelled()
-                                ? new RedisConnectionException("The link to Redis is closed")
-                                : new RedisTimeoutException(
-                                        "Redis did not answer in " + Connection.TIMEOUT.toMillis() + " ms"));
+                        ended.isCancelled() ? RedisFailure.unreachable("the link is closed") : RedisFailure.timeout());
             }
         });
         result.whenComplete((reply, failure) -> timer.cancel(false));
@@ -111,21 +148,21 @@ final class RedisLink implements Transport {
      */
     @Override
     public synchronized void subscribe(String channel, Consumer<byte[]> listener) {
-        Subscriptions current = subscriptions == null ? startSubscriptions(channel) : subscriptions;
+        Subscriptions current = subscriptions == null ? startSubscriptions() : subscriptions;
         current.add(channel, listener);
         subscriptions = current;
         ready = CompletableFuture.runAsync(
                 () -> {
-                    if (connected) {
+                    if (master.isOpen()) {
                         current.tendMaster();
                     }
                 },
                 threads.master());
     }
 
-    private Subscriptions startSubscriptions(String firstChannel) {
+    private Subscriptions startSubscriptions() {
         Connection endpoint = replica;
-        var started = new Subscriptions(master, endpoint, firstChannel);
+        var started = new Subscriptions(master, endpoint, probe, checkup::allows);
         if (endpoint != null) {
             repeat(threads.replica(), () -> {
                 if (endpoint.connect()) {
@@ -144,27 +181,41 @@ final class RedisLink implements Transport {
 
     private void tendMaster() {
         try {
-            if (!connected && master.connect()) {
-                connected = true;
-                warnOfEviction();
+            if (checkup.due() && master.connect()) {
+                examine();
             }
         } finally {
             firstAttempt.complete(null);
         }
         Subscriptions current = subscriptions;
-        if (connected && current != null) {
+        if (master.isOpen() && current != null) {
             current.tendMaster();
-            current.probe();
+            if (checkup.allows(probe.channel())) {
+                var unused = probe.send().exceptionally(failure -> {
+                    checkup.suspect(RedisFailure.of(failure));
+                    return null;
+                });
+            }
         }
     }
 
-    private void warnOfEviction() {
-        master.eval(EVICTION_POLICY, true, List.of(), List.of())
-                .thenAccept(policies -> policies.forEach(policy -> LOG.log(
-                        WARNING,
-                        "Redis has maxmemory-policy {0}: when its memory is full it will evict counters, and limits"
-                                + " will be exceeded. Set maxmemory-policy to noeviction.",
-                        new String((byte[]) policy, UTF_8))));
+    /** After a failover, a proxy or a Kubernetes Service leads only new connections to the new master. */
+    private void examine() {
+        try {
+            checkup.run();
+        } catch (RedisFailure failure) {
+            if (failure.kind() == Cause.DEMOTED) {
+                leaveMaster();
+                master.abandon(failure);
+            }
+        }
+    }
+
+    private void leaveMaster() {
+        Subscriptions current = subscriptions;
+        if (current != null) {
+            current.leaveMaster();
+        }
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The task cannot fail, and ends with its thread.
@@ -192,10 +243,7 @@ final class RedisLink implements Transport {
     private void closeClients() {
         try (master;
                 replica) {
-            Subscriptions current = subscriptions;
-            if (current != null) {
-                current.close();
-            }
+            leaveMaster();
         }
     }
 }

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The master as two Lua scripts. This class only carries messages to them and back; the logic is theirs. */
 public final class RedisMaster implements Master, Board.Keeper {
@@ -109,6 +110,11 @@ public final class RedisMaster implements Master, Board.Keeper {
 
     private static long number(List<Object> reply, int index) {
         return (Long) reply.get(index);
+    }
+
+    @Override
+    public @Nullable String problem() {
+        return transport.problem();
     }
 
     @Override

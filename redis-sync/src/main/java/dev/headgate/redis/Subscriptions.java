@@ -7,6 +7,7 @@ import dev.headgate.redis.Feed.Subscription;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,19 +27,14 @@ final class Subscriptions {
     private boolean onReplica;
     private boolean reported;
 
-    Subscriptions(Connection master, @Nullable Connection replica, String firstChannel) {
-        probe = new Probe(master, firstChannel);
-        this.master = new Feed(master, probe);
-        this.replica = replica == null ? null : new Feed(replica, probe);
+    Subscriptions(Connection master, @Nullable Connection replica, Probe probe, Predicate<String> allowedChannels) {
+        this.probe = probe;
+        this.master = new Feed(master, probe, allowedChannels);
+        this.replica = replica == null ? null : new Feed(replica, probe, allowedChannels);
     }
 
     void add(String channel, Consumer<byte[]> listener) {
         wanted.add(new Subscription(channel, listener));
-    }
-
-    /** To be called once a second, on the master's thread. */
-    void probe() {
-        probe.send();
     }
 
     void tendMaster() {
@@ -66,7 +62,7 @@ final class Subscriptions {
     }
 
     /** Takes the link's listeners off the master's client, which may be the application's and live on. */
-    void close() {
+    void leaveMaster() {
         master.stop();
     }
 }

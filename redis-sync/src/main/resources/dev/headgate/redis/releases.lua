@@ -17,7 +17,8 @@ function operations.commit(latest_stamp, stamp, version, release, entry, kept, c
   call('ZADD', RELEASES, version, release)
   call('ZREMRANGEBYRANK', RELEASES, 0, -1 - kept)
   call('SET', STAMP, stamp)
-  call('PUBLISH', channel, release)
+  -- The release stands even if the user is denied the channel: each node's next pulse finds it.
+  pcall(call, 'PUBLISH', channel, release)
   return { 1 }
 end
 

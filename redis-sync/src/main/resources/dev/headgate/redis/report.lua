@@ -218,6 +218,6 @@ for i = 1, notice_count do
   store(kind, notice:sub(rest), max(1, millis))
 end
 if #totals > 0 then
-  call('PUBLISH', ARGV[1] .. ':totals', sender.node .. table.concat(totals))
+  broadcast(ARGV[1] .. ':totals', sender.node .. table.concat(totals))
 end
 return { 1, state.head, table.concat(grants), table.concat(figures) }

@@ -61,9 +61,14 @@ local function encode_notice(kind, position, name, millis)
   return pack('>BBI6I6', kind, sender.shard, position, millis) .. name
 end
 
--- A hint: nodes may miss it.
+-- Nodes may miss any message, so a user who is denied the channel must not end the script half way.
+local function broadcast(channel, message)
+  pcall(call, 'PUBLISH', channel, message)
+end
+
+-- A hint, which is not stored.
 local function publish(kind, name, millis)
-  call('PUBLISH', ARGV[1], encode_notice(kind, 0, name, millis))
+  broadcast(ARGV[1], encode_notice(kind, 0, name, millis))
 end
 
 local function drop_notices(...)
@@ -88,7 +93,7 @@ local function store(kind, name, millis)
     call('PEXPIRE', NOTICES, 2 * millis)
     call('PEXPIRE', EXPIRIES, 2 * millis)
   end
-  call('PUBLISH', ARGV[1], encode_notice(kind, state.head, name, millis))
+  broadcast(ARGV[1], encode_notice(kind, state.head, name, millis))
   drop_expired_notices(2)
   return state.head
 end

@@ -49,7 +49,7 @@ class LinkHygieneTest extends LinkFixture {
 
     @Test
     void passwordsWorkAndAreNeverShown() {
-        RedisServer redis = resources.add(RedisServer.withUser("shop", "s3cret+/@:", "~test* ~{0} &test* +@all"));
+        RedisServer redis = resources.add(RedisServer.withUser("shop", "s3cret+/@:", "~*test* ~{0} &*test* +@all"));
         workingLink(s -> s.master(redis.uri().replace("//", "//shop:s3cret+%2F%40:@")));
         workingLink(s -> s.master(redis.uri()).username("shop").password("s3cret+/@:"));
         RedisLink refused = link(s -> s.master(redis.uri().replace("//", "//shop:s3cret-but-wrong@")));

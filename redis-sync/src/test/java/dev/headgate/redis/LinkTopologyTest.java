@@ -1,6 +1,7 @@
 package dev.headgate.redis;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.headgate.testbed.DelayProxy;
@@ -76,6 +77,44 @@ class LinkTopologyTest extends LinkFixture {
     }
 
     @Test
+    void theDatabaseInASentinelsAddressIsTheMasters() {
+        RedisSentinel group = resources.add(RedisSentinel.start());
+        RedisLink link =
+                workingLink(s -> s.sentinels(group.sentinelUris().get(0) + "/2").masterName(RedisSentinel.MASTER_NAME));
+
+        count(link, "k").join();
+
+        assertThat(group.master().info("db2")).startsWith("keys=1,");
+        assertThat(group.master().info("db0")).isEmpty();
+    }
+
+    @Test
+    void aDatabaseThatCannotBeUsedStopsStartUp() {
+        String uri = redis().uri();
+
+        assertThatThrownBy(() -> link(s -> s.sentinels(uri + "/2", uri + "/3").masterName("main")))
+                .hasMessage("redis.sentinels: the addresses name different databases");
+        assertThatThrownBy(() -> link(s -> s.cluster(uri + "/2"))).hasMessageContaining("only database 0");
+    }
+
+    @Test
+    void theLinkLeavesAnApplicationsClientThatStaysWithADemotedMaster() {
+        RedisServer old = redis();
+        RedisServer successor = redis();
+        DelayProxy service = resources.add(DelayProxy.start(old.port(), Duration.ZERO));
+        RedissonClient client = applicationsClient(service.uri());
+        RedisLink link = workingLink(s -> s.client(client));
+
+        service.retarget(successor.port());
+        old.command("REPLICAOF", "127.0.0.1", "" + successor.port());
+
+        Poll.until("writes work again", () -> succeeds(count(link, "k")));
+        assertThat(successor.command("EXISTS", "app:k")).isEqualTo("1");
+        awaitNotice(link);
+        assertThat(client.isShuttingDown()).isFalse();
+    }
+
+    @Test
     void shardsSpreadOverACluster() {
         RedisCluster cluster = resources.add(RedisCluster.start());
         RedisLink link = workingLink(s -> s.cluster(cluster.uris().subList(0, 1)));
@@ -122,20 +161,7 @@ class LinkTopologyTest extends LinkFixture {
     @Test
     void theApplicationsClientNeverRepeatsACallAndOutlivesTheLink() {
         RedisServer redis = redis();
-        var config = new Config().setNettyThreads(2).setLazyInitialization(true).setNameMapper(new NameMapper() {
-            @Override
-            public String map(String name) {
-                return "app:" + name;
-            }
-
-            @Override
-            public String unmap(String name) {
-                return name.substring("app:".length());
-            }
-        });
-        config.useSingleServer().setAddress(redis.uri()).setTimeout(500).setConnectionMinimumIdleSize(4);
-        RedissonClient client = Redisson.create(config);
-        resources.add(client::shutdown);
+        RedissonClient client = applicationsClient(redis.uri());
         RedisLink link = workingLink(s -> s.client(client));
         count(link, "k").join();
 
@@ -147,5 +173,23 @@ class LinkTopologyTest extends LinkFixture {
 
         Poll.until("the link has unsubscribed", () -> !hasSubscriber(redis));
         assertThat(client.getAtomicLong("k").get()).isEqualTo(2);
+    }
+
+    private RedissonClient applicationsClient(String uri) {
+        var config = new Config().setNettyThreads(2).setLazyInitialization(true).setNameMapper(new NameMapper() {
+            @Override
+            public String map(String name) {
+                return "app:" + name;
+            }
+
+            @Override
+            public String unmap(String name) {
+                return name.substring("app:".length());
+            }
+        });
+        config.useSingleServer().setAddress(uri).setTimeout(500).setConnectionMinimumIdleSize(4);
+        RedissonClient client = Redisson.create(config);
+        resources.add(client::shutdown);
+        return client;
     }
 }

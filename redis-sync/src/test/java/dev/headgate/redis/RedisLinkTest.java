@@ -39,7 +39,8 @@ class RedisLinkTest extends LinkFixture {
         RedisLink link = workingLink(s -> s.master(redis.uri()));
         Script script = Script.load("twice.lua", "call-twice.lua");
 
-        assertThat(link.eval(script, List.of(), List.of("ab".getBytes(UTF_8))).join())
+        assertThat(link.eval(script, List.of("k"), List.of("ab".getBytes(UTF_8)))
+                        .join())
                 .containsExactly((Object) "abab".getBytes(UTF_8));
         assertThat(redis.command("SCRIPT", "EXISTS", script.sha())).isEqualTo("1");
     }
@@ -134,7 +135,7 @@ class RedisLinkTest extends LinkFixture {
     void aScriptsErrorFailsOnlyItsCall() {
         RedisLink link = workingLink(s -> s.master(redis.uri()));
 
-        assertThatThrownBy(link.eval(Script.of("error('broken')"), List.of(), List.of())::join)
+        assertThatThrownBy(link.eval(Script.of("error('broken')"), List.of("k"), List.of())::join)
                 .hasMessageContaining("broken");
         assertThat(count(link, "k").join()).containsExactly(1L);
     }

@@ -23,12 +23,12 @@ public final class DelayProxy implements AutoCloseable {
     private static final long NANOS_PER_MILLI = 1_000_000;
 
     private final int port = Ports.free();
-    private final int targetPort;
     private final Selector selector;
     private final ServerSocketChannel listener;
     private final List<DelayedPipe> pipes = new ArrayList<>();
     private final ByteBuffer buffer = ByteBuffer.allocateDirect(64 * 1024);
     private final CompletableFuture<Void> finished;
+    private volatile int targetPort;
     private volatile long oneWayNanos;
     private volatile boolean cut;
     private volatile boolean closed;
@@ -66,6 +66,11 @@ public final class DelayProxy implements AutoCloseable {
     /** Applies to bytes sent from now on. */
     public void setRoundTrip(Duration roundTrip) {
         oneWayNanos = roundTrip.toNanos() / 2;
+    }
+
+    /** Leads new connections elsewhere and keeps the old ones, as a Kubernetes Service does. */
+    public void retarget(int port) {
+        targetPort = port;
     }
 
     /** Partitions the path silently: connections stay open, and nothing arrives until {@link #restore}. */

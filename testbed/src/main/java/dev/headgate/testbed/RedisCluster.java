@@ -38,6 +38,29 @@ public final class RedisCluster implements AutoCloseable {
         return List.copyOf(masters);
     }
 
+    /** Starts to move the slot of an existing key, and moves only that key. Running the result moves the rest. */
+    public Runnable startMoving(String key) {
+        String slot = masters.get(0).command("CLUSTER", "KEYSLOT", key);
+        RedisServer from = masters.stream()
+                .filter(node -> node.command("EXISTS", key).equals("1"))
+                .findFirst()
+                .orElseThrow();
+        RedisServer to = masters.get((masters.indexOf(from) + 1) % MASTERS);
+        String toId = to.command("CLUSTER", "MYID");
+        to.command("CLUSTER", "SETSLOT", slot, "IMPORTING", from.command("CLUSTER", "MYID"));
+        from.command("CLUSTER", "SETSLOT", slot, "MIGRATING", toId);
+        from.migrate(List.of(key), to);
+        return () -> {
+            from.migrate(
+                    from.command("CLUSTER", "GETKEYSINSLOT", slot, "1000")
+                            .lines()
+                            .toList(),
+                    to);
+            to.command("CLUSTER", "SETSLOT", slot, "NODE", toId);
+            from.command("CLUSTER", "SETSLOT", slot, "NODE", toId);
+        };
+    }
+
     public List<String> uris() {
         return masters.stream().map(RedisServer::uri).toList();
     }

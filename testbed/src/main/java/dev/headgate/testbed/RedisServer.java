@@ -83,6 +83,13 @@ public final class RedisServer implements AutoCloseable {
         return Child.run(command);
     }
 
+    void migrate(List<String> keys, RedisServer to) {
+        var words = new ArrayList<>(
+                List.of("MIGRATE", Ports.LOOPBACK, "" + to.port, "", "0", "5000", "AUTH2", ADMIN, ADMIN, "KEYS"));
+        words.addAll(keys);
+        command(words.toArray(String[]::new));
+    }
+
     /** One field of INFO, such as {@code used_memory}, or "" if there is none. */
     public String info(String field) {
         return command("INFO", "everything")

@@ -8,6 +8,7 @@ import dev.headgate.internal.share.Totals;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Times a node's calls to the master from outside, so that the node's state machine knows nothing of meters. */
 public final class TimedMaster implements Master {
@@ -45,6 +46,11 @@ public final class TimedMaster implements Master {
     @Override
     public CompletableFuture<Report.Receipt> report(Report report) {
         return timed(System.nanoTime(), master.report(report));
+    }
+
+    @Override
+    public @Nullable String problem() {
+        return master.problem();
     }
 
     private <T> CompletableFuture<T> timed(long start, CompletableFuture<T> call) {

@@ -10,3 +10,5 @@ rules:
   - { name: front-door, paths: [/api/contract/door], limit: 0, per: 1m, by: [ip] }
   - { name: forwarder, paths: [/work/forwarder], limit: 3, per: 1m }
   - { name: direct, limit: 1, per: 1m }
+  - { name: by-address, exempt: { ranges: [127.0.0.8/30] } }
+  - { name: burst, paths: [/api/waits/burst], limit: 100, per: 1m, by: [user], tolerance: 0 }

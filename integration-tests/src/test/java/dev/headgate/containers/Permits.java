@@ -6,6 +6,7 @@ import dev.headgate.containers.rig.Call;
 import dev.headgate.containers.rig.Rig;
 import dev.headgate.testbed.Poll;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntSupplier;
 
 final class Permits {
     private Permits() {}
@@ -16,16 +17,20 @@ final class Permits {
      * @param holder a request that waits at the gate if it is admitted
      */
     static void assertExactlyOne(Call holder, Call probe, String gate) {
-        int before = Rig.count(gate);
+        assertExactlyOne(holder, probe, () -> Rig.count(gate), () -> Rig.open(gate));
+    }
+
+    static void assertExactlyOne(Call holder, Call probe, IntSupplier arrivals, Runnable openGate) {
+        int before = arrivals.getAsInt();
         AtomicReference<Call.Open> attempt = new AtomicReference<>(holder.open());
         Poll.until("the permit is taken again", () -> {
             if (attempt.get().isAnswered()) {
                 assertThat(attempt.getAndSet(holder.open()).answer().status()).isEqualTo(429);
             }
-            return Rig.count(gate) > before;
+            return arrivals.getAsInt() > before;
         });
         assertThat(probe.status()).isEqualTo(429);
-        Rig.open(gate);
+        openGate.run();
         assertThat(attempt.get().answer().status()).isEqualTo(200);
     }
 }

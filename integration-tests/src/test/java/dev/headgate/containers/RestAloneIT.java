@@ -1,6 +1,6 @@
 package dev.headgate.containers;
 
-import dev.headgate.containers.app.Api;
+import dev.headgate.containers.rest.Api;
 import org.jboss.arquillian.container.test.api.Deployment;
 import org.jboss.arquillian.junit5.container.annotation.ArquillianTest;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
@@ -13,6 +13,6 @@ class RestAloneIT extends RestSuite {
 
     @Deployment(testable = false)
     static WebArchive war() {
-        return application("rest").rest(Api.class, true).build();
+        return Sites.suite("rest").rest(Api.class, true).build();
     }
 }

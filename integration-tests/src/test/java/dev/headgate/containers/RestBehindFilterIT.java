@@ -2,8 +2,8 @@ package dev.headgate.containers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headgate.containers.app.Api;
 import dev.headgate.containers.app.Work;
+import dev.headgate.containers.rest.Api;
 import dev.headgate.containers.rig.Call;
 import org.jboss.arquillian.container.test.api.Deployment;
 import org.jboss.arquillian.junit5.container.annotation.ArquillianTest;
@@ -19,7 +19,7 @@ class RestBehindFilterIT extends RestSuite {
 
     @Deployment(testable = false)
     static WebArchive war() {
-        return application("together")
+        return Sites.suite("together")
                 .limitFilter("/*")
                 .servlet(Work.class, "/work/*")
                 .rest(Api.class, false)

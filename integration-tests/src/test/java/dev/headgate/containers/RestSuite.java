@@ -2,39 +2,75 @@ package dev.headgate.containers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headgate.containers.app.Api;
-import dev.headgate.containers.app.Family;
-import dev.headgate.containers.app.Items;
-import dev.headgate.containers.app.Jobs;
-import dev.headgate.containers.app.Setup;
+import dev.headgate.Headgate;
 import dev.headgate.containers.rig.Call;
-import dev.headgate.containers.rig.Rig;
+import dev.headgate.containers.rig.Fleet;
 import dev.headgate.containers.rig.War;
 import dev.headgate.testbed.Poll;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What holds for JAX-RS resources, with and without the servlet filter in front. */
+/**
+ * What holds for JAX-RS resources on every runtime. It speaks only HTTP to the application of the package {@code rest},
+ * which shares its limits through Redis with a node in this process.
+ *
+ * <p>A subclass serves that package and {@code Rig} under ROOT/api, with a limiter from {@code Wiring} that reads
+ * {@code Fleet.config(name)}.
+ */
 abstract class RestSuite {
-    private final String context;
+    private static final String NEARLY_A_MINUTE = "([3-5]\\d|6[01])";
 
-    RestSuite(String context) {
-        this.context = context;
+    private static Headgate peer;
+
+    private final String name;
+    private final String root;
+
+    /** For an application whose context path is its name. */
+    RestSuite(String name) {
+        this(name, "/" + name);
     }
 
-    static War application(String context) {
-        return new War(context)
-                .rules("rest.yaml")
-                .listener(Setup.class)
-                .classes(Api.class, Items.class, Jobs.class, Family.class);
+    RestSuite(String name, String root) {
+        this.name = name;
+        this.root = root;
+    }
+
+    /** The server's port on loopback, or 0 for the embedded container's. */
+    int port() {
+        return 0;
+    }
+
+    /** Whether the runtime lets a request filter suspend a request. */
+    boolean queuesWithoutThreads() {
+        return War.RESTEASY;
     }
 
     Call get(String path) {
-        return Call.get("/" + context + "/api/" + path);
+        return Call.get(root + "/api/" + path).on(port());
+    }
+
+    @BeforeEach
+    void joinTheFleet() {
+        if (peer == null) {
+            peer = Fleet.join(name);
+            Poll.until(
+                    "the nodes know of each other",
+                    () -> ask("nodes") == 2 && peer.health().nodes() == 2);
+        }
+    }
+
+    @AfterAll
+    static void leaveTheFleet() {
+        if (peer != null) {
+            peer.close();
+            peer = null;
+        }
     }
 
     @Test
@@ -42,14 +78,13 @@ abstract class RestSuite {
         Call ann = get("items/one").with("X-Login", "ann");
 
         Call.Answer first = ann.send();
-        assertThat(first.headers("RateLimit")).containsExactly("\"one\";r=1;t=60");
+        assertThat(first.header("RateLimit")).matches("\"one\";r=1;t=" + NEARLY_A_MINUTE);
         assertThat(first.headers("RateLimit-Policy")).containsExactly("\"one\";q=2;w=60");
-        assertThat(Call.of("HEAD", ann.target()).with("X-Login", "ann").status())
-                .isEqualTo(200);
+        assertThat(ann.as("HEAD").status()).isEqualTo(200);
         Call.Answer rejected = ann.send();
         assertThat(rejected.status()).isEqualTo(429);
-        assertThat(rejected.headers("RateLimit")).containsExactly("\"one\";r=0;t=60");
-        assertThat(rejected.headers("Retry-After")).containsExactly("60");
+        assertThat(rejected.header("RateLimit")).matches("\"one\";r=0;t=" + NEARLY_A_MINUTE);
+        assertThat(rejected.header("Retry-After")).matches(NEARLY_A_MINUTE);
         assertThat(rejected.header("Content-Type")).startsWith("application/problem+json");
         assertThat(rejected.body()).contains("\"violated-policies\":[\"one\"]");
         assertThat(get("items/one").with("X-Login", "bob").status()).isEqualTo(200);
@@ -71,13 +106,13 @@ abstract class RestSuite {
 
     @Test
     void addressRulesRunBeforeAuthenticationAndStayCharged() {
-        String address = "203.0.113." + context.length();
+        String address = "203.0.113." + name.length();
         Call call = get("items/guarded").from(address);
 
         assertThat(call.with("X-Login", "stranger").status()).isEqualTo(401);
         assertThat(call.with("X-Login", "cy").statuses(2)).containsExactly(200, 429);
         assertThat(call.with("X-Login", "di").send().body()).contains("[\"guard\"]");
-        assertThat(Rig.count("authenticated " + address)).isEqualTo(3);
+        assertThat(count("authenticated-" + address)).isEqualTo(3);
     }
 
     @Test
@@ -97,7 +132,7 @@ abstract class RestSuite {
         assertThat(call.statuses(2)).containsOnly(404);
         Call.Answer answer = call.send();
         assertThat(answer.status()).isEqualTo(429);
-        assertThat(answer.headers("RateLimit")).containsExactly("\"missing\";r=0;t=60");
+        assertThat(answer.header("RateLimit")).matches("\"missing\";r=0;t=" + NEARLY_A_MINUTE);
         assertThat(answer.body()).contains("[\"missing\"]");
     }
 
@@ -172,7 +207,8 @@ abstract class RestSuite {
                 "parent/limited-between/child"
             })
     void anInheritedProxiedOrNestedLimitIsEnforcedAndIgnoresPreflights(String path) {
-        Call.of("OPTIONS", get(path).target())
+        get(path)
+                .as("OPTIONS")
                 .with("Origin", "https://shop.example")
                 .with("Access-Control-Request-Method", "GET")
                 .send();
@@ -182,11 +218,9 @@ abstract class RestSuite {
 
     @Test
     void aDerivedNameIsTheSameOnEveryRuntime() {
-        Rig.CLOCK.advance(Duration.ofMinutes(2));
-        String policy = get("contract/on-interface").send().header("RateLimit-Policy");
-        Rig.CLOCK.advance(Duration.ofMinutes(2));
+        String policy = get("contract/named").send().header("RateLimit-Policy");
 
-        assertThat(policy).isEqualTo("\"Implementation.onInterface~b99776:1m\";q=1;w=60");
+        assertThat(policy).isEqualTo("\"Implementation.named~be68b0:1m\";q=1;w=60");
     }
 
     @ParameterizedTest
@@ -195,7 +229,7 @@ abstract class RestSuite {
         Call.Open first = start(job, job);
         assertThat(get("jobs/quick?key=" + job).status()).isEqualTo(429);
 
-        Rig.open(context + job);
+        open(name + job);
         first.answer();
 
         assertExactlyOnePermit(job);
@@ -205,26 +239,75 @@ abstract class RestSuite {
     @ValueSource(strings = {"suspended", "streamed", "events", "empty"})
     void aPermitComesBackAfterTheClientHangsUp(String job) throws IOException {
         start(job, "gone-" + job).hangUp();
-        Rig.open(context + "gone-" + job);
+        open(name + "gone-" + job);
 
         assertExactlyOnePermit("gone-" + job);
     }
 
     @Test
-    void queuedRequestsAreServedInTimeAndOnResteasyHoldNoThread() {
-        String key = context + "-queue";
-        Call call = get("items/queued?key=" + key);
-        assertThat(call.status()).isEqualTo(200);
-        List<Call.Open> waiting = call.openAll(3);
-        Poll.until("all wait", () -> Rig.count(key) >= 4 && (!War.RESTEASY || Rig.threadsInAdapters() == 0));
+    void eachClientHasItsOwnAddressAndOnlyATrustedProxyCanNameAnother() {
+        Call call = get("items/by-address");
+
+        assertThat(call.via("127.0.0.2").statuses(2)).containsExactly(200, 429);
+        assertThat(call.via("127.0.0.3").statuses(2)).containsExactly(200, 429);
+        assertThat(call.via("127.0.0.3").from("203.0.113.200").status()).isEqualTo(429);
+        assertThat(call.from("127.0.0.3").status()).isEqualTo(429);
+        assertThat(call.from("203.0.113.200").status()).isEqualTo(200);
+    }
+
+    @Test
+    void anExemptRangeIsNotLimited() {
+        assertThat(get("items/by-address").via("127.0.0.9").statuses(3)).containsOnly(200);
+    }
+
+    @Test
+    void anotherNodesUsageCounts() {
+        assertThat(peer.tryAcquire("burst", "eve", 98).allowed()).isTrue();
+
+        assertThat(get("waits/burst").with("X-Login", "eve").statuses(3)).containsExactly(200, 200, 429);
+    }
+
+    @Test
+    void aBurstBeyondTheNodesShareWaitsForRedisAndIsServedAsItsUser() {
+        long before = ask("waits/burst");
+        List<Call.Open> burst;
+        Fleet.link().cut();
+        try {
+            burst = get("waits/burst?key=k").with("X-Login", "ada").openAll(30);
+            Poll.until("two requests wait", () -> ask("waits/burst") >= before + 2);
+        } finally {
+            Fleet.link().restore();
+        }
+
+        assertThat(burst.stream().map(open -> open.answer().body())).allMatch(body -> body.contains("served ada k"));
+        Poll.until("the other node sees them", () -> peer.quota("burst", "ada").remaining() == 70);
+    }
+
+    @Test
+    void queuedRequestsAreServedAsTheirUsersAndHoldNoThreadWhereTheRuntimeAllows() {
+        String key = name + "-line";
+        Call call = get("waits/line?key=" + key);
+        Call.Open first = call.with("X-Login", "first").open();
+        Poll.until("the first is served", () -> count("inside-" + key) == 1);
+        List<Call.Open> waiting = call.with("X-Login", "next").openAll(3);
+        // The first may have waited for its permit, and then runs on a thread that an adapter gave it.
+        Poll.until("all wait", () -> count(key) >= 4 && (!queuesWithoutThreads() || ask("threads") <= 1));
         assertThat(waiting).noneMatch(Call.Open::isAnswered);
 
-        Poll.until("all are answered", () -> {
-            Rig.CLOCK.advance(Duration.ofMillis(100));
-            return waiting.stream().allMatch(Call.Open::isAnswered);
-        });
+        open("inside-" + key);
 
-        assertThat(waiting.stream().map(open -> open.answer().body())).allMatch(body -> body.contains("served"));
+        assertThat(first.answer().body()).contains("served first " + key);
+        assertThat(waiting.stream().map(open -> open.answer().body()))
+                .allMatch(body -> body.contains("served next " + key));
+    }
+
+    @Test
+    void aQueueLetsRequestsThroughAtItsRate() {
+        long start = System.nanoTime();
+        List<Call.Open> calls = get("waits/paced?key=k").with("X-Login", "pat").openAll(3);
+
+        assertThat(calls.stream().map(open -> open.answer().body())).allMatch(body -> body.contains("served pat k"));
+        assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofMillis(900));
     }
 
     @Test
@@ -233,19 +316,38 @@ abstract class RestSuite {
         assertThat(get("items/direct").send().body()).contains("allowed: false");
     }
 
-    private Call login(String name, String password) {
-        return Call.of("POST", get("items/login?name=" + name).target()).form("password=" + password);
+    private Call login(String user, String password) {
+        return get("items/login?name=" + user).as("POST").form("password=" + password);
     }
 
     private Call.Open start(String job, String key) {
         Call.Open open =
-                get("jobs/" + job + "?key=" + key + "&gate=" + context + key).open();
-        Poll.until("the job runs", () -> Rig.count(context + key) == 1);
+                get("jobs/" + job + "?key=" + key + "&gate=" + name + key).open();
+        Poll.until("the job runs", () -> count(name + key) == 1);
         return open;
     }
 
     private void assertExactlyOnePermit(String key) {
-        String gate = context + "-next-" + key;
-        Permits.assertExactlyOne(get("jobs/blocking?key=" + key + "&gate=" + gate), get("jobs/quick?key=" + key), gate);
+        String gate = name + "-next-" + key;
+        Permits.assertExactlyOne(
+                get("jobs/blocking?key=" + key + "&gate=" + gate),
+                get("jobs/quick?key=" + key),
+                () -> count(gate),
+                () -> open(gate));
+    }
+
+    int count(String event) {
+        return ask("count/" + event);
+    }
+
+    void open(String gate) {
+        assertThat(get("control/open/" + gate).as("POST").form("").status()).isEqualTo(204);
+    }
+
+    /** Reads one of the figures of {@code Control}. */
+    int ask(String figure) {
+        Call.Answer answer = get("control/" + figure).send();
+        assertThat(answer.status()).as(answer.body()).isEqualTo(204);
+        return Integer.parseInt(answer.header("X-Figure"));
     }
 }

@@ -2,6 +2,7 @@ package dev.headgate.containers.rig;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.headgate.testbed.Ports;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -9,8 +10,13 @@ import java.net.Socket;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** A request to the embedded container, sent byte for byte as written, which an HTTP client would not do. */
-public record Call(String method, String target, String headers, String body) {
+/**
+ * A request to a server on loopback, sent byte for byte as written, which an HTTP client would not do.
+ *
+ * @param port 0 for the embedded container's
+ * @param source the loopback address that it is sent from
+ */
+public record Call(int port, String source, String method, String target, String headers, String body) {
     public record Answer(int status, List<String> lines, String body) {
         public List<String> headers(String name) {
             return lines.stream()
@@ -58,11 +64,24 @@ public record Call(String method, String target, String headers, String body) {
     }
 
     public static Call of(String method, String target) {
-        return new Call(method, target, "", "");
+        return new Call(0, Ports.LOOPBACK, method, target, "", "");
+    }
+
+    public Call on(int serverPort) {
+        return new Call(serverPort, source, method, target, headers, body);
+    }
+
+    public Call as(String otherMethod) {
+        return new Call(port, source, otherMethod, target, headers, body);
+    }
+
+    /** Connects from another address of 127.0.0.0/8. */
+    public Call via(String address) {
+        return new Call(port, address, method, target, headers, body);
     }
 
     public Call with(String header, String value) {
-        return new Call(method, target, headers + header + ": " + value + "\r\n", body);
+        return new Call(port, source, method, target, headers + header + ": " + value + "\r\n", body);
     }
 
     /** The test applications trust loopback as a proxy. */
@@ -71,7 +90,7 @@ public record Call(String method, String target, String headers, String body) {
     }
 
     public Call form(String fields) {
-        return new Call(method, target, headers, fields)
+        return new Call(port, source, method, target, headers, fields)
                 .with("Content-Type", "application/x-www-form-urlencoded")
                 .with("Content-Length", Integer.toString(fields.length()));
     }
@@ -80,7 +99,9 @@ public record Call(String method, String target, String headers, String body) {
         try {
             Socket socket = new Socket(
                     InetAddress.getLoopbackAddress(),
-                    EmbeddedContainer.running().port());
+                    port != 0 ? port : EmbeddedContainer.running().port(),
+                    InetAddress.getByName(source),
+                    0);
             socket.setSoTimeout(60_000);
             String head = method + " " + target + " HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n" + headers;
             socket.getOutputStream().write((head + "\r\n" + body).getBytes(UTF_8));

@@ -11,7 +11,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 
-/** What a test shares with the application that it deployed. It stays outside the WAR, so both see one copy. */
+/**
+ * What a test shares with the application that it deployed. In the embedded container it stays outside the WAR, so
+ * both see one copy.
+ */
 public final class Rig {
     public static final FakeClock CLOCK = new FakeClock();
     public static final List<WeakReference<ClassLoader>> LOADERS = new CopyOnWriteArrayList<>();
@@ -41,11 +44,13 @@ public final class Rig {
         gate(gate).complete(null);
     }
 
-    /** How many threads are inside an adapter. */
+    /** How many other threads are inside an adapter. */
     public static long threadsInAdapters() {
-        return Thread.getAllStackTraces().values().stream()
-                .filter(stack -> Arrays.stream(stack)
-                        .anyMatch(frame -> frame.getClassName().matches("dev\\.headgate\\.(servlet|jaxrs)\\..*")))
+        return Thread.getAllStackTraces().entrySet().stream()
+                .filter(thread -> thread.getKey() != Thread.currentThread())
+                .filter(thread -> Arrays.stream(thread.getValue())
+                        .anyMatch(
+                                frame -> frame.getClassName().matches("dev\\.headgate\\.(servlet|jaxrs|quarkus)\\..*")))
                 .count();
     }
 

@@ -22,6 +22,11 @@ public final class War {
         return this;
     }
 
+    public War classesBeside(Class<?> type) {
+        archive.addPackage(type.getPackage());
+        return this;
+    }
+
     /** Puts one of the tests' files on the class path as headgate.yaml. */
     public War rules(String file) {
         archive.addAsResource("containers/" + file, "headgate.yaml");

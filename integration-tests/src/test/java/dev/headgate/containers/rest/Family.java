@@ -1,4 +1,4 @@
-package dev.headgate.containers.app;
+package dev.headgate.containers.rest;
 
 import dev.headgate.annotations.RateLimit;
 import jakarta.ws.rs.GET;
@@ -23,9 +23,19 @@ public final class Family {
         @Path("replaced")
         @RateLimit(limit = 50, per = "1m")
         String replaced();
+
+        @GET
+        @Path("named")
+        @RateLimit(limit = 1, per = "1m")
+        String named();
     }
 
     public static class Implementation implements Contract {
+        @Override
+        public String named() {
+            return "";
+        }
+
         @Override
         public String onInterface() {
             return "";

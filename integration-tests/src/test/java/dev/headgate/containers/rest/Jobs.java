@@ -1,4 +1,4 @@
-package dev.headgate.containers.app;
+package dev.headgate.containers.rest;
 
 import dev.headgate.annotations.Algorithm;
 import dev.headgate.annotations.By;

@@ -1,4 +1,4 @@
-package dev.headgate.containers.app;
+package dev.headgate.containers.rest;
 
 import dev.headgate.containers.rig.Rig;
 import jakarta.ws.rs.container.ContainerRequestContext;
@@ -12,12 +12,14 @@ import java.security.Principal;
 import java.util.Set;
 
 /** A JAX-RS application that does not register the limiter. */
-public final class Api extends Application {
+public class Api extends Application {
     @Override
     public Set<Class<?>> getClasses() {
         return Set.of(
+                Control.class,
                 Items.class,
                 Jobs.class,
+                Waits.class,
                 Family.Implementation.class,
                 Family.Cats.class,
                 Family.Dogs.class,
@@ -36,7 +38,7 @@ public final class Api extends Application {
     public static final class Authentication implements ContainerRequestFilter {
         @Override
         public void filter(ContainerRequestContext request) {
-            Rig.note("authenticated " + request.getHeaderString("X-Forwarded-For"));
+            Rig.note("authenticated-" + request.getHeaderString("X-Forwarded-For"));
             String user = request.getHeaderString("X-Login");
             if ("stranger".equals(user)) {
                 request.abortWith(Response.status(401).entity("who?").build());

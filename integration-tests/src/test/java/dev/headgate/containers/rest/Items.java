@@ -1,4 +1,4 @@
-package dev.headgate.containers.app;
+package dev.headgate.containers.rest;
 
 import dev.headgate.annotations.By;
 import dev.headgate.annotations.Count;
@@ -102,9 +102,9 @@ public class Items {
     }
 
     @GET
-    @Path("queued")
-    @RateLimit(limit = 1, per = "1s", by = "noted", queue = "1m")
-    public String queued() {
-        return "served";
+    @Path("by-address")
+    @RateLimit(name = "by-address", limit = 1, per = "1m", by = By.IP)
+    public String byAddress() {
+        return "by address";
     }
 }

@@ -22,7 +22,7 @@ public record Overview(
      *
      * @param state a state of {@link dev.headgate.health.Health}, or {@code silent}
      * @param version the version of the live rules that it follows
-     * @param problems why its file or the latest release is not in force
+     * @param problems those of its health, and why its file or the latest release is not in force
      */
     public record Status(
             String id,

@@ -1,6 +1,7 @@
 package dev.headgate.health;
 
 import java.time.Duration;
+import java.util.List;
 
 /**
  * How a node stands with its fleet.
@@ -11,10 +12,18 @@ import java.time.Duration;
  * @param roundTrip the best recent round trip to the master
  * @param unreportedKeys how many keys wait for a report
  * @param failedCalls how many calls to the master have failed or been slow
+ * @param problems what is wrong, each with its mend where there is one; a connected node can have some too
  */
-public record Health(State state, int nodes, boolean far, Duration roundTrip, long unreportedKeys, long failedCalls) {
+public record Health(
+        State state,
+        int nodes,
+        boolean far,
+        Duration roundTrip,
+        long unreportedKeys,
+        long failedCalls,
+        List<String> problems) {
     /** The health of a node without Redis. */
-    public static final Health ALONE = new Health(State.ALONE, 1, false, Duration.ZERO, 0, 0);
+    public static final Health ALONE = new Health(State.ALONE, 1, false, Duration.ZERO, 0, 0, List.of());
 
     /** The states of a node. */
     public enum State {

@@ -39,7 +39,7 @@ record Findings(List<String> deniedCommands, List<String> deniedChannels, String
             return null;
         }
         String lack = commands.isEmpty()
-                ? "may not use Headgate's channels, so clients can be refused below their limits"
+                ? "may not use Headgate's channels, so requests within their limits can wait and be refused"
                 : "may not run " + String.join(", ", deniedCommands);
         return "The Redis user " + lack + "; mend it with ACL SETUSER <user>" + commands + channels;
     }

@@ -12,7 +12,8 @@ final class RedisFailure extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     /** Where Redis or Redisson goes on to quote the call. */
-    private static final Pattern QUOTE = Pattern.compile("\\.* channel: |,? [Cc]ommand: |\\.? script: |\\n");
+    private static final Pattern QUOTE =
+            Pattern.compile("\\.* channel: |,? [Cc]ommand: |\\.? script: |, with args |\\n");
 
     /** Known by Redis's text, since Redisson gives most of them no type, and Redis 6 wraps what a script meets. */
     enum Cause {
@@ -87,5 +88,12 @@ final class RedisFailure extends RuntimeException {
 
     String words() {
         return String.valueOf(getMessage());
+    }
+
+    /** Without the class's name, since operators read it. */
+    @Override
+    @SuppressWarnings("OverrideThrowableToString")
+    public String toString() {
+        return words();
     }
 }

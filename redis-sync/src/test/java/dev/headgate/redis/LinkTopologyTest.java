@@ -11,7 +11,6 @@ import dev.headgate.testbed.RedisSentinel;
 import dev.headgate.testbed.RedisServer;
 import dev.headgate.testbed.Scratch;
 import dev.headgate.testbed.TlsRedis;
-import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
@@ -126,19 +125,22 @@ class LinkTopologyTest extends LinkFixture {
     }
 
     @Test
-    void aRedissonFileCanSetUpTls() {
+    void theManualsStepsTrustAPrivateCaForTheHostThatItNames() {
         TlsRedis redis = resources.add(TlsRedis.start());
-        Path file = resources.add(new Scratch()).write("redisson.yaml", """
-                sslTruststore: "%s"
-                sslTruststorePassword: %s
-                singleServerConfig:
-                  address: "%s"
-                """.formatted(
-                        redis.trustStore().toUri(), TlsRedis.TRUST_STORE_PASSWORD, redis.uri()));
+        redis.run(RedisPage.file("trust.sh"));
 
-        assertThat(count(workingLink(s -> s.redissonConfig(file.toString())), "k")
-                        .join())
-                .containsExactly(1L);
+        String named = redissonFile(redis, redis.uri());
+        assertThat(count(workingLink(s -> s.redissonConfig(named)), "k").join()).containsExactly(1L);
+
+        String other = redissonFile(redis, redis.uri().replace("127.0.0.1", "localhost"));
+        assertThatThrownBy(count(link(s -> s.redissonConfig(other)), "k")::join).hasMessageContaining("localhost");
+    }
+
+    private String redissonFile(TlsRedis redis, String uri) {
+        String text = RedisPage.file("redisson.yaml")
+                .replace("/etc/shop", redis.directory().toString())
+                .replace("rediss://redis.internal:6379", uri);
+        return resources.add(new Scratch()).write("redisson.yaml", text).toString();
     }
 
     @Test

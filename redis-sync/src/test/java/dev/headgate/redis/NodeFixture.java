@@ -42,6 +42,11 @@ abstract class NodeFixture extends LinkFixture {
         Poll.until("the node is " + state, () -> node.health().state() == state);
     }
 
+    /** The last of the problems in health, or "". */
+    static String problem(Headgate node) {
+        return node.health().problems().stream().reduce("", (first, second) -> second);
+    }
+
     static long admitted(Headgate node, String key, int requests) {
         return IntStream.range(0, requests)
                 .filter(i -> node.tryAcquire("user", key).allowed())

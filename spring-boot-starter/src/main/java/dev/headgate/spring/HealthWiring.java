@@ -51,6 +51,7 @@ final class HealthWiring {
         details.put("roundTripMillis", health.roundTrip().toNanos() / 1e6);
         details.put("unreportedKeys", health.unreportedKeys());
         details.put("failedCalls", health.failedCalls());
+        details.put("problems", health.problems());
         return details;
     }
 }

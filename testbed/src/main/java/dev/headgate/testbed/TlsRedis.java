@@ -3,31 +3,26 @@ package dev.headgate.testbed;
 import java.nio.file.Path;
 import java.util.List;
 
-/** A server that speaks TLS, with a new self-signed certificate for 127.0.0.1. */
+/** A server that speaks TLS, with a certificate for 127.0.0.1 from a new private CA. */
 public final class TlsRedis implements AutoCloseable {
-    public static final String TRUST_STORE_PASSWORD = "changeit";
+    private static final String NEW_CERTIFICATE =
+            "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 ";
 
     private final Resources resources;
     private final int port = Ports.free();
-    private final Path trustStore;
+    private final Scratch scratch;
 
     private TlsRedis(Resources resources) {
         this.resources = resources;
-        Scratch scratch = resources.add(new Scratch());
-        Path key = scratch.file("key.pem");
-        Path certificate = scratch.file("certificate.pem");
-        trustStore = scratch.file("trust.p12");
-        run(
-                "openssl",
-                "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -subj /CN=testbed"
-                        + " -addext subjectAltName=IP:%s -keyout %s -out %s"
-                                .formatted(Ports.LOOPBACK, key, certificate));
-        run(
-                Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
-                "-importcert -noprompt -file %s -keystore %s -storepass %s"
-                        .formatted(certificate, trustStore, TRUST_STORE_PASSWORD));
+        scratch = resources.add(new Scratch());
+        run(NEW_CERTIFICATE + "-subj /CN=authority -keyout ca.key -out ca.pem");
+        run(NEW_CERTIFICATE + "-subj /CN=testbed -keyout server.key -out server.pem -CA ca.pem -CAkey ca.key"
+                + " -addext basicConstraints=CA:FALSE -addext subjectAltName=IP:" + Ports.LOOPBACK);
         resources.add(RedisServer.start(
-                "tls-port " + port, "tls-cert-file " + certificate, "tls-key-file " + key, "tls-auth-clients no"));
+                "tls-port " + port,
+                "tls-cert-file " + scratch.file("server.pem"),
+                "tls-key-file " + scratch.file("server.key"),
+                "tls-auth-clients no"));
     }
 
     public static TlsRedis start() {
@@ -35,17 +30,24 @@ public final class TlsRedis implements AutoCloseable {
         return resources.setUp(() -> new TlsRedis(resources));
     }
 
-    private static void run(String program, String arguments) {
-        Child.run(List.of("sh", "-c", "\"$0\" " + arguments, program));
+    /** Runs a line of shell in {@link #directory}, with this JDK's tools on the path. */
+    public void run(String line) {
+        String tools = Path.of(System.getProperty("java.home"), "bin").toString();
+        Child.run(List.of(
+                "sh",
+                "-c",
+                "cd \"$0\" && PATH=\"$1:$PATH\" && " + line,
+                directory().toString(),
+                tools));
     }
 
     public String uri() {
         return "rediss://" + Ports.LOOPBACK + ":" + port;
     }
 
-    /** A PKCS #12 file that trusts the server. */
-    public Path trustStore() {
-        return trustStore;
+    /** Where the CA's certificate is, as {@code ca.pem}. */
+    public Path directory() {
+        return scratch.directory();
     }
 
     @Override

@@ -27,7 +27,7 @@ function render([fleet, rules]) {
   return [
     aloneNote(fleet),
     fleet.nodes.some(node => node.problems.length) &&
-      note('warn', 'Not all nodes have the latest rules or settings in force. ', el('a', { href: '#fleet' }, 'See why')),
+      note('warn', 'Some nodes report a problem. ', el('a', { href: '#fleet' }, 'See why')),
     el('div.tiles',
       tile('Allowed', `${rate(allowed)}/s`, 'summed over the rules'),
       tile('Rejected', `${rate(rejected)}/s`, rejected ? `${percent(rejected, allowed + rejected)} of decisions` : 'none just now'),

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.LongConsumer;
+import java.util.stream.Stream;
 
 /** Gathers this node's {@link Pulse} from the tallies and from a fixed number of samples, whatever the load. */
 final class Recorder implements Observer {
@@ -77,7 +78,7 @@ final class Recorder implements Observer {
                 engine.trackedKeys(),
                 health.unreportedKeys(),
                 version,
-                problems);
+                Stream.concat(health.problems().stream(), problems.stream()).toList());
         return new Pulse(Json.FORMAT, status, traffic.series(), trials(), hotKeys.top(), rejections());
     }
 

@@ -19,6 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -139,7 +140,12 @@ public final class Node {
     /** Returns how the node stands with its fleet. */
     public Health health() {
         Duration roundTrip = Duration.ofNanos(roundTrips.best());
-        return new Health(state, fleet.members(), fleet.far(), roundTrip, backlog(), failedCalls.get());
+        State now = state;
+        List<String> problems = Stream.of(now == State.DISCONNECTED ? lastFailure : null, master.problem())
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
+        return new Health(now, fleet.members(), fleet.far(), roundTrip, backlog(), failedCalls.get(), problems);
     }
 
     /** Gives up all shares, reports all usage and leaves the fleet. */
@@ -211,7 +217,7 @@ public final class Node {
     void failed(@Nullable Throwable cause) {
         failedCalls.incrementAndGet();
         if (cause != null) {
-            lastFailure = rootOf(cause).getMessage();
+            lastFailure = Objects.requireNonNullElse(rootOf(cause).getMessage(), cause.toString());
         }
     }
 

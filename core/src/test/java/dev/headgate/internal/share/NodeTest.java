@@ -33,6 +33,31 @@ class NodeTest extends NodeFixture {
     }
 
     @Test
+    void aSlotThatMovesIsAwaitedForTwoIntervalsWhileNoRequestNeedsIt() {
+        master.moving = true;
+        request(3);
+
+        // The first heartbeat is due in four seconds.
+        pass(13 * SECOND);
+        assertThat(node.health().failedCalls()).isZero();
+        assertThat(node.health().problems()).isEmpty();
+        pass(2 * SECOND);
+        assertThat(node.state()).isEqualTo(State.DISCONNECTED);
+        assertThat(node.health().problems()).containsExactly("The slot moves");
+    }
+
+    @Test
+    void aSlotThatMovesLeavesAWaitingRequestToOnFailureInTime() {
+        master.moving = true;
+        Request waiting = request(150);
+
+        pass(1_900 * MILLI);
+        assertThat(waiting.verdict).isEqualTo(Verdict.WAIT);
+        pass(600 * MILLI);
+        assertThat(waiting.verdict.admits()).isTrue();
+    }
+
+    @Test
     void callsThatFailTogetherCountOnce() {
         master.silent = true;
         // Enough keys for two reports, which join the heartbeat that is due.

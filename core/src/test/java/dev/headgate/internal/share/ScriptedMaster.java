@@ -23,6 +23,7 @@ final class ScriptedMaster implements Master {
     Function<Ask, Grant> grants = ask -> grant(ask.want(), 0);
     Duration roundTrip = Duration.ofMillis(1);
     boolean silent;
+    boolean moving;
     int reportsToLose;
 
     private final FakeClock clock;
@@ -91,7 +92,9 @@ final class ScriptedMaster implements Master {
 
     private <T> CompletableFuture<T> reply(T answer) {
         var reply = new CompletableFuture<T>();
-        if (!silent) {
+        if (moving) {
+            reply.completeExceptionally(new TryAgain("The slot moves"));
+        } else if (!silent) {
             clock.schedule(roundTrip.toNanos(), () -> reply.complete(answer));
         }
         return reply;

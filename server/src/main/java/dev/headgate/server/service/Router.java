@@ -108,6 +108,7 @@ final class Router extends Handler.Wrapper {
                 .put("status", "up")
                 .put("fleet", Words.of(health.state()))
                 .put("nodes", health.nodes());
+        health.problems().forEach(body.putArray("problems")::add);
         JsonBodies.send(response, HttpStatus.OK_200, body, callback);
     }
 }

@@ -156,6 +156,7 @@ class CheckTest {
 
         assertThat(Wire.get(service.port(), "/health").json().get("fleet").asText())
                 .isEqualTo("alone");
+        assertThat(Wire.get(service.port(), "/health").body()).contains("\"problems\":[]");
         assertThat(Wire.get(service.port(), "/metrics").body())
                 .contains("headgate_decisions_total{outcome=\"allowed\",rule=\"api\"} 1");
         assertThat(Wire.get(service.port(), "/chek").body()).contains("/check/nginx");

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a node reaches the master, and the timing of sharing. Make one with {@link #builder()}, which checks each value.
  *
+ * @param enabled false runs as one node, and needs no other setting
  * @param namespace keeps this application's counters apart from any other's
  * @param master a {@code redis://} or {@code rediss://} address, which may hold a user and a password
  * @param replica the replica in this node's region
@@ -35,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  * @param coolDown how long shares stay put after the master returns
  */
 public record RedisSettings(
+        boolean enabled,
         String namespace,
         @Nullable String master,
         @Nullable String replica,
@@ -75,6 +77,7 @@ public record RedisSettings(
         @Pattern(regexp = Checks.LABEL, message = Checks.NO_LABEL)
         private String namespace = "";
 
+        private boolean enabled = true;
         private @Nullable String master;
         private @Nullable String replica;
         private List<String> sentinels = List.of();
@@ -106,13 +109,19 @@ public record RedisSettings(
 
         private Builder() {}
 
+        public Builder enabled(boolean enabled) {
+            this.enabled = enabled;
+            return this;
+        }
+
         public Builder namespace(String namespace) {
             this.namespace = Checks.valid(this, "namespace", Words.trim(namespace));
             return this;
         }
 
-        public Builder master(String address) {
-            this.master = RedisAddresses.check("master", address);
+        /** Null or blank means none, as from a variable that is not set. */
+        public Builder master(@Nullable String address) {
+            this.master = address == null || address.isBlank() ? null : RedisAddresses.check("master", address);
             return this;
         }
 
@@ -202,7 +211,9 @@ public record RedisSettings(
         /** The settings, or a {@link ConfigException} if something is missing or they contradict each other. */
         public RedisSettings build() {
             Checks.require(
-                    !namespace.isEmpty(), "namespace", "is missing; it keeps two applications from sharing counters");
+                    !enabled || !namespace.isEmpty(),
+                    "namespace",
+                    "is missing; it keeps two applications from sharing counters");
             long ways = Stream.of(
                             master != null,
                             !sentinels.isEmpty(),
@@ -211,15 +222,19 @@ public record RedisSettings(
                             client != null)
                     .filter(given -> given)
                     .count();
-            Checks.require(ways > 0, "master", "is missing; give it, or sentinels, cluster or redissonConfig");
             Checks.require(
-                    ways == 1, "master", "give only one of master, sentinels, cluster, redissonConfig and a client");
+                    !enabled || ways > 0,
+                    "master",
+                    "is missing; give it, or sentinels, cluster or redissonConfig, or set enabled: false");
+            Checks.require(
+                    ways <= 1, "master", "give only one of master, sentinels, cluster, redissonConfig and a client");
             Checks.require(sentinels.isEmpty() == (masterName == null), "masterName", "goes together with sentinels");
             Checks.require(
                     lease.compareTo(reportInterval) > 0,
                     "lease",
                     "must be longer than reportInterval, which is " + Durations.format(reportInterval));
             return new RedisSettings(
+                    enabled,
                     namespace,
                     master,
                     replica,

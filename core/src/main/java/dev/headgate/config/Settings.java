@@ -144,7 +144,7 @@ public record Settings(
         }
 
         public Builder redis(@Nullable RedisSettings redis) {
-            this.redis = redis;
+            this.redis = redis != null && redis.enabled() ? redis : null;
             return this;
         }
 

@@ -113,6 +113,22 @@ class StartUpTest {
         assertThat(failure()).contains("application.yaml line 3", cause).doesNotContain("s3cret");
     }
 
+    @ParameterizedTest
+    @CsvSource({"SHARED", "HEADGATE_REDIS_ENABLED"})
+    void aVariableSwitchesRedisOff(String variable) throws IOException {
+        load("application.yaml", """
+                headgate.redis:
+                  enabled: ${SHARED:true}
+                  master: ${UNSET_URL:}
+                  password: ${UNSET_PASSWORD}
+                  namespace: shop
+                """);
+        var variables = new SystemEnvironmentPropertySource("env", Map.of(variable, "false"));
+        context.getEnvironment().getPropertySources().addFirst(variables);
+
+        assertThat(start().settings().redis()).isNull();
+    }
+
     @Test
     void aFileServesInPlaceOfProperties() throws IOException {
         load("application.yaml", "headgate.config: " + Files.writeString(folder.resolve("own.yaml"), "region: eu"));

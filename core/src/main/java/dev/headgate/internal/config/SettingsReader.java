@@ -23,6 +23,7 @@ final class SettingsReader {
     private final Values values;
     private final Settings.Builder settings = Settings.builder();
     private final RedisSettings.Builder redis = RedisSettings.builder();
+    private boolean redisOff;
 
     SettingsReader(Values values) {
         this.values = values;
@@ -62,6 +63,7 @@ final class SettingsReader {
         }
         requireWholePassword(node);
         Map<String, BiConsumer<String, Element>> fields = new LinkedHashMap<>();
+        fields.put("enabled", optional(text -> redisOff = !Checks.field("enabled", () -> Scalars.flag(text))));
         fields.put("namespace", text(redis::namespace));
         fields.put("master", optional(redis::master));
         fields.put("replica", optional(redis::replica));
@@ -78,8 +80,14 @@ final class SettingsReader {
         fields.put("reportInterval", duration(redis::reportInterval));
         fields.put("lease", duration(redis::lease));
         fields.put("coolDown", duration(redis::coolDown));
+        // Without Redis its values are not read, so their variables need not be set.
+        fields.replaceAll((name, reader) -> (same, value) -> {
+            if (!redisOff) {
+                reader.accept(name, value);
+            }
+        });
         section(node, field, fields);
-        settings.redis(node.placed(() -> Checks.field(field, redis::build)));
+        settings.redis(node.placed(() -> Checks.field(field, redis.enabled(!redisOff)::build)));
     }
 
     /** Between braces, a comma cuts a password in two, and its second half must not be quoted as an unknown field. */

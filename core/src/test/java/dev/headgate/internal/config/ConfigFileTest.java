@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -139,6 +140,29 @@ class ConfigFileTest {
         assertThat(redis.master()).isEqualTo("redis://redis_1:7000");
         assertThat(redis.namespace()).isEqualTo("shop-dev");
         assertThat(redis.replica()).isNull();
+    }
+
+    @Test
+    void aVariableSwitchesRedisOffAndThenNoOtherIsNeeded() {
+        Function<Map<String, String>, RedisSettings> redis =
+                variables -> ConfigFile.parse("""
+                redis:
+                  master: ${URL:-}
+                  password: ${SECRET}
+                  namespace: shop
+                  enabled: ${ON:-}
+                """, "f", variables).settings().redis();
+
+        assertThat(redis.apply(Map.of("ON", "false"))).isNull();
+        assertThat(redis.apply(Map.of("ON", "Off", "URL", "redis://host"))).isNull();
+        assertThat(redis.apply(Map.of("URL", "redis://host", "SECRET", "s")).master())
+                .isEqualTo("redis://host:6379");
+        // An address that has gone missing in production must not turn each node into a fleet of its own.
+        assertThatThrownBy(() -> redis.apply(Map.of("SECRET", "s"))).hasMessageContaining("set enabled: false");
+        assertThatThrownBy(() -> redis.apply(Map.of("ON", "flase")))
+                .hasMessageContainingAll("line 5", "enabled", "'false'");
+        assertThatThrownBy(() -> ConfigFile.parse("redis: {enabled: false, mastr: x}", "f"))
+                .hasMessageContaining("'master'");
     }
 
     @Test

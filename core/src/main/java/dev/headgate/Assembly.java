@@ -1,31 +1,39 @@
 package dev.headgate;
 
-import dev.headgate.config.RedisSettings;
 import dev.headgate.config.Settings;
+import dev.headgate.health.Health;
 import dev.headgate.http.HttpLimiter;
 import dev.headgate.internal.config.ConfigFile;
 import dev.headgate.internal.engine.Engine;
 import dev.headgate.internal.http.Extensions;
 import dev.headgate.internal.http.RequestLimiter;
+import dev.headgate.internal.live.RuleUpdates;
 import dev.headgate.internal.metrics.Meters;
-import dev.headgate.internal.metrics.TimedMaster;
+import dev.headgate.internal.monitoring.Board;
+import dev.headgate.internal.monitoring.Monitor;
 import dev.headgate.internal.rule.LayeredRules;
 import dev.headgate.internal.share.Master;
+import dev.headgate.internal.share.Node;
 import dev.headgate.rule.Rule;
 import dev.headgate.time.Clock;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.security.SecureRandom;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.concurrent.TimeUnit;
 
 /** The parts of a limiter, and the order in which they start and stop. */
 final class Assembly {
-    final Settings settings;
+    private static final long TICK_MILLIS = 250;
 
+    final Settings settings;
     final Engine engine;
     final HttpLimiter http;
     final Operations operations;
+
+    /** For reading files and compiling rules, which would hold up top-ups. Never fake, since tests move that by days. */
+    private final Clock background = Clock.system();
 
     /** Latest first. */
     private final Deque<Runnable> stops = new ArrayDeque<>();
@@ -35,37 +43,64 @@ final class Assembly {
             ConfigFile file,
             Settings settings,
             List<Rule> rules,
-            Extensions extensions,
-            Supplier<Clock> clocks,
+            Extensions code,
+            Clock clock,
             MeterRegistry registry) {
         this.settings = settings;
-        var book = new LayeredRules(RequestLimiter.ruleCheck(settings, extensions));
+        var book = new LayeredRules(RequestLimiter.ruleCheck(settings, code));
         rules.forEach(book::declare);
         book.replace(LayeredRules.Layer.FILE, file.rules());
 
-        RedisSettings redis = settings.redis();
-        Master master = redis == null ? null : Master.open(redis);
-        TimedMaster timed = master == null ? null : new TimedMaster(master);
-        Clock clock = clocks.get();
-        engine = new Engine(book, settings, clock, timed);
+        Master master = settings.redis() == null ? null : Master.open(settings.redis());
+        Node node = master == null ? null : new Node(new SecureRandom().nextLong(), settings, clock, master);
+        engine = new Engine(book, settings, clock, node);
         stops.push(engine::close);
         try {
-            Meters meters = new Meters(engine, registry);
-            stops.push(meters::close);
-            operations = new Operations(engine, settings, file, clock, master);
-            stops.push(operations::close);
-            http = new RequestLimiter(engine, settings, extensions);
-            // Published now, so that the fleet's notices find their rules.
-            engine.rules();
+            Board.Keeper keeper = master instanceof Board.Keeper capable ? capable : null;
+            var monitor = new Monitor(engine, settings.region(), clock, keeper == null ? null : keeper.board());
+            stops.push(monitor::withdraw);
+            stops.push(background::close);
+            var services = new RuleUpdates.NodeServices(
+                    monitor.name(), clock, task -> background.schedule(0, task), monitor.keys()::key, engine::rules);
+            var updates = new RuleUpdates(services, book, settings, file, keeper == null ? null : keeper.store());
+            operations = new Operations(updates, monitor);
+            http = new RequestLimiter(engine, settings, code);
             engine.awaitJoined();
-            operations.start(meters, timed);
+            var meters = new Meters(registry, monitor);
+            stops.push(meters::close);
+            meters.bind(engine, node, updates);
+            if (engine.health().state() != Health.State.DISCONNECTED) {
+                updates.catchUp();
+            }
+            startUpkeep(monitor, updates);
         } catch (RuntimeException e) {
             stop();
             throw e;
         }
     }
 
-    void stop() {
-        stops.forEach(Runnable::run);
+    private void startUpkeep(Monitor monitor, RuleUpdates updates) {
+        monitor.sample();
+        background.schedule(0, () -> monitor.post(updates));
+        every(TICK_MILLIS, monitor::sample);
+        every(TICK_MILLIS, updates::tick);
+        every(Monitor.PERIOD_MILLIS, () -> {
+            monitor.endPeriod();
+            monitor.post(updates);
+            updates.flush();
+        });
+    }
+
+    private void every(long millis, Runnable task) {
+        background.schedule(TimeUnit.MILLISECONDS.toNanos(millis), () -> {
+            every(millis, task);
+            task.run();
+        });
+    }
+
+    synchronized void stop() {
+        while (!stops.isEmpty()) {
+            stops.pop().run();
+        }
     }
 }

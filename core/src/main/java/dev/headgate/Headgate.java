@@ -157,7 +157,7 @@ public final class Headgate implements AutoCloseable {
         private final List<Rule> rules = new ArrayList<>();
         private final Extensions extensions = new Extensions();
         private Supplier<ConfigFile> config = () -> discover(null);
-        private Supplier<Clock> clock = Clock::system;
+        private @Nullable Clock clock;
         private MeterRegistry registry = Metrics.globalRegistry;
 
         private Builder() {}
@@ -239,31 +239,31 @@ public final class Headgate implements AutoCloseable {
 
         /** Defines a dimension by code. A null or blank result means that the request has no value. */
         public Builder dimension(String name, Function<Request, @Nullable String> resolver) {
-            extensions.addDimension(name, resolver);
+            extensions.dimensions.add("dimension", name, resolver);
             return this;
         }
 
         /** Defines a function that rules can name as their cost. */
         public Builder cost(String name, ToLongFunction<Request> function) {
-            extensions.addCost(name, function);
+            extensions.costs.add("cost function", name, function);
             return this;
         }
 
         /** Defines a degraded answer that rules can name as their fallback. */
         public Builder fallback(String name, Function<Rejection, Reply> fallback) {
-            extensions.addFallback(name, fallback);
+            extensions.fallbacks.add("fallback", name, fallback);
             return this;
         }
 
         /** Replaces the reply to every rejection that has no fallback. */
         public Builder rejection(Function<Rejection, Reply> response) {
-            extensions.rejection(response);
+            extensions.rejection = Objects.requireNonNull(response);
             return this;
         }
 
         /** Takes time from this clock, such as a {@link dev.headgate.time.FakeClock}, and closes it at the end. */
         public Builder clock(Clock clock) {
-            this.clock = () -> clock;
+            this.clock = clock;
             return this;
         }
 
@@ -283,7 +283,8 @@ public final class Headgate implements AutoCloseable {
             ConfigFile file = config.get();
             Settings.Builder changed = file.settings().toBuilder();
             changes.forEach(change -> change.accept(changed));
-            return new Headgate(new Assembly(file, changed.build(), rules, extensions.copy(), clock, registry));
+            Clock time = Objects.requireNonNullElseGet(clock, Clock::system);
+            return new Headgate(new Assembly(file, changed.build(), rules, extensions.copy(), time, registry));
         }
 
         private Builder use(ConfigFile file) {
@@ -293,8 +294,8 @@ public final class Headgate implements AutoCloseable {
 
         private static ConfigFile discover(@Nullable String location) {
             ClassLoader application = Thread.currentThread().getContextClassLoader();
-            return ConfigFile.discover(
-                    location, Objects.requireNonNullElse(application, Headgate.class.getClassLoader()));
+            ClassLoader loader = Objects.requireNonNullElse(application, Headgate.class.getClassLoader());
+            return ConfigFile.discover(location, loader, System.getenv());
         }
     }
 }

@@ -75,7 +75,8 @@ final class SystemClock implements Clock {
     @Override
     public void close() {
         ticker.stop();
-        timers.shutdownNow();
+        timers.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+        timers.shutdown();
         callbacks.shutdown();
         try {
             for (Thread thread : threads) {

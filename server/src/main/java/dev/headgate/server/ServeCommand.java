@@ -4,6 +4,7 @@ import dev.headgate.Headgate;
 import dev.headgate.admin.Access;
 import dev.headgate.admin.Role;
 import dev.headgate.health.Health;
+import dev.headgate.internal.engine.Tally;
 import dev.headgate.internal.http.RequestLimiter;
 import dev.headgate.server.service.Service;
 import dev.headgate.server.text.Columns;
@@ -104,7 +105,7 @@ final class ServeCommand extends Subcommand {
                 .engine()
                 .rules()
                 .tallies()
-                .forEach(tally -> usage.row(tally.rule(), tally.allowed(), tally.rejected()));
+                .forEach(tally -> usage.row(tally.rule(), tally.allowed(), tally.count(Tally.Event.REJECTED)));
         boolean cutOff = state == Health.State.JOINING || state == Health.State.DISCONNECTED;
         out().println(cutOff ? "Headgate has stopped, with Redis out of reach." : "Headgate has stopped.");
         usage.print(out(), "  ");

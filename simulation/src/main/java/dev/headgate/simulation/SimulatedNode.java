@@ -54,7 +54,7 @@ final class SimulatedNode {
                 .redis(world.settings)
                 .build();
         node = new Node(world.random.nextLong(), settings, clock, master);
-        engine = Engine.on(node, settings, clock);
+        engine = new Engine(new LayeredRules(), settings, clock, node);
     }
 
     boolean degraded() {

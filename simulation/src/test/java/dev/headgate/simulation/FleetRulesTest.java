@@ -11,6 +11,7 @@ import dev.headgate.annotations.Mode;
 import dev.headgate.annotations.Scope;
 import dev.headgate.config.RedisSettings;
 import dev.headgate.decision.Decision;
+import dev.headgate.internal.engine.Tally;
 import dev.headgate.rule.Rule;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -217,7 +218,8 @@ class FleetRulesTest extends SimulationFixture {
 
         assertThat(send(shadow, "u", 300, 100 * MILLI, 0, 1, 2, 3, 4)).isEqualTo(300);
         long[] shadowed = new long[1];
-        world.nodes.forEach(node -> node.engine.rules().tallies().forEach(tally -> shadowed[0] += tally.shadowed()));
+        world.nodes.forEach(node ->
+                node.engine.rules().tallies().forEach(tally -> shadowed[0] += tally.count(Tally.Event.SHADOWED)));
         assertThat(shadowed[0]).isBetween(193L, 202L);
     }
 }

@@ -34,10 +34,6 @@ public record ConfigFile(
 
     private static final String CLASS_PATH = "classpath:";
 
-    public ConfigFile {
-        rules = List.copyOf(rules);
-    }
-
     /** What applies without a file. */
     public static ConfigFile empty() {
         return new ConfigFile(Settings.defaults(), List.of(), null);
@@ -49,18 +45,17 @@ public record ConfigFile(
      *
      * @param location a file's path, or {@code classpath:} and a resource's name
      */
-    public static ConfigFile discover(@Nullable String location, ClassLoader loader) {
-        return discover(location, loader, System.getenv());
-    }
-
-    static ConfigFile discover(@Nullable String location, ClassLoader loader, Map<String, String> environment) {
+    public static ConfigFile discover(@Nullable String location, ClassLoader loader, Map<String, String> environment) {
         String named = locate(location, loader, environment);
-        if (named == null) {
-            return empty();
+        if (named == null || !named.startsWith(CLASS_PATH)) {
+            return named == null ? empty() : read(Path.of(named));
         }
-        return named.startsWith(CLASS_PATH)
-                ? resource(named.substring(CLASS_PATH.length()), loader)
-                : read(Path.of(named));
+        String name = named.substring(CLASS_PATH.length());
+        URL resource = loader.getResource(name.replaceFirst("^/", ""));
+        if (resource == null) {
+            throw new ConfigException(name + ": is not on the class path");
+        }
+        return follow(resource, name);
     }
 
     /** Returns the location that {@link #discover} would read, if there is one. */
@@ -79,43 +74,22 @@ public record ConfigFile(
     }
 
     public static ConfigFile read(Path file) {
-        ConfigSource.Opener opener = () -> Files.newInputStream(file);
         // A pipe can be read only once.
-        return Files.isRegularFile(file)
-                ? read(new ConfigSource(opener, file.toString(), file))
-                : parseFile(ConfigSource.read(opener, file.toString()), file.toString());
+        return read(
+                new ConfigSource(() -> Files.newInputStream(file), file.toString(), file), Files.isRegularFile(file));
     }
 
     /** Reads a resource of the application. If it is a plain file, a limiter follows its edits. */
     public static ConfigFile follow(URL resource, String name) {
-        if (!resource.getProtocol().equals("file")) {
-            return parseFile(ConfigSource.read(() -> openUncached(resource), name), name);
-        }
+        boolean plain = resource.getProtocol().equals("file");
+        return read(new ConfigSource(() -> open(resource, plain), name, null), plain);
+    }
+
+    private static InputStream open(URL resource, boolean plain) throws IOException {
         // Not through the container's own URL, behind which Tomcat keeps a copy for five seconds.
-        String plain = resource.toExternalForm();
-        return read(new ConfigSource(() -> new URL(plain).openStream(), name, null));
-    }
-
-    /** A cached connection would hold a jar open after an undeploy. */
-    private static InputStream openUncached(URL resource) throws IOException {
-        URLConnection connection = resource.openConnection();
-        connection.setUseCaches(false);
+        URLConnection connection = (plain ? new URL(resource.toExternalForm()) : resource).openConnection();
+        connection.setUseCaches(false); // a cached connection would hold a jar open after an undeploy
         return connection.getInputStream();
-    }
-
-    /** Reads and closes the stream. The name stands for it in messages. */
-    public static ConfigFile read(InputStream stream, String name) {
-        return parseFile(ConfigSource.read(() -> stream, name), name);
-    }
-
-    /** Reads a resource of the class path. */
-    public static ConfigFile resource(String name, ClassLoader loader) {
-        String relative = name.startsWith("/") ? name.substring(1) : name;
-        URL location = loader.getResource(relative);
-        if (location == null) {
-            throw new ConfigException(name + ": is not on the class path");
-        }
-        return follow(location, name);
     }
 
     /** Reads text, with the process's environment for its variables. */
@@ -144,20 +118,16 @@ public record ConfigFile(
         List<RuleSpec> rules = new ArrayList<>();
         Settings settings = new SettingsReader(values)
                 .read(root, (field, node) -> rules.addAll(new RulesReader(values).rules(node)));
-        return new ConfigFile(settings, rules, null);
+        return new ConfigFile(settings, List.copyOf(rules), null);
     }
 
-    private static ConfigFile read(ConfigSource source) {
-        ConfigFile file = parseFile(source.firstText(), source.name());
-        return new ConfigFile(file.settings, file.rules, source);
-    }
-
-    private static ConfigFile parseFile(String text, String name) {
-        if (text.isBlank()) {
+    static ConfigFile read(ConfigSource source, boolean followed) {
+        if (source.firstText.isBlank()) {
             System.getLogger(ConfigFile.class.getName())
-                    .log(Level.WARNING, "{0} is empty, so it gives no rules and no settings", name);
+                    .log(Level.WARNING, "{0} is empty, so it gives no rules and no settings", source.name);
         }
-        return parse(text, name);
+        ConfigFile file = parse(source.firstText, source.name);
+        return new ConfigFile(file.settings, file.rules, followed ? source : null);
     }
 
     static void requireSmall(int size, String name) {

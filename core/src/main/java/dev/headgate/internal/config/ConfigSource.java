@@ -18,39 +18,23 @@ public final class ConfigSource {
         InputStream open() throws IOException;
     }
 
+    /** What stands for the file in messages. */
+    public final String name;
+
+    /** Null for a resource of the application. */
+    public final @Nullable Path file;
+
+    public final String firstText;
     private final Opener opener;
-    private final String name;
-    private final @Nullable Path file;
-    private final String firstText;
 
     ConfigSource(Opener opener, String name, @Nullable Path file) {
         this.opener = opener;
         this.name = name;
         this.file = file;
-        this.firstText = read(opener, name);
+        this.firstText = read();
     }
 
-    /** What stands for the file in messages. */
-    public String name() {
-        return name;
-    }
-
-    /** The file, unless it is a resource of the application. */
-    public @Nullable Path file() {
-        return file;
-    }
-
-    /** What it said at first. */
-    public String firstText() {
-        return firstText;
-    }
-
-    /** What it says now. */
     public String read() {
-        return read(opener, name);
-    }
-
-    static String read(Opener opener, String name) {
         var text = new StringWriter();
         try (InputStream stream = opener.open()) {
             byte[] bytes = stream.readNBytes(ConfigFile.LARGEST_BYTES + 1);

@@ -68,8 +68,11 @@ final class Admission {
             return;
         }
         for (Charge charge = head; charge != null; charge = charge.next) {
-            Tally tally = charge.limiter.tally;
-            (charge.open ? tally.allowed : tally.shadowed).increment();
+            if (charge.open) {
+                charge.limiter.tally.allowed.increment();
+            } else {
+                charge.limiter.tally.add(Tally.Event.SHADOWED);
+            }
         }
     }
 

@@ -5,7 +5,9 @@ import dev.headgate.decision.Quota;
 import dev.headgate.rule.Rule;
 import dev.headgate.time.Clock;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiConsumer;
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The rules of one kind of call, cheapest first: the one path that every call takes, however it came in. A call is
- * charged to all of them or to none, and a refusal runs none of the application's code for the rules further down.
+ * charged to all of them or to none, and a refusal runs no function of the application that only the rules further down need.
  *
  * @param <R> the type of call
  */
@@ -27,6 +29,10 @@ public final class Chain<R> {
     private static final Duration CLOSING = Duration.ofSeconds(5);
 
     private final Link<R>[] links;
+
+    /** For each link, how many links it takes to have run all of the application's code that it runs. */
+    private final int[] freeAfter;
+
     private final Link<R> cheapest;
     private final Clock clock;
     private final Sampler timing;
@@ -36,6 +42,14 @@ public final class Chain<R> {
     @SuppressWarnings("unchecked")
     Chain(List<Link<R>> unordered, @Nullable LongAdder jointTally) {
         this.links = (Link<R>[]) unordered.stream().sorted(Link.ORDER).toArray(Link<?>[]::new);
+        Map<String, Integer> firstRun = new HashMap<>();
+        this.freeAfter = new int[links.length];
+        for (int i = 0; i < links.length; i++) {
+            for (String function : links[i].code) {
+                firstRun.putIfAbsent(function, i + 1);
+                freeAfter[i] = Math.max(freeAfter[i], firstRun.getOrDefault(function, 0));
+            }
+        }
         this.cheapest = links[0];
         this.clock = cheapest.limiter.clock;
         this.timing = cheapest.limiter.tally.timing;
@@ -67,8 +81,7 @@ public final class Chain<R> {
         boolean whole = true;
         for (int i = 0; i < links.length; i++) {
             if (last != null && patience != null && Admission.refuses(last) && !patience.waitsAt(last)) {
-                last.next = known(i, Effort.PRINCIPAL, call, cost, last.nanos);
-                return Refusals.refuse(last, patience);
+                return refuse(last, i, call, cost, patience);
             }
             Decision decision = links[i].charge(call, cost);
             if (decision instanceof Charge charge) {
@@ -91,18 +104,28 @@ public final class Chain<R> {
         return head;
     }
 
+    /** The rules from {@code rest} on have their say too, so that a client is not told of a retry that they would refuse. */
+    private Decision refuse(Charge obstacle, int rest, R call, long cost, Patience patience) {
+        for (int i = rest; i < links.length; i++) {
+            if (freeAfter[i] <= rest && links[i].rejectsAsKeyless(call)) {
+                return links[i].limiter.keyMissing();
+            }
+        }
+        obstacle.next = known(rest, Effort.PRINCIPAL, call, cost, obstacle.nanos);
+        return Refusals.refuse(obstacle, patience);
+    }
+
     /** Returns another chain's refusal, or that of a spent rule here with a longer wait, read with at most this effort. */
     public Decision prolong(Decision refusal, R call, Effort most) {
         return Refusals.prolong(
                 refusal, known(0, most, call, RULE_COST, refusal.retryAfter().toNanos()));
     }
 
-    /** A rule and its pace count as one: if either has run the application's code, the other may. */
+    /** A function of the application may run only if one of the links before {@code from} has run it already. */
     private @Nullable Charge known(int from, Effort most, R call, long cost, long refusedNanos) {
         Charge head = null;
         for (int i = links.length - 1; i >= from; i--) {
-            boolean readable = links[i].effort.compareTo(most) <= 0
-                    || (from > 0 && links[i].written.equals(links[from - 1].written));
+            boolean readable = links[i].effort.compareTo(most) <= 0 || (from > 0 && freeAfter[i] <= from);
             Charge charge = readable ? links[i].chargeIfKnown(call, cost, refusedNanos) : null;
             if (charge != null) {
                 charge.next = head;
@@ -147,7 +170,8 @@ public final class Chain<R> {
     private Object key(Link<R> link, R call) {
         Object key = link.key(call);
         if (key == null) {
-            throw new IllegalArgumentException("The rule " + link.written + " needs a key: " + link.limiter.rule.by());
+            throw new IllegalArgumentException(
+                    "The rule " + link.limiter.rule.name() + " needs a key: " + link.limiter.rule.by());
         }
         return key;
     }

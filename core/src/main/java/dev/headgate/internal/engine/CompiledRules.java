@@ -60,7 +60,7 @@ public final class CompiledRules {
         List<Link<R>> links = new ArrayList<>();
         for (CompiledRule rule : rules) {
             KeyReader<R> reader = readers.apply(rule.rule());
-            rule.limiters.forEach(limiter -> links.add(new Link<>(rule.rule().name(), limiter, reader)));
+            rule.limiters().forEach(limiter -> links.add(new Link<>(limiter, reader)));
         }
         boolean joint = links.size() > 1 && links.stream().noneMatch(link -> link.limiter.shadow);
         return new Chain<>(
@@ -72,6 +72,6 @@ public final class CompiledRules {
     }
 
     Stream<Limiter> limiters() {
-        return byName.values().stream().flatMap(rule -> rule.limiters.stream());
+        return byName.values().stream().flatMap(rule -> rule.limiters().stream());
     }
 }

@@ -5,7 +5,6 @@ import dev.headgate.config.Settings;
 import dev.headgate.health.Health;
 import dev.headgate.internal.rule.LayeredRules;
 import dev.headgate.internal.rule.ResolvedRule;
-import dev.headgate.internal.share.Master;
 import dev.headgate.internal.share.Node;
 import dev.headgate.internal.share.Shares;
 import dev.headgate.internal.window.Alignment;
@@ -13,7 +12,6 @@ import dev.headgate.internal.window.KeyTable;
 import dev.headgate.internal.window.KeyTables;
 import dev.headgate.internal.window.Window;
 import dev.headgate.time.Clock;
-import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -39,16 +37,8 @@ public final class Engine implements AutoCloseable {
     private final AtomicBoolean closed = new AtomicBoolean();
     private final Publisher publisher;
 
-    /** Starts an engine, which owns the clock and the master from now on. Without a master, it is alone. */
-    public Engine(LayeredRules book, Settings settings, Clock clock, @Nullable Master master) {
-        this(
-                book,
-                settings,
-                clock,
-                master == null ? null : new Node(new SecureRandom().nextLong(), settings, clock, master));
-    }
-
-    private Engine(LayeredRules book, Settings settings, Clock clock, @Nullable Node node) {
+    /** Starts an engine, which owns the clock and the node from now on. Without a node, it is alone. */
+    public Engine(LayeredRules book, Settings settings, Clock clock, @Nullable Node node) {
         this.book = book;
         this.clock = clock;
         this.tables = new KeyTables(clock, settings.maxKeys());
@@ -56,11 +46,6 @@ public final class Engine implements AutoCloseable {
         this.ownAlignment = Alignment.of(clock);
         this.node = node;
         this.publisher = new Publisher(book, settings, clock, lines, this::newShares);
-    }
-
-    /** Starts an engine on a node that the caller has made, and can make leave or crash. */
-    public static Engine on(Node node, Settings settings, Clock clock) {
-        return new Engine(new LayeredRules(), settings, clock, node);
     }
 
     /** Waits, for ten seconds at most, until the node can serve or knows Redis to be down. */
@@ -107,14 +92,8 @@ public final class Engine implements AutoCloseable {
         return tables.size();
     }
 
-    /** Returns how many keys were dropped for lack of room while they still had usage. */
-    public long evictions() {
-        return tables.evictions();
-    }
-
-    /** Returns how many spent or banned keys were forgotten before their time, for lack of room. */
-    public long forgottenKeys() {
-        return tables.forgottenKeys();
+    public KeyTables tables() {
+        return tables;
     }
 
     /** Hands over how long each request has waited for a top-up, in nanoseconds. */

@@ -27,7 +27,7 @@ public final class KeyView {
      * @param text the key's text form, in which a part that would be hashed or folded may also be given as it is sent
      */
     public KeyView(CompiledRule rule, String name, String text) {
-        List<Limiter> named = rule.limiters.stream()
+        List<Limiter> named = rule.limiters().stream()
                 .filter(limiter -> limiter.rule.name().equals(name))
                 .toList();
         Limiter first = named.get(0);
@@ -42,7 +42,7 @@ public final class KeyView {
                 .filter(limiter -> limiter.allowances.covers(key))
                 .findFirst()
                 .orElse(first);
-        this.affected = name.equals(rule.rule().name()) ? rule.limiters : named;
+        this.affected = name.equals(rule.rule().name()) ? rule.limiters() : named;
     }
 
     /** Returns a key as configuration names it, with a hash in place of each secret. */

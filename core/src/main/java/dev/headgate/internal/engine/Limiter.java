@@ -38,6 +38,8 @@ final class Limiter {
     /** Whether a key's time to retry holds for as long as its counter and limit are unchanged. */
     final boolean refusalsStand;
 
+    final boolean needsKey;
+
     /** The decision for a call that the rule leaves alone. */
     final Decision unlimited;
 
@@ -57,6 +59,9 @@ final class Limiter {
         this.queueNanos = shadow ? 0 : rule.queue().toNanos();
         this.refunds = !window.hasRate() || count != Count.ALL;
         this.refusalsStand = !shadow && window.hasRate() && !window.refills();
+        this.needsKey = rule.whenMissing() == WhenMissing.REJECT
+                && !shadow
+                && !rule.cohort().canary();
         this.unlimited = new Unlimited(rule);
     }
 
@@ -70,23 +75,21 @@ final class Limiter {
 
     /** Decides a call that lacks its key, under {@code skip} or {@code reject}. */
     Decision keyMissing() {
-        if (rule.whenMissing() != WhenMissing.REJECT || rule.cohort().canary()) {
-            return unlimited;
+        if (shadow && rule.whenMissing() == WhenMissing.REJECT && !rule.cohort().canary()) {
+            tally.add(Tally.Event.SHADOWED);
         }
-        if (shadow) {
-            tally.shadowed.increment();
-            return unlimited;
-        }
-        return counted(new Refusal(Cause.MISSING_KEY, rule, allowances.usual.capacity(), 0), Keys.NONE);
+        return needsKey
+                ? counted(new Refusal(Cause.MISSING_KEY, rule, allowances.usual.capacity(), 0), Keys.NONE)
+                : unlimited;
     }
 
     /** Adds a refusal to the tally. */
     Decision counted(Refusal refusal, Object key) {
-        tally.rejected.increment();
+        tally.add(Tally.Event.REJECTED);
         if (refusal.cause() == Cause.UNAVAILABLE) {
-            tally.unavailable.increment();
+            tally.add(Tally.Event.UNAVAILABLE);
         } else if (refusal.cause() == Cause.SHARE_EMPTY) {
-            tally.emptyShare.increment();
+            tally.add(Tally.Event.EMPTY_SHARE);
         }
         Observer observer = tally.rejections.isOpen() ? tally.rejections.draw() : null;
         if (observer != null) {

@@ -10,8 +10,10 @@ import dev.headgate.internal.window.KeyTable;
 import dev.headgate.internal.window.Keys;
 import dev.headgate.rule.Rule;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
@@ -30,8 +32,8 @@ final class Link<R> {
 
     private record Formatted(String value, @Nullable String part) {}
 
-    /** The name of the rule as it was written, which its pace shares. */
-    final String written;
+    /** The application's functions that reading a call runs: registered dimensions, and the cost. */
+    final Set<String> code = new HashSet<>();
 
     final Limiter limiter;
     final Effort effort;
@@ -55,8 +57,7 @@ final class Link<R> {
     private @Nullable Counter sole;
     private @Nullable Formatted constant;
 
-    Link(String written, Limiter limiter, KeyReader<R> reader) {
-        this.written = written;
+    Link(Limiter limiter, KeyReader<R> reader) {
         this.limiter = limiter;
         rule = limiter.rule;
         table = limiter.table;
@@ -78,6 +79,17 @@ final class Link<R> {
                 && limiter.allowances.uniform
                 && limiter.format.isVerbatim()
                 && !limiter.shadow;
+        for (int i = 0; i < parts.size(); i++) {
+            if (parts.get(i).effort() == Effort.APPLICATION) {
+                code.add(rule.by().get(i));
+            }
+        }
+        if (plan != null && plan.effort() == Effort.APPLICATION) {
+            code.add(By.PLAN);
+        }
+        if (costFunction != null) {
+            code.add("cost:" + function);
+        }
         Effort least = costFunction != null ? Effort.APPLICATION : plan != null ? plan.effort() : Effort.CONSTANT;
         effort = parts.stream().map(Source::effort).reduce(least, (a, b) -> a.compareTo(b) > 0 ? a : b);
     }
@@ -142,6 +154,11 @@ final class Link<R> {
         }
         Charge charge = limiter.charge(counter != null ? counter : table.untracked(key), plan(call), cost(call, cost));
         return counter != null || charge.tooCostly() ? charge : null;
+    }
+
+    /** Whether the rule turns the call away for lack of its key. */
+    boolean rejectsAsKeyless(R call) {
+        return limiter.needsKey && (exempt == null || !exempt.test(call)) && key(call) == null;
     }
 
     /** Returns the key that the call counts under, or null if the rule leaves it alone or it lacks one. */

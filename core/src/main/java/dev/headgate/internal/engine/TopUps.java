@@ -70,7 +70,7 @@ final class TopUps {
             if (part.charge.verdict == Verdict.WAIT && !part.charge.limiter.shadow && !counter.equals(part.enteredAt)) {
                 leave(part, now);
                 part.enteredAt = counter;
-                part.charge.limiter.tally.waits.increment();
+                part.charge.limiter.tally.add(Tally.Event.WAITED);
                 counter.lock();
                 try {
                     part.charge.limiter.shares.enter(counter, part.ticket, now);

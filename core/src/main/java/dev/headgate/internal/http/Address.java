@@ -2,8 +2,6 @@ package dev.headgate.internal.http;
 
 import dev.headgate.internal.syntax.AddressRanges;
 import inet.ipaddr.IPAddress;
-import inet.ipaddr.IPAddressString;
-import inet.ipaddr.IPAddressStringParameters;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,13 +13,11 @@ import org.jspecify.annotations.Nullable;
 record Address(long ipv4, @Nullable IPAddress ipv6, String key) {
     static final Address UNKNOWN = new Address(-1, null, "unknown");
 
-    private static final IPAddressStringParameters ONE_PLAIN_ADDRESS = strict();
-
     /** Reads any address, without its zone. */
     static Address parse(String text) {
         String zoneless = text.substring(0, ClientRequest.indexOf('%', text, 0, text.length()));
-        IPAddress parsed = new IPAddressString(zoneless, ONE_PLAIN_ADDRESS).getAddress();
-        if (parsed == null) {
+        IPAddress parsed = AddressRanges.read(zoneless);
+        if (parsed == null || parsed.isPrefixed()) {
             return UNKNOWN;
         }
         IPAddress ip = unmapped(parsed);
@@ -56,21 +52,5 @@ record Address(long ipv4, @Nullable IPAddress ipv6, String key) {
 
     boolean isKnown() {
         return ipv4 >= 0 || ipv6 != null;
-    }
-
-    private static IPAddressStringParameters strict() {
-        IPAddressStringParameters.Builder builder = new IPAddressStringParameters.Builder()
-                .allowEmpty(false)
-                .allowAll(false)
-                .allowSingleSegment(false)
-                .allowPrefix(false)
-                .allowMask(false)
-                .allowPrefixOnly(false)
-                .allow_inet_aton(false)
-                .allowWildcardedSeparator(false)
-                .setRangeOptions(IPAddressStringParameters.RangeParameters.NO_RANGE);
-        builder.getIPv4AddressParametersBuilder().allowLeadingZeros(false).allowBinary(false);
-        builder.getIPv6AddressParametersBuilder().allowBase85(false).allowBinary(false);
-        return builder.toParams();
     }
 }

@@ -49,7 +49,8 @@ final class Replies {
         Outcome outcome = decision.outcome();
         Reply standard = standard(rule, decision);
         String fallback = outcome == Outcome.MISSING_KEY ? null : rule.fallback();
-        Function<Rejection, Reply> custom = fallback != null ? extensions.fallback(fallback) : extensions.rejection();
+        Function<Rejection, Reply> custom =
+                fallback != null ? extensions.fallbacks.get(fallback) : extensions.rejection;
         if (custom == null) {
             return standard;
         }

@@ -46,11 +46,11 @@ final class Sources {
             requireDefined(rule, Field.PLAN_LIMITS, By.PLAN);
         }
         String cost = rule.costFunction();
-        if (cost != null && extensions.cost(cost) == null) {
+        if (cost != null && extensions.costs.get(cost) == null) {
             throw rule.problem(Field.COST, unregistered(cost, "cost"));
         }
         String fallback = rule.fallback();
-        if (fallback != null && extensions.fallback(fallback) == null) {
+        if (fallback != null && extensions.fallbacks.get(fallback) == null) {
             throw rule.problem(Field.FALLBACK, unregistered(fallback, "fallback"));
         }
     }
@@ -72,7 +72,7 @@ final class Sources {
     List<String> describe(Rule rule) {
         return rule.by().stream()
                 .filter(dimension -> !Dimensions.FIXED.contains(dimension))
-                .map(dimension -> extensions.dimension(dimension) != null ? dimension : sourceOf(dimension))
+                .map(dimension -> extensions.dimensions.get(dimension) != null ? dimension : sourceOf(dimension))
                 .map(source -> source.equals(Settings.PRINCIPAL)
                         ? "an authenticated user"
                         : "the "
@@ -87,7 +87,7 @@ final class Sources {
     }
 
     private void requireDefined(ResolvedRule rule, Field field, String dimension) {
-        if (extensions.dimension(dimension) == null
+        if (extensions.dimensions.get(dimension) == null
                 && !Dimensions.FIXED.contains(dimension)
                 && sourceOf(dimension).indexOf(':') < 0
                 && !settings.dimensions().containsKey(dimension)) {
@@ -121,7 +121,7 @@ final class Sources {
 
         @Override
         public Source<ClientRequest> dimension(String name) {
-            Function<Request, @Nullable String> registered = extensions.dimension(name);
+            Function<Request, @Nullable String> registered = extensions.dimensions.get(name);
             if (registered != null) {
                 return new Source<>(registered::apply, Effort.APPLICATION);
             }
@@ -143,7 +143,7 @@ final class Sources {
 
         @Override
         public ToLongFunction<ClientRequest> cost(String function) {
-            return Objects.requireNonNull(extensions.cost(function), function)::applyAsLong;
+            return Objects.requireNonNull(extensions.costs.get(function), function)::applyAsLong;
         }
 
         @Override

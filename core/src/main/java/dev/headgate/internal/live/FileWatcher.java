@@ -34,7 +34,7 @@ final class FileWatcher {
         this.settings = file.settings();
         this.apply = apply;
         this.hasRules = !file.rules().isEmpty();
-        this.seen = new Content(source.firstText(), false);
+        this.seen = new Content(source.firstText, false);
         this.handled = seen;
     }
 
@@ -82,16 +82,16 @@ final class FileWatcher {
         if (reading.failed()) {
             throw new ConfigException(reading.text());
         }
-        ConfigFile file = ConfigFile.parse(reading.text(), source.name());
+        ConfigFile file = ConfigFile.parse(reading.text(), source.name);
         if (hasRules) {
-            RuleText.requireWhole(file, reading.text(), source.name());
+            RuleText.requireWhole(file, reading.text(), source.name);
         }
         apply.accept(file.rules());
         hasRules = !file.rules().isEmpty();
         problem = null;
-        LOG.log(Level.INFO, "The edited rules of {0} are in force", source.name());
+        LOG.log(Level.INFO, "The edited rules of {0} are in force", source.name);
         if (!file.settings().equals(settings)) {
-            complain(source.name() + ": its rules are in force, but its changed settings need a restart.");
+            complain(source.name + ": its rules are in force, but its changed settings need a restart.");
         }
     }
 

@@ -63,11 +63,8 @@ public final class Json {
                 .toList();
     }
 
-    private static Enum<?> constant(JsonElement word, Class<?> type) {
-        return Stream.of(type.getEnumConstants())
-                .<Enum<?>>map(constant -> (Enum<?>) constant)
-                .filter(constant -> Words.of(constant).equals(word.getAsString()))
-                .findFirst()
-                .orElseThrow(() -> new JsonParseException(word + " is not known"));
+    @SuppressWarnings({"unchecked", "rawtypes"}) // Gson hands over the type that it has found to be an enum
+    private static Enum<?> constant(JsonElement word, Class type) {
+        return Words.constant(word.getAsString(), type);
     }
 }

@@ -11,6 +11,7 @@ import dev.headgate.live.Governance;
 import dev.headgate.live.Signature;
 import dev.headgate.live.StoreException;
 import dev.headgate.time.Clock;
+import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -77,9 +78,14 @@ public final class RuleUpdates {
                 .toList();
     }
 
-    /** Takes on the stored release, or throws {@link StoreException}. */
+    /** Takes on the stored release before the first request, if the store answers. */
     public void catchUp() {
-        Store.await(live.catchUp());
+        try {
+            Store.await(live.catchUp());
+        } catch (StoreException e) {
+            System.getLogger(RuleUpdates.class.getName())
+                    .log(Level.WARNING, "Starting without the live rules. {0}", e.getMessage());
+        }
     }
 
     /** Starts a release that is due, and looks at the file. What one of them kept out is tried again when it changes. */
@@ -114,7 +120,7 @@ public final class RuleUpdates {
     }
 
     private static @Nullable Path historyOf(Settings settings, @Nullable ConfigSource source) {
-        Path file = source == null ? null : source.file();
+        Path file = source == null ? null : source.file;
         return settings.history() != null || file == null
                 ? settings.history()
                 : file.resolveSibling(file.getFileName() + ".history");

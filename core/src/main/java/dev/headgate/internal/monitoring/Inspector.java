@@ -18,7 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Looks up single keys, by a rule's name or label and the key's text form. */
-final class Inspector {
+public final class Inspector {
     private static final int LONGEST_KEY = 8_192;
 
     private final Engine engine;
@@ -32,7 +32,7 @@ final class Inspector {
     }
 
     /** Throws {@link ConfigException} if there is no such rule, or the text is not a key's. */
-    KeyView key(String rule, String text) {
+    public KeyView key(String rule, String text) {
         if (text.length() > LONGEST_KEY) {
             throw new ConfigException("key: is longer than the limit of " + LONGEST_KEY + " characters");
         }
@@ -52,7 +52,7 @@ final class Inspector {
         }
     }
 
-    CompletableFuture<KeyUsage> usage(String rule, String text) {
+    public CompletableFuture<KeyUsage> usage(String rule, String text) {
         KeyView key = key(rule, text);
         KeyView.Local here = key.local();
         Shares.Place place = key.place();
@@ -80,8 +80,7 @@ final class Inspector {
     private CompiledRule find(String name) {
         CompiledRules rules = engine.rules();
         return rules.all().stream()
-                .filter(rule ->
-                        rule.parts().stream().anyMatch(part -> part.name().equals(name)))
+                .filter(rule -> rule.names().contains(name))
                 .findFirst()
                 .orElseThrow(() -> new ConfigException("rule: none is named " + Words.quote(name)
                         + Words.hint(

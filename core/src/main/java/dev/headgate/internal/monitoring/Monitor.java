@@ -1,62 +1,87 @@
 package dev.headgate.internal.monitoring;
 
-import dev.headgate.fleet.KeyUsage;
 import dev.headgate.fleet.Overview;
+import dev.headgate.fleet.Overview.Status;
+import dev.headgate.fleet.Overview.Trial;
+import dev.headgate.health.Health;
 import dev.headgate.internal.engine.Engine;
-import dev.headgate.internal.engine.KeyView;
+import dev.headgate.internal.engine.Observer;
+import dev.headgate.internal.engine.Observer.Cause;
 import dev.headgate.internal.live.Json;
 import dev.headgate.internal.live.RuleUpdates;
 import dev.headgate.internal.live.Store;
 import dev.headgate.internal.monitoring.Board.Echo;
-import dev.headgate.internal.monitoring.Pulses.Heard;
+import dev.headgate.internal.syntax.Words;
 import dev.headgate.live.StoreException;
 import dev.headgate.time.Clock;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.LongConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Watches this node, posts its pulse, and reads those of the others. Applications use {@code Operations}. */
-public final class Monitor {
+/**
+ * Gathers this node's pulse, from the tallies and from a fixed number of samples whatever the load. It posts the pulse,
+ * and reads those of the others.
+ */
+public final class Monitor implements Observer {
     /** The time between two pulses. */
     public static final int PERIOD_MILLIS = 2_000;
 
     private static final int PERIODS_PER_OVERSHOOT = 5;
+    private static final int SAMPLES_PER_TURN = 16;
 
-    private final Recorder recorder;
-    private final Inspector inspector;
-    private final Overshoot overshoot;
+    /** A container's name is in HOSTNAME. The random part tells apart the nodes of one host, and each start. */
+    private final String id = Optional.ofNullable(System.getenv("HOSTNAME"))
+                    .map(host -> host + "-")
+                    .orElse("")
+            + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
+
+    private final Engine engine;
+    private final String region;
+    private final Clock clock;
     private final @Nullable Board board;
+    private final Inspector inspector;
+    private final Traffic traffic = new Traffic();
+    private final HotKeys hotKeys = new HotKeys();
+    private final Rejections rejections = new Rejections();
+    private final Overshoot overshoot = new Overshoot();
+    private volatile LongConsumer decisionTimes = nanos -> {};
     private volatile Echo echo = new Echo(0, "", 0, 0);
     private long periods;
 
     /** Without a board, the node is alone. */
     public Monitor(Engine engine, String region, Clock clock, @Nullable Board board) {
-        this.recorder = new Recorder(engine, region, clock);
-        this.inspector = new Inspector(engine, region, board);
-        this.overshoot = new Overshoot(recorder, inspector);
+        this.engine = engine;
+        this.region = region;
+        this.clock = clock;
         this.board = board;
+        this.inspector = new Inspector(engine, region, board);
+        engine.onPublication(rules -> traffic.rulesChanged(rules.tallies()));
     }
 
-    /** This node's name among the others, new at each start. */
-    public String id() {
-        return recorder.id();
+    /** What stands for this node in the audit log. */
+    public String name() {
+        return "node " + id + " in " + region;
+    }
+
+    public Inspector keys() {
+        return inspector;
     }
 
     /** Asks each rule for its next few requests. */
     public void sample() {
-        recorder.sample();
-    }
-
-    /** Publishes the rules, and starts counting a canary and the rest afresh. */
-    public void rulesChanged() {
-        recorder.rulesChanged();
+        engine.rules().tallies().forEach(tally -> tally.sample(this, SAMPLES_PER_TURN));
     }
 
     /** To be called once in each period, by one thread. */
     public void endPeriod() {
-        recorder.endPeriod();
+        traffic.endPeriod(engine.rules().tallies());
+        hotKeys.endPeriod(PERIOD_MILLIS / 1000.0, traffic::inLastPeriod);
         if (board != null && ++periods % PERIODS_PER_OVERSHOOT == 0) {
-            overshoot.measure();
+            overshoot.measure(rejections.newestFirst(region), inspector);
         }
     }
 
@@ -64,43 +89,31 @@ public final class Monitor {
     public void post(RuleUpdates rules) {
         if (board != null) {
             // A failure needs no handling: the next period repeats it, and the breaker reports an outage.
-            var unused = board.post(id(), Json.write(pulse(rules))).thenAccept(answer -> {
+            var unused = board.post(id, Json.write(pulse(rules))).thenAccept(answer -> {
                 echo = answer;
                 rules.compare(answer.releaseStamp(), answer.auditMark());
             });
         }
     }
 
-    /** Takes this node's pulse off the board. */
     public void withdraw() {
         if (board != null) {
-            board.withdraw(id());
+            board.withdraw(id);
         }
     }
 
     /** Waits for the master. If that fails, the result shows this node alone and says why. */
     public Overview overview(RuleUpdates rules) {
-        Pulse mine = pulse(rules);
+        Pulses.Pulse mine = pulse(rules);
         try {
-            return Pulses.merge(mine, board == null ? List.of() : others(board), null);
+            return Pulses.merge(mine, board == null ? List.of() : Store.await(board.postings()), null);
         } catch (StoreException e) {
             return Pulses.merge(mine, List.of(), e.getMessage());
         }
     }
 
-    /** Finds a key by a rule's name and the key's text form. */
-    public KeyView key(String rule, String text) {
-        return inspector.key(rule, text);
-    }
-
-    /** Waits for the master, if the rule is shared. */
-    public KeyUsage usage(String rule, String text) {
-        return Store.await(inspector.usage(rule, text));
-    }
-
-    /** Hands over the time of each sampled decision, in nanoseconds. */
-    public void onDecisionTime(LongConsumer listener) {
-        recorder.onDecisionTime(listener);
+    public void onDecisionTime(LongConsumer nanos) {
+        decisionTimes = nanos;
     }
 
     /** By what fraction of a rule's limit the fleet was last seen to pass it. */
@@ -113,15 +126,39 @@ public final class Monitor {
         return echo;
     }
 
-    private Pulse pulse(RuleUpdates rules) {
-        return recorder.pulse(rules.version(), rules.problems());
+    private Pulses.Pulse pulse(RuleUpdates rules) {
+        Health health = engine.health();
+        var status = new Status(
+                id,
+                region,
+                Words.of(health.state()),
+                health.far(),
+                health.roundTrip().toNanos() / 1e6,
+                engine.trackedKeys(),
+                health.unreportedKeys(),
+                rules.version(),
+                Stream.concat(health.problems().stream(), rules.problems().stream())
+                        .toList());
+        List<Trial> trials = engine.rules().all().stream()
+                .filter(rule -> rule.rule().cohort().percent() > 0)
+                .flatMap(rule -> rule.names().stream().map(traffic::trial))
+                .toList();
+        return new Pulses.Pulse(
+                Json.FORMAT, status, traffic.series(), trials, hotKeys.top(), rejections.newestFirst(region));
     }
 
-    private List<Heard> others(Board fleet) {
-        return Store.await(fleet.postings()).stream()
-                .flatMap(posting -> Json.readAll(List.of(posting.pulse()), Pulse.class).stream()
-                        .map(pulse -> new Heard(pulse, posting.ageMillis())))
-                .filter(heard -> !heard.pulse().node().id().equals(id()))
-                .toList();
+    @Override
+    public void requested(String rule, Object key) {
+        hotKeys.add(rule, key);
+    }
+
+    @Override
+    public void rejected(String rule, Object key, Cause cause, int limit, long retryNanos) {
+        rejections.add(rule, key, cause, limit, retryNanos, clock.epochMillis());
+    }
+
+    @Override
+    public void decided(long nanos) {
+        decisionTimes.accept(nanos);
     }
 }

@@ -13,15 +13,8 @@ final class Overshoot {
     private static final int KEYS_PER_ROUND = 4;
     private static final List<String> AT_THE_LIMIT = List.of(Words.of(Cause.WINDOW_FULL), Words.of(Cause.SHARE_EMPTY));
 
-    private final Recorder recorder;
-    private final Inspector inspector;
     private volatile Map<String, Double> worst = Map.of();
     private List<RejectedKey> known = List.of();
-
-    Overshoot(Recorder recorder, Inspector inspector) {
-        this.recorder = recorder;
-        this.inspector = inspector;
-    }
 
     /** The worst of the last round under this rule, as a fraction of the limit. */
     double of(String rule) {
@@ -29,19 +22,19 @@ final class Overshoot {
     }
 
     /** Starts a round, and does not wait for it. */
-    void measure() {
+    void measure(List<RejectedKey> rejections, Inspector inspector) {
         List<RejectedKey> earlier = known;
-        known = recorder.rejections();
+        known = rejections;
         Map<String, Double> round = new ConcurrentHashMap<>();
         known.stream()
                 .filter(rejection -> AT_THE_LIMIT.contains(rejection.cause()))
                 .filter(rejection -> rejection.limit() > 0 && !earlier.contains(rejection))
                 .limit(KEYS_PER_ROUND)
-                .forEach(rejection -> measure(rejection, round));
+                .forEach(rejection -> measure(rejection, inspector, round));
         worst = round;
     }
 
-    private void measure(RejectedKey rejection, Map<String, Double> round) {
+    private static void measure(RejectedKey rejection, Inspector inspector, Map<String, Double> round) {
         try {
             var unused = inspector
                     .usage(rejection.rule(), rejection.key())

@@ -6,6 +6,7 @@ import dev.headgate.fleet.Overview.RejectedKey;
 import dev.headgate.fleet.Overview.Series;
 import dev.headgate.fleet.Overview.Status;
 import dev.headgate.fleet.Overview.Trial;
+import dev.headgate.internal.live.Json;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -20,7 +21,16 @@ final class Pulses {
     private static final int PERIODS_TO_SILENCE = 4;
     private static final int MOST_REJECTIONS = 500;
 
-    record Heard(Pulse pulse, long ageMillis) {
+    /** What a node says of itself in each period. Every list in it has a bound. */
+    record Pulse(
+            int format,
+            Status node,
+            List<Series> traffic,
+            List<Trial> canary,
+            List<HotKey> hotKeys,
+            List<RejectedKey> rejections) {}
+
+    private record Heard(Pulse pulse, long ageMillis) {
         /** Ages come from the master's clock, so the nodes' clocks need not agree. A pulse may be half a period late. */
         int periodsMissed() {
             return (int) Math.max(0, (ageMillis - Monitor.PERIOD_MILLIS / 2) / Monitor.PERIOD_MILLIS);
@@ -29,8 +39,11 @@ final class Pulses {
 
     private Pulses() {}
 
-    static Overview merge(Pulse own, List<Heard> others, @Nullable String problem) {
-        List<Heard> all = new ArrayList<>(others);
+    static Overview merge(Pulse own, List<Board.Posting> postings, @Nullable String problem) {
+        List<Heard> all = new ArrayList<>();
+        postings.forEach(posting -> Json.readAll(List.of(posting.pulse()), Pulse.class)
+                .forEach(pulse -> all.add(new Heard(pulse, posting.ageMillis()))));
+        all.removeIf(heard -> heard.pulse.node.id().equals(own.node.id()));
         all.add(new Heard(own, 0));
         List<Status> nodes = new ArrayList<>();
         Map<String, Series> traffic = new TreeMap<>();

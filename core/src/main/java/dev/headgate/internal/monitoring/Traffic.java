@@ -22,7 +22,7 @@ final class Traffic {
         static final Counts NONE = new Counts(0, 0);
 
         static Counts of(Tally tally) {
-            return new Counts(tally.allowed(), tally.rejected() + tally.shadowed());
+            return new Counts(tally.allowed(), tally.count(Tally.Event.REJECTED) + tally.count(Tally.Event.SHADOWED));
         }
 
         Counts since(Counts earlier) {

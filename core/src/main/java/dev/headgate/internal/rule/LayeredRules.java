@@ -135,7 +135,7 @@ public final class LayeredRules {
                             rule,
                             resolve(all, layers.with(Layer.LIVE, canary.specs()).named(name)));
         } catch (ConfigException e) {
-            Layers fitting = layers.without(Layer.LIVE, name);
+            Layers fitting = layers.withoutLive(name);
             ResolvedRule rule = resolve(all, fitting.named(name));
             layers = fitting;
             canary = canary == null ? null : canary.without(name);

@@ -1,21 +1,15 @@
 package dev.headgate.internal.rule;
 
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The rules that lie over those of the code, by layer and name. Immutable. */
-final class Layers {
-    static final Layers NONE = new Layers(new EnumMap<>(LayeredRules.Layer.class));
-
-    private final Map<LayeredRules.Layer, Map<String, RuleSpec>> layers;
-
-    private Layers(Map<LayeredRules.Layer, Map<String, RuleSpec>> layers) {
-        this.layers = layers;
-    }
+/** The rules that lie over those of the code, by name: the file's, and over them the live ones. */
+record Layers(Map<String, RuleSpec> file, Map<String, RuleSpec> live) {
+    static final Layers NONE = new Layers(Map.of(), Map.of());
 
     /** These layers with one replaced. Its rules get names, and their fields are checked. */
     Layers with(LayeredRules.Layer layer, List<RuleSpec> specs) {
@@ -28,32 +22,25 @@ final class Layers {
                 throw spec.problem(Field.NAME, "is already used at " + earlier.place() + "; give each rule its own");
             }
         }
-        Map<LayeredRules.Layer, Map<String, RuleSpec>> changed = new EnumMap<>(layers);
-        changed.put(layer, byName);
-        return new Layers(changed);
+        return layer == LayeredRules.Layer.FILE ? new Layers(byName, live) : new Layers(file, byName);
     }
 
-    Layers without(LayeredRules.Layer layer, String name) {
-        return with(
-                layer,
-                layers.getOrDefault(layer, Map.of()).values().stream()
-                        .filter(spec -> !spec.name().equals(name))
-                        .toList());
+    Layers withoutLive(String name) {
+        Map<String, RuleSpec> rest = new LinkedHashMap<>(live);
+        rest.remove(name);
+        return new Layers(file, rest);
     }
 
-    /** What all layers together say of one name. */
+    /** What both layers together say of one name. */
     @Nullable
     RuleSpec named(String name) {
-        return layers.values().stream()
-                .filter(layer -> layer.containsKey(name))
-                .map(layer -> layer.get(name))
-                .reduce(RuleSpec::overriddenBy)
-                .orElse(null);
+        RuleSpec under = file.get(name);
+        RuleSpec over = live.get(name);
+        return under == null ? over : over == null ? under : under.overriddenBy(over);
     }
 
     List<String> names() {
-        return layers.values().stream()
-                .flatMap(layer -> layer.keySet().stream())
+        return Stream.concat(file.keySet().stream(), live.keySet().stream())
                 .distinct()
                 .toList();
     }

@@ -18,6 +18,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +60,8 @@ public final class Node {
     private volatile State state = State.JOINING;
     private volatile boolean stopped;
     private volatile @Nullable String lastFailure;
+    private volatile LongConsumer callTimes = nanos -> {};
+    private volatile long answeredAt;
     private boolean crowded;
     private boolean patient = true;
 
@@ -70,6 +73,7 @@ public final class Node {
         this.maxKeys = all.maxKeys();
         this.clock = clock;
         this.master = master;
+        this.answeredAt = clock.nanos();
         this.fleet = new FleetView(settings);
         this.notes = new KeyNotes(this, maxKeys);
 
@@ -198,8 +202,18 @@ public final class Node {
     }
 
     void measured(long roundTripNanos) {
-        roundTrips.add(roundTripNanos, clock.nanos());
+        answeredAt = clock.nanos();
+        roundTrips.add(roundTripNanos, answeredAt);
         fleet.distance(roundTrips);
+        callTimes.accept(roundTripNanos);
+    }
+
+    public void onCallTime(LongConsumer nanos) {
+        callTimes = nanos;
+    }
+
+    public long silentNanos() {
+        return clock.nanos() - answeredAt;
     }
 
     /** Keeps the tightest reading of the master's clock, unless a new one contradicts it. */

@@ -46,7 +46,8 @@ public final class AddressRanges {
         return range == null ? null : key(range.getLower().withoutPrefixLength());
     }
 
-    private static @Nullable IPAddress read(String text) {
+    /** Reads an address or a range, or returns null. */
+    public static @Nullable IPAddress read(String text) {
         return PLAIN.matcher(text).matches() ? new IPAddressString(text).getAddress() : null;
     }
 }

@@ -138,7 +138,8 @@ class ConfigErrorsTest {
                 return length;
             }
         };
-        assertThatThrownBy(() -> ConfigFile.read(endless, "f")).hasMessage("f: is larger than the limit of 2 MiB");
+        assertThatThrownBy(() -> new ConfigSource(() -> endless, "f", null))
+                .hasMessage("f: is larger than the limit of 2 MiB");
     }
 
     @Test

@@ -212,7 +212,7 @@ class ConfigFileTest {
     }
 
     private static ConfigFile read(byte[] bytes) {
-        return ConfigFile.read(new ByteArrayInputStream(bytes), "f");
+        return ConfigFile.read(new ConfigSource(() -> new ByteArrayInputStream(bytes), "f", null), false);
     }
 
     private static void assertSameAsClean(byte[] bytes) {

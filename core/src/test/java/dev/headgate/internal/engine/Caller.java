@@ -27,7 +27,7 @@ public final class Caller {
     private Caller(Engine engine, String name) {
         this.engine = engine;
         this.name = name;
-        this.table = engine.rules().named(name).limiters.get(0).table;
+        this.table = engine.rules().named(name).limiters().get(0).table;
         this.onePart = engine.derive(rules -> rules.chain(List.of(name), new KeyParts(1)));
     }
 

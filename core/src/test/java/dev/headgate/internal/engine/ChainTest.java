@@ -68,7 +68,7 @@ class ChainTest {
         assertThat(other.remaining(0)).isEqualTo(6);
         assertThat(other.remaining(1)).isEqualTo(2);
         assertThat(node.tally("tenant").allowed()).isEqualTo(4);
-        assertThat(node.tally("tenant").rejected()).isZero();
+        assertThat(node.tally("tenant").count(Tally.Event.REJECTED)).isZero();
     }
 
     @Test

@@ -33,7 +33,7 @@ class CountingTest {
         node.advanceSeconds(60);
         assertThat(admitted(5000, limiter, "a")).isEqualTo(120);
         assertThat(node.tally("r").allowed()).isEqualTo(240);
-        assertThat(node.tally("r").rejected()).isEqualTo(9760);
+        assertThat(node.tally("r").count(Tally.Event.REJECTED)).isEqualTo(9760);
     }
 
     @ParameterizedTest
@@ -203,8 +203,8 @@ class CountingTest {
         Caller limiter = node.limiter(perUser("r", 2).mode(Mode.SHADOW).ban("1h"));
         assertThat(admitted(5, limiter, "a")).isEqualTo(5);
         assertThat(call(limiter, "a").size()).isZero();
-        assertThat(node.tally("r").shadowed()).isEqualTo(4);
-        assertThat(node.tally("r").rejected()).isZero();
+        assertThat(node.tally("r").count(Tally.Event.SHADOWED)).isEqualTo(4);
+        assertThat(node.tally("r").count(Tally.Event.REJECTED)).isZero();
     }
 
     @Test

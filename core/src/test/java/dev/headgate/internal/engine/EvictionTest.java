@@ -6,7 +6,10 @@ import static dev.headgate.internal.engine.OneNode.perUser;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headgate.annotations.Algorithm;
+import dev.headgate.config.Settings;
 import dev.headgate.decision.Decision;
+import dev.headgate.internal.config.ConfigFile;
+import dev.headgate.internal.live.RuleUpdates;
 import dev.headgate.internal.metrics.Meters;
 import dev.headgate.internal.monitoring.Monitor;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -31,7 +34,7 @@ class EvictionTest {
         flood(node.limiter(perUser("r", 10)), "key", MAX_KEYS);
         node.advanceSeconds(75);
         assertThat(node.engine.trackedKeys()).isZero();
-        assertThat(node.engine.evictions()).isZero();
+        assertThat(node.engine.tables().evictions()).isZero();
     }
 
     @ParameterizedTest
@@ -43,7 +46,7 @@ class EvictionTest {
         Duration wait = call(limiter, "spent").retryAfter();
         assertThat(flood(limiter, "key", 20 * MAX_KEYS)).isEqualTo(20 * MAX_KEYS);
         assertThat(node.engine.trackedKeys()).isLessThanOrEqualTo(MAX_KEYS);
-        assertThat(node.engine.evictions()).isPositive();
+        assertThat(node.engine.tables().evictions()).isPositive();
         if (algorithm != Algorithm.CONCURRENCY) { // there, the flood's own permits fill the shelter
             assertThat(call(limiter, "spent").retryAfter()).isEqualTo(wait);
             assertThat(admitted(5, limiter, "nearly")).isEqualTo(1);
@@ -92,7 +95,7 @@ class EvictionTest {
         IntStream.range(0, MAX_KEYS - 10).forEach(i -> limiter.acquire("old" + i, 4));
         node.advanceSeconds(2);
         flood(limiter, "key", MAX_KEYS / 4);
-        assertThat(node.engine.evictions()).isZero();
+        assertThat(node.engine.tables().evictions()).isZero();
     }
 
     @Test
@@ -100,9 +103,9 @@ class EvictionTest {
         var roomy = new OneNode(20_000);
         Caller limiter = roomy.limiter(perUser("r", 1));
         flood(limiter, "key", 20_001);
-        assertThat(roomy.engine.evictions()).isZero();
+        assertThat(roomy.engine.tables().evictions()).isZero();
         flood(limiter, "more", 100);
-        assertThat(roomy.engine.evictions()).isPositive();
+        assertThat(roomy.engine.tables().evictions()).isPositive();
         assertThat(roomy.engine.trackedKeys()).isLessThanOrEqualTo(20_000);
     }
 
@@ -162,16 +165,18 @@ class EvictionTest {
         flood(limiter, "key", timesMaxKeys * MAX_KEYS);
         assertThat(flood(limiter, "key", timesMaxKeys * MAX_KEYS)).isZero();
         assertThat(flood(limiter, "key", timesMaxKeys * MAX_KEYS)).isZero();
-        assertThat(node.engine.forgottenKeys()).isZero();
+        assertThat(node.engine.tables().forgottenKeys()).isZero();
         assertThat(node.engine.trackedKeys()).isLessThanOrEqualTo(MAX_KEYS);
     }
 
     @Test
     void beyondThatTheOldestAreForgottenAndTheMetricCountsThem() {
         var registry = new SimpleMeterRegistry();
-        new Meters(node.engine, registry)
-                .bind(new Monitor(node.engine, "eu", node.clock, null), () -> 0, () -> 0, null);
         Caller limiter = node.limiter(perUser("r", 1));
+        var monitor = new Monitor(node.engine, "eu", node.clock, null);
+        var services = new RuleUpdates.NodeServices("node", node.clock, Runnable::run, monitor.keys()::key, () -> {});
+        var updates = new RuleUpdates(services, node.engine.book(), Settings.defaults(), ConfigFile.empty(), null);
+        new Meters(registry, monitor).bind(node.engine, null, updates);
         flood(limiter, "oldest", 10 * MAX_KEYS);
         flood(limiter, "middle", 20 * MAX_KEYS);
         flood(limiter, "newest", 20 * MAX_KEYS);
@@ -189,7 +194,7 @@ class EvictionTest {
         Caller other = node.limiter(perUser("other", 1));
         flood(other, "spent", 10 * MAX_KEYS);
         flood(node.limiter(perUser("flooded", 1)), "key", 50 * MAX_KEYS);
-        assertThat(node.engine.forgottenKeys()).isPositive();
+        assertThat(node.engine.tables().forgottenKeys()).isPositive();
         assertThat(flood(other, "spent", 10 * MAX_KEYS)).isZero();
     }
 

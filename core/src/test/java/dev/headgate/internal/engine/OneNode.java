@@ -62,7 +62,7 @@ final class OneNode implements KeyReader<Map<String, String>> {
     }
 
     Tally tally(String rule) {
-        return engine.rules().named(rule).limiters.get(0).tally;
+        return engine.rules().named(rule).limiters().get(0).tally;
     }
 
     void advanceSeconds(long seconds) {

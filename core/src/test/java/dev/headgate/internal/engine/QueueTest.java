@@ -87,7 +87,7 @@ class QueueTest {
         holder.close();
         node.advanceSeconds(0);
         assertThat(admitted(next)).isTrue();
-        assertThat(node.tally("permits").emptyShare()).isZero();
+        assertThat(node.tally("permits").count(Tally.Event.EMPTY_SHARE)).isZero();
     }
 
     @Test

@@ -75,7 +75,7 @@ class SmallHeapTest {
             for (int i = 0; i < 50 * maxKeys; i++) {
                 call(limiter, "key" + i);
             }
-            assertThat(node.engine.forgottenKeys()).isPositive();
+            assertThat(node.engine.tables().forgottenKeys()).isPositive();
             assertThat(liveBytes()).isLessThan(Runtime.getRuntime().maxMemory() / 4);
 
             node.advanceSeconds(75);

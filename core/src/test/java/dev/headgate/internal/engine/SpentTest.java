@@ -36,7 +36,7 @@ class SpentTest {
 
         assertThat(call(limiter, "u").retryAfter()).hasSeconds(57);
         assertThat(counter.spentUntil()).isEqualTo(until).isPositive();
-        assertThat(node.tally("r").rejected()).isEqualTo(3);
+        assertThat(node.tally("r").count(Tally.Event.REJECTED)).isEqualTo(3);
     }
 
     @Test

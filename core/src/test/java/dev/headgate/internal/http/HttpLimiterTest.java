@@ -130,7 +130,7 @@ class HttpLimiterTest {
     @Test
     void aRejectionCallsNoResolverFurtherDownTheChain() {
         int[] calls = {0};
-        extensions.addDimension("account", request -> "a" + calls[0]++);
+        extensions.dimensions.add("dimension", "account", request -> "a" + calls[0]++);
         start("""
                 rules:
                   - { name: account, paths: [/*], limit: 9, per: 1m, by: [account] }
@@ -201,10 +201,12 @@ class HttpLimiterTest {
 
     @Test
     void aCustomRejectionKeepsRetryAfterAndABrokenFallbackStillRejects() {
-        extensions.rejection(rejection ->
-                Reply.of(420, "text/plain", "calm down, " + rejection.rule().name()));
-        extensions.addFallback(
-                "broken", rejection -> Reply.of(200, "text/plain", "").withHeader("X", "a\r\nb"));
+        extensions.rejection = rejection ->
+                Reply.of(420, "text/plain", "calm down, " + rejection.rule().name());
+        extensions.fallbacks.add(
+                "fallback",
+                "broken",
+                rejection -> Reply.of(200, "text/plain", "").withHeader("X", "a\r\nb"));
         start("""
                 rules:
                   - { name: a, paths: [/a], limit: 1, per: 1m }

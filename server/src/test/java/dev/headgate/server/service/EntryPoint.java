@@ -115,6 +115,12 @@ final class EntryPoint implements AutoCloseable {
         return answers;
     }
 
+    long refusedByCanaries() {
+        return headgate.operations().overview().canary().stream()
+                .mapToLong(trial -> trial.canaryRejected())
+                .sum();
+    }
+
     @Override
     public void close() {
         resources.close();

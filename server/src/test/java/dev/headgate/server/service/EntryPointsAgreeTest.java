@@ -40,10 +40,13 @@ class EntryPointsAgreeTest {
             .toList();
     private static final Map<String, List<Told>> EXPECTED = new HashMap<>();
 
+    private static long refusedByCanaries;
+
     @BeforeAll
     static void askLimits(@TempDir Path history) {
         try (var limits = new EntryPoint(EntryPoint.Kind.LIMITS, STORIES, history)) {
             STORIES.forEach(story -> EXPECTED.put(story.name(), limits.play(story)));
+            refusedByCanaries = limits.refusedByCanaries();
         }
     }
 
@@ -57,8 +60,8 @@ class EntryPointsAgreeTest {
                                 .count())
                         .isGreaterThan(50));
         assertThat(answers.stream().map(Told::rule).filter(Objects::nonNull).distinct())
-                .anyMatch(rule -> rule.endsWith(":pace"))
-                .anyMatch(rule -> rule.contains(":canary"));
+                .anyMatch(rule -> rule.endsWith(":pace"));
+        assertThat(refusedByCanaries).isGreaterThan(20);
     }
 
     @ParameterizedTest

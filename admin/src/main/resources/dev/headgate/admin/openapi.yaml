@@ -292,7 +292,7 @@ components:
       properties:
         rule: {type: string}
         key: {$ref: "#/components/schemas/Key"}
-        cause: {type: string, enum: [window-full, share-empty, banned, unavailable, missing-key]}
+        cause: {type: string, enum: [window-full, share-empty, banned, unavailable, missing-key, too-costly]}
         limit: {type: integer, format: int64}
         retryAfterMillis: {type: integer, format: int64}
         at: {type: string, format: date-time}

@@ -13,6 +13,7 @@ const CAUSES = {
   banned: ['bad', () => 'The key was locked out after a breach.'],
   unavailable: ['warn', () => 'The limit could not be checked: Redis was out of reach, or new keys came too fast.'],
   'missing-key': ['plain', () => 'The request lacked the key, and the rule says whenMissing: reject.'],
+  'too-costly': ['plain', limit => `The request cost more than the whole limit of ${count(limit)}.`],
 };
 
 export function rejectionsView() {

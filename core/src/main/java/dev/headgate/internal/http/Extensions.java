@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** The application's own code that rules refer to by name. */
 public final class Extensions {
     /** Names are not case-sensitive, and each is registered once. */
-    public static final class Named<T> {
+    public static final class Functions<T> {
         private final Map<String, T> known = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
         public void add(String kind, String name, T code) {
@@ -28,9 +28,9 @@ public final class Extensions {
         }
     }
 
-    public final Named<Function<Request, @Nullable String>> dimensions = new Named<>();
-    public final Named<ToLongFunction<Request>> costs = new Named<>();
-    public final Named<Function<Rejection, Reply>> fallbacks = new Named<>();
+    public final Functions<Function<Request, @Nullable String>> dimensions = new Functions<>();
+    public final Functions<ToLongFunction<Request>> costs = new Functions<>();
+    public final Functions<Function<Rejection, Reply>> fallbacks = new Functions<>();
     public @Nullable Function<Rejection, Reply> rejection;
 
     /** Returns one that later additions do not reach. */

@@ -51,7 +51,7 @@ final class Rerun {
         limiter.engine().rules().tallies().forEach(tally -> tallies.put(tally.rule(), tally));
         limiter.engine().rules().all().stream()
                 .filter(rule -> !rule.rule().paths().isEmpty())
-                .flatMap(rule -> rule.parts().stream())
+                .flatMap(rule -> rule.rule().expand().stream())
                 .forEach(part -> records.put(part.name(), new RuleRecord(part, top)));
     }
 
@@ -160,7 +160,7 @@ final class Rerun {
 
     /** A shadow rule leaves no trace in a decision, but it does in its tally. */
     private boolean wouldHaveRejected(Rule rule) {
-        long total = Objects.requireNonNull(tallies.get(rule.name())).shadowed();
+        long total = Objects.requireNonNull(tallies.get(rule.name())).count(Tally.Event.SHADOWED);
         return total > Objects.requireNonNullElse(shadowed.put(rule.name(), total), 0L);
     }
 }

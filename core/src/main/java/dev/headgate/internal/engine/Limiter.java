@@ -4,7 +4,7 @@ import dev.headgate.annotations.Count;
 import dev.headgate.annotations.Mode;
 import dev.headgate.annotations.WhenMissing;
 import dev.headgate.decision.Decision;
-import dev.headgate.internal.engine.Observer.Cause;
+import dev.headgate.internal.engine.Observer.RefusalCause;
 import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.internal.share.Shares;
 import dev.headgate.internal.window.Allowance;
@@ -79,16 +79,16 @@ final class Limiter {
             tally.add(Tally.Event.SHADOWED);
         }
         return needsKey
-                ? counted(new Refusal(Cause.MISSING_KEY, rule, allowances.usual.capacity(), 0), Keys.NONE)
+                ? counted(new Refusal(RefusalCause.MISSING_KEY, rule, allowances.usual.capacity(), 0), Keys.NONE)
                 : unlimited;
     }
 
     /** Adds a refusal to the tally. */
     Decision counted(Refusal refusal, Object key) {
         tally.add(Tally.Event.REJECTED);
-        if (refusal.cause() == Cause.UNAVAILABLE) {
+        if (refusal.cause() == RefusalCause.UNAVAILABLE) {
             tally.add(Tally.Event.UNAVAILABLE);
-        } else if (refusal.cause() == Cause.SHARE_EMPTY) {
+        } else if (refusal.cause() == RefusalCause.SHARE_EMPTY) {
             tally.add(Tally.Event.EMPTY_SHARE);
         }
         Observer observer = tally.rejections.isOpen() ? tally.rejections.draw() : null;

@@ -3,7 +3,7 @@ package dev.headgate.internal.engine;
 /** Is shown a few decisions, on the threads that make them. Rules are named as their tallies are. */
 public interface Observer {
     /** Why a request was rejected. */
-    enum Cause {
+    enum RefusalCause {
         WINDOW_FULL,
         SHARE_EMPTY,
         BANNED,
@@ -16,7 +16,7 @@ public interface Observer {
     void requested(String rule, Object key);
 
     /** A rule rejected a request. */
-    void rejected(String rule, Object key, Cause cause, int limit, long retryNanos);
+    void rejected(String rule, Object key, RefusalCause cause, int limit, long retryNanos);
 
     /** A decision took this long. */
     void decided(long nanos);

@@ -6,7 +6,7 @@ import dev.headgate.rule.Rule;
 import java.time.Duration;
 
 /** A request that was not allowed, and was charged to nothing. */
-record Refusal(Observer.Cause cause, Rule rejectedBy, int keyLimit, long retryNanos) implements Decision {
+record Refusal(Observer.RefusalCause cause, Rule rejectedBy, int keyLimit, long retryNanos) implements Decision {
     @Override
     public Outcome outcome() {
         return switch (cause) {

@@ -1,7 +1,7 @@
 package dev.headgate.internal.engine;
 
 import dev.headgate.decision.Decision;
-import dev.headgate.internal.engine.Observer.Cause;
+import dev.headgate.internal.engine.Observer.RefusalCause;
 import dev.headgate.internal.share.Verdict;
 import dev.headgate.internal.window.Counter;
 import org.jspecify.annotations.Nullable;
@@ -44,13 +44,16 @@ final class Refusals {
 
     /** Returns the refusal that a refused charge stands for. */
     static Refusal of(Charge charge) {
-        Cause cause = switch (charge.verdict) {
-            case FULL -> charge.tooCostly() ? Cause.TOO_COSTLY : charge.banned ? Cause.BANNED : Cause.WINDOW_FULL;
-            case OVERLOADED -> Cause.WINDOW_FULL;
-            case EMPTY -> Cause.SHARE_EMPTY;
-            default -> Cause.UNAVAILABLE;
+        RefusalCause cause = switch (charge.verdict) {
+            case FULL ->
+                charge.tooCostly()
+                        ? RefusalCause.TOO_COSTLY
+                        : charge.banned ? RefusalCause.BANNED : RefusalCause.WINDOW_FULL;
+            case OVERLOADED -> RefusalCause.WINDOW_FULL;
+            case EMPTY -> RefusalCause.SHARE_EMPTY;
+            default -> RefusalCause.UNAVAILABLE;
         };
-        long retry = cause == Cause.TOO_COSTLY ? 0 : retryNanos(charge);
+        long retry = cause == RefusalCause.TOO_COSTLY ? 0 : retryNanos(charge);
         return new Refusal(cause, charge.limiter.rule, charge.allowance.capacity(), retry);
     }
 

@@ -6,7 +6,7 @@ import dev.headgate.fleet.Overview.Trial;
 import dev.headgate.health.Health;
 import dev.headgate.internal.engine.Engine;
 import dev.headgate.internal.engine.Observer;
-import dev.headgate.internal.engine.Observer.Cause;
+import dev.headgate.internal.engine.Observer.RefusalCause;
 import dev.headgate.internal.live.Json;
 import dev.headgate.internal.live.RuleUpdates;
 import dev.headgate.internal.live.Store;
@@ -153,7 +153,7 @@ public final class Monitor implements Observer {
     }
 
     @Override
-    public void rejected(String rule, Object key, Cause cause, int limit, long retryNanos) {
+    public void rejected(String rule, Object key, RefusalCause cause, int limit, long retryNanos) {
         rejections.add(rule, key, cause, limit, retryNanos, clock.epochMillis());
     }
 

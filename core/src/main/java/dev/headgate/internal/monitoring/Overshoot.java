@@ -1,7 +1,7 @@
 package dev.headgate.internal.monitoring;
 
 import dev.headgate.fleet.Overview.RejectedKey;
-import dev.headgate.internal.engine.Observer.Cause;
+import dev.headgate.internal.engine.Observer.RefusalCause;
 import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.ConfigException;
 import java.util.List;
@@ -11,7 +11,8 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Measures by how much the fleet has passed a limit, from the master's windows of a few keys that were just rejected. */
 final class Overshoot {
     private static final int KEYS_PER_ROUND = 4;
-    private static final List<String> AT_THE_LIMIT = List.of(Words.of(Cause.WINDOW_FULL), Words.of(Cause.SHARE_EMPTY));
+    private static final List<String> AT_THE_LIMIT =
+            List.of(Words.of(RefusalCause.WINDOW_FULL), Words.of(RefusalCause.SHARE_EMPTY));
 
     private volatile Map<String, Double> worst = Map.of();
     private List<RejectedKey> known = List.of();

@@ -1,7 +1,7 @@
 package dev.headgate.internal.monitoring;
 
 import dev.headgate.fleet.Overview.RejectedKey;
-import dev.headgate.internal.engine.Observer.Cause;
+import dev.headgate.internal.engine.Observer.RefusalCause;
 import dev.headgate.internal.syntax.Words;
 import dev.headgate.internal.window.Keys;
 import java.time.Instant;
@@ -15,13 +15,13 @@ import java.util.Map;
 final class Rejections {
     static final int KEPT = 100;
 
-    private record KeyAndCause(String rule, Object key, Cause cause) {}
+    private record KeyAndCause(String rule, Object key, RefusalCause cause) {}
 
     private record Latest(KeyAndCause id, int limit, long retryNanos, long atMillis) {}
 
     private final Map<KeyAndCause, Latest> latest = new LinkedHashMap<>();
 
-    synchronized void add(String rule, Object key, Cause cause, int limit, long retryNanos, long atMillis) {
+    synchronized void add(String rule, Object key, RefusalCause cause, int limit, long retryNanos, long atMillis) {
         var id = new KeyAndCause(rule, key, cause);
         latest.remove(id);
         latest.put(id, new Latest(id, limit, retryNanos, atMillis));

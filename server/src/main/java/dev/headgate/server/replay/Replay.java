@@ -69,7 +69,7 @@ public final class Replay {
 
     /** Ends the replay with its report. Returns false if no line could be read. */
     public boolean report(PrintWriter out) {
-        Findings report = new Findings(out);
+        ReplayResult report = new ReplayResult(out);
         if (rerun != null) {
             report.results(rerun, requests, firstSecond);
         }

@@ -18,10 +18,10 @@ import java.util.Locale;
 import java.util.Map;
 
 /** The text in which a replay ends. */
-final class Findings {
+final class ReplayResult {
     private final PrintWriter out;
 
-    Findings(PrintWriter out) {
+    ReplayResult(PrintWriter out) {
         this.out = out;
     }
 

@@ -46,9 +46,19 @@ public final class RateLimitProcessor extends AbstractProcessor {
     @Override
     public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
         for (Element element : round.getElementsAnnotatedWithAny(Set.of(RateLimit.class, RateLimit.List.class))) {
-            mirrors(element).forEach(mirror -> check(element, mirror));
+            if (!isKotlinCopy(element)) {
+                mirrors(element).forEach(mirror -> check(element, mirror));
+            }
         }
         return false;
+    }
+
+    /** Kotlin repeats an interface's methods, with their annotations, as static ones of a nested class. */
+    private static boolean isKotlinCopy(Element element) {
+        Element type = typeOf(element);
+        return type.getSimpleName().contentEquals("DefaultImpls")
+                && Objects.requireNonNull(type.getEnclosingElement()).getAnnotationMirrors().stream()
+                        .anyMatch(mirror -> mirror.getAnnotationType().toString().equals("kotlin.Metadata"));
     }
 
     private void check(Element element, AnnotationMirror mirror) {

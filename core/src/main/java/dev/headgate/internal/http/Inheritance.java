@@ -3,6 +3,7 @@ package dev.headgate.internal.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headgate.annotations.RateLimit;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -73,11 +74,11 @@ public final class Inheritance {
         return type.getSimpleName() + (method == null ? "" : "." + method.getName()) + "~" + hash;
     }
 
-    /** The methods that the type's lineage declares, the most specific first. */
+    /** The methods written in the type's lineage, the most specific first. Compilers copy annotations to others. */
     public static List<Method> methods(Class<?> type) {
         return of(type).stream()
                 .flatMap(carrier -> Arrays.stream(carrier.getDeclaredMethods()))
-                .filter(method -> !method.isBridge())
+                .filter(method -> !method.isBridge() && !method.isSynthetic())
                 .toList();
     }
 
@@ -102,6 +103,17 @@ public final class Inheritance {
         Class<?> wide = general.getParameterTypes()[parameter];
         Class<?> narrow = special.getParameterTypes()[parameter];
         Type declared = general.getGenericParameterTypes()[parameter];
-        return wide == narrow || (!(declared instanceof Class) && wide.isAssignableFrom(narrow));
+        return wide == narrow
+                || (!(declared instanceof Class) && wide.isAssignableFrom(isKotlin(special) ? boxed(narrow) : narrow));
+    }
+
+    /** Kotlin overrides {@code find(T)} with {@code find(long)}, which in Java is an overload. */
+    private static boolean isKotlin(Method method) {
+        return Arrays.stream(method.getDeclaringClass().getDeclaredAnnotations())
+                .anyMatch(found -> found.annotationType().getName().equals("kotlin.Metadata"));
+    }
+
+    private static Class<?> boxed(Class<?> type) {
+        return MethodType.methodType(type).wrap().returnType();
     }
 }

@@ -18,6 +18,8 @@
     <boot4.version>4.2.0</boot4.version>
     <!-- What Boot 3 selects in an application. -->
     <micrometer.version>1.15.12</micrometer.version>
+    <spring.version>6.2.19</spring.version>
+    <spring-security.version>6.5.11</spring-security.version>
   </properties>
 
   <dependencies>
@@ -33,7 +35,19 @@
     <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-webmvc</artifactId>
-      <version>6.2.19</version>
+      <version>${spring.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-test</artifactId>
+      <version>${spring.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.security</groupId>
+      <artifactId>spring-security-web</artifactId>
+      <version>${spring-security.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -86,6 +100,46 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-webflux</artifactId>
+      <version>${spring.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-webmvc-test</artifactId>
+      <version>${boot4.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-test-autoconfigure</artifactId>
+      <version>${boot3.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.security</groupId>
+      <artifactId>spring-security-test</artifactId>
+      <version>${spring-security.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.headgate</groupId>
+      <artifactId>headgate-redis-sync</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.headgate</groupId>
+      <artifactId>headgate-testbed</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
       <scope>test</scope>
@@ -102,6 +156,7 @@
             <configuration>
               <classpathDependencyExcludes>
                 <exclude>org.springframework.boot:spring-boot-health</exclude>
+                <exclude>org.springframework.boot:spring-boot-webmvc-test</exclude>
               </classpathDependencyExcludes>
             </configuration>
           </execution>
@@ -123,11 +178,13 @@
                 <exclude>org.yaml:*</exclude>
                 <exclude>jakarta.annotation:*</exclude>
                 <exclude>io.micrometer:*</exclude>
+                <exclude>io.projectreactor:*</exclude>
+                <exclude>org.junit*:*</exclude>
               </classpathDependencyExcludes>
               <additionalClasspathDependencies>
                 <dependency>
                   <groupId>org.springframework.boot</groupId>
-                  <artifactId>spring-boot-starter-webmvc</artifactId>
+                  <artifactId>spring-boot-starter-webmvc-test</artifactId>
                   <version>${boot4.version}</version>
                 </dependency>
                 <dependency>
@@ -137,8 +194,30 @@
                 </dependency>
                 <dependency>
                   <groupId>org.springframework.boot</groupId>
-                  <artifactId>spring-boot-starter-security</artifactId>
+                  <artifactId>spring-boot-starter-security-test</artifactId>
                   <version>${boot4.version}</version>
+                </dependency>
+                <dependency>
+                  <groupId>org.springframework.boot</groupId>
+                  <artifactId>spring-boot-data-redis</artifactId>
+                  <version>${boot4.version}</version>
+                  <exclusions>
+                    <exclusion>
+                      <groupId>*</groupId>
+                      <artifactId>*</artifactId>
+                    </exclusion>
+                  </exclusions>
+                </dependency>
+                <dependency>
+                  <groupId>org.springframework</groupId>
+                  <artifactId>spring-webflux</artifactId>
+                  <version>7.1.0</version>
+                </dependency>
+                <dependency>
+                  <!-- Spring 7's tests need JUnit 6. -->
+                  <groupId>org.junit.platform</groupId>
+                  <artifactId>junit-platform-launcher</artifactId>
+                  <version>6.1.3</version>
                 </dependency>
               </additionalClasspathDependencies>
             </configuration>

@@ -32,7 +32,8 @@ module dev.headgate {
             dev.headgate.server,
             dev.headgate.spring;
     exports dev.headgate.internal.engine to
-            dev.headgate.server;
+            dev.headgate.server,
+            dev.headgate.spring;
     exports dev.headgate.internal.http to
             dev.headgate.jaxrs,
             dev.headgate.server,
@@ -45,7 +46,8 @@ module dev.headgate {
             dev.headgate.redis;
     exports dev.headgate.internal.rule to
             dev.headgate.processor,
-            dev.headgate.server;
+            dev.headgate.server,
+            dev.headgate.spring;
     exports dev.headgate.internal.share to
             dev.headgate.redis;
     exports dev.headgate.internal.syntax to

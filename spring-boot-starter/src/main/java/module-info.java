@@ -10,6 +10,8 @@ module dev.headgate.spring {
     requires spring.core;
     requires static spring.boot.actuator;
     requires static spring.boot.health;
+    requires static spring.security.web;
+    requires static spring.test;
     requires static spring.web;
     requires static spring.webmvc;
     requires static com.fasterxml.jackson.annotation;

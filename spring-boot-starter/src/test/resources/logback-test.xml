@@ -4,6 +4,7 @@
   </appender>
   <!-- Some tests fail start-up on purpose. -->
   <logger name="org.springframework.context" level="ERROR"/>
+  <logger name="org.springframework.boot.web" level="ERROR"/>
   <logger name="org.springframework.boot.diagnostics" level="OFF"/>
   <root level="WARN"><appender-ref ref="console"/></root>
 </configuration>

@@ -58,7 +58,8 @@ public final class RateLimitProcessor extends AbstractProcessor {
         Element type = typeOf(element);
         return type.getSimpleName().contentEquals("DefaultImpls")
                 && Objects.requireNonNull(type.getEnclosingElement()).getAnnotationMirrors().stream()
-                        .anyMatch(mirror -> mirror.getAnnotationType().toString().equals("kotlin.Metadata"));
+                        .anyMatch(
+                                mirror -> mirror.getAnnotationType().toString().equals("kotlin.Metadata"));
     }
 
     private void check(Element element, AnnotationMirror mirror) {

@@ -46,12 +46,13 @@ final class AddressFilter extends HttpFilter {
     @Override
     public void init(FilterConfig config) {
         ServletContext context = config.getServletContext();
+        dispatchers.add(MockRequests.SERVLET);
         context.getServletRegistrations().forEach((name, servlet) -> {
             if (DispatcherServlet.class.getName().equals(servlet.getClassName())) {
                 dispatchers.add(name);
-                context.setAttribute(Installation.frameworkMark(name), true);
             }
         });
+        dispatchers.forEach(name -> context.setAttribute(Installation.frameworkMark(name), true));
     }
 
     @Override
@@ -64,7 +65,6 @@ final class AddressFilter extends HttpFilter {
         }
         Reply reply = visit.decide(Phase.ADDRESS, null);
         if (reply == null) {
-
             chain.doFilter(request, response);
         } else if (passesCors(request, response)) {
             Exchanges.send(reply, response);

@@ -3,13 +3,16 @@ package dev.headgate.spring;
 import dev.headgate.Headgate;
 import dev.headgate.config.Property;
 import dev.headgate.internal.config.ConfigFile;
+import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.ConfigException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.origin.Origin;
 import org.springframework.boot.origin.OriginLookup;
 import org.springframework.boot.origin.TextResourceOrigin;
@@ -29,12 +32,19 @@ final class ApplicationProperties {
     /** What Kubernetes defines for a service named headgate-redis. */
     private static final Pattern SERVICE_LINK = Pattern.compile("redis\\.(.*\\.)?(port|service)\\b.*");
 
+    private static final List<String> SERVERS = List.of("master", "sentinels", "cluster", "redissonConfig");
+    private static final List<String> OFF = List.of("false", "no", "off");
+
     private final ConfigurableEnvironment environment;
     private final List<List<Property>> sources = new ArrayList<>();
     private @Nullable Property firstWritten;
 
-    ApplicationProperties(ConfigurableEnvironment environment) {
+    /** @param withoutRedis whether to switch Redis off, whatever the properties say */
+    ApplicationProperties(ConfigurableEnvironment environment, boolean withoutRedis) {
         this.environment = environment;
+        if (withoutRedis) {
+            sources.add(List.of(new Property("redis.enabled", "false", "the test")));
+        }
         for (PropertySource<?> source : environment.getPropertySources()) {
             if (source instanceof EnumerablePropertySource<?> listed) {
                 sources.add(read(listed));
@@ -43,12 +53,16 @@ final class ApplicationProperties {
     }
 
     /** A headgate.yaml serves in place of the properties. It has its own way of reading environment variables. */
-    void applyTo(Headgate.Builder builder) {
+    void applyTo(Headgate.Builder builder, ListableBeanFactory beans) {
         String location = environment.getProperty(PREFIX + "config");
         ClassLoader loader = Objects.requireNonNull(ClassUtils.getDefaultClassLoader());
         String file = ConfigFile.locate(location, loader, System.getenv());
+        boolean redisOff = redis("enabled").limit(1).anyMatch(this::switchesRedisOff);
         if (file == null) {
-            builder.configProperties(sources, this::expand);
+            List<Property> borrowed = !redisOff && lacksServer() ? DataRedis.translate(environment, beans) : List.of();
+            List<String> expanded = borrowed.stream().map(Property::value).toList();
+            sources.add(borrowed);
+            builder.configProperties(sources, text -> expanded.contains(text) ? text : expand(text));
         } else if (firstWritten == null) {
             builder.config(file);
         } else {
@@ -56,6 +70,30 @@ final class ApplicationProperties {
                     + ": the application also has " + Objects.requireNonNullElse(location, "a headgate.yaml")
                     + "; keep the settings in one of the two");
         }
+        if (redisOff) {
+            builder.redis(null);
+        }
+    }
+
+    /** Only a namespace asks for sharing: Spring's own Redis may be there for a cache, or for sessions. */
+    private boolean lacksServer() {
+        return redis("namespace").findAny().isPresent()
+                && SERVERS.stream().flatMap(this::redis).findAny().isEmpty();
+    }
+
+    /** The one property that may stand beside a file, so that a test or a profile can do without Redis. */
+    private boolean switchesRedisOff(Property property) {
+        return isRedis("enabled", property)
+                && OFF.stream().anyMatch(word -> Words.same(word, environment.resolvePlaceholders(property.value())));
+    }
+
+    private Stream<Property> redis(String field) {
+        return sources.stream().flatMap(List::stream).filter(property -> isRedis(field, property));
+    }
+
+    private static boolean isRedis(String field, Property property) {
+        String[] words = property.name().split("[.\\[]", -1);
+        return words.length > 1 && Words.same(words[0], "redis") && Words.same(words[1], field);
     }
 
     private List<Property> read(EnumerablePropertySource<?> source) {
@@ -66,7 +104,7 @@ final class ApplicationProperties {
             if (name != null) {
                 var property = new Property(name, Objects.toString(source.getProperty(key), ""), place(source, key));
                 properties.add(property);
-                if (!variables && firstWritten == null) {
+                if (!variables && firstWritten == null && !switchesRedisOff(property)) {
                     firstWritten = property;
                 }
             }

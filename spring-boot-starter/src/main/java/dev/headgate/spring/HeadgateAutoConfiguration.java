@@ -2,33 +2,52 @@ package dev.headgate.spring;
 
 import dev.headgate.Headgate;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.ConfigurableEnvironment;
 
 /** Gives the application a {@link Headgate} bean and enforces its rules, unless {@code headgate.enabled} is false. */
 @AutoConfiguration
 @ConditionalOnProperty(name = "headgate.enabled", matchIfMissing = true)
-@Import({WebWiring.class, WebWiring.Mvc.class, HealthWiring.Boot3.class, HealthWiring.Boot4.class})
+@Import({WebWiring.class, WebWiring.Mvc.class, HealthWiring.Boot3.class, HealthWiring.Boot4.class, TestWiring.class})
 public final class HeadgateAutoConfiguration {
     HeadgateAutoConfiguration() {}
 
     @Bean
+    @Lazy(false)
     @ConditionalOnMissingBean
     Headgate headgate(
             ConfigurableEnvironment environment,
+            ConfigurableListableBeanFactory beans,
             ObjectProvider<MeterRegistry> registry,
-            ObjectProvider<HeadgateCustomizer> customizers) {
+            ObjectProvider<HeadgateCustomizer> customizers,
+            ObjectProvider<TestRun> test) {
         Headgate.Builder builder = Headgate.builder();
-        new ApplicationProperties(environment).applyTo(builder);
+        boolean slice = test.getIfAvailable() != null && TestRun.isSlice(environment);
+        new ApplicationProperties(environment, slice).applyTo(builder, beans);
+        test.ifAvailable(run -> builder.clock(run.clock()));
+        if (slice) {
+            // A slice has no registry, and in the global one its meters would displace those of the next test's
+            // context.
+            builder.metrics(new SimpleMeterRegistry());
+        }
         registry.ifUnique(builder::metrics);
         customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
         return builder.build();
+    }
+
+    @Bean
+    @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
+    static WebFluxGuard headgateWebFluxGuard() {
+        return new WebFluxGuard();
     }
 
     @Bean

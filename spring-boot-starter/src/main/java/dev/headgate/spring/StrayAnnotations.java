@@ -55,7 +55,7 @@ final class StrayAnnotations implements SmartInitializingSingleton {
         }
     }
 
-    private static void check(Class<?> type, List<Method> handlers) {
+    private void check(Class<?> type, List<Method> handlers) {
         List<Method> enforced = handlers.stream()
                 .flatMap(handler -> Inheritance.declarations(type, handler).stream())
                 .toList();
@@ -69,7 +69,11 @@ final class StrayAnnotations implements SmartInitializingSingleton {
         }
     }
 
-    private static ConfigException stray(String place) {
+    private ConfigException stray(String place) {
+        if (beans.getBeanNamesForType(WebFluxGuard.class, false, false).length > 0) {
+            return new ConfigException(place + ": @RateLimit cannot be enforced, because " + WebFluxGuard.REASON
+                    + ". Remove it and " + WebFluxGuard.ADVICE);
+        }
         return new ConfigException(place + ": @RateLimit cannot be enforced here. Put it on a Spring MVC controller or "
                 + "on one of its request mappings; elsewhere, call tryAcquire on the Headgate bean");
     }

@@ -4,6 +4,7 @@ import dev.headgate.Headgate;
 import dev.headgate.servlet.RateLimitFilter;
 import jakarta.servlet.Filter;
 import java.util.Map;
+import java.util.Objects;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
@@ -42,7 +43,8 @@ class WebWiring {
     static class Mvc {
         @Bean
         Controllers headgateControllers(Headgate headgate, ConfigurableListableBeanFactory beans) {
-            return new Controllers(headgate.http(), beans);
+            String mocked = "A mock of Headgate cannot limit requests. Remove it, or set headgate.enabled=false";
+            return new Controllers(Objects.requireNonNull(headgate.http(), mocked), beans);
         }
 
         @Bean
@@ -53,8 +55,8 @@ class WebWiring {
 
         /** Every handler mapping picks up such a bean, however the application configures Spring MVC. */
         @Bean
-        MappedInterceptor headgateInterceptor(Controllers controllers) {
-            return new MappedInterceptor(null, new ControllerInterceptor(controllers));
+        MappedInterceptor headgateInterceptor(Headgate headgate, Controllers controllers) {
+            return new MappedInterceptor(null, new ControllerInterceptor(headgate.http(), controllers));
         }
     }
 

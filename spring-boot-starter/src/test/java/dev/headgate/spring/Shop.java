@@ -25,6 +25,7 @@ import org.springframework.security.core.userdetails.UserDetailsService;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.web.bind.annotation.CrossOrigin;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.context.annotation.RequestScope;
 import org.springframework.web.context.request.async.DeferredResult;
@@ -136,6 +137,12 @@ class Shop {
         @GetMapping("/vault")
         @RateLimit(limit = 2, per = "1h", by = By.IP, count = Count.FAILURES)
         void vault() {}
+
+        @GetMapping("/pin/{pin}")
+        @RateLimit(limit = 1, per = "1h", count = Count.FAILURES, ban = "1d")
+        void pin(@PathVariable("pin") String pin, HttpServletResponse response) {
+            response.setStatus(pin.equals("1234") ? 200 : 403);
+        }
 
         @GetMapping({"/door", "/each/a"})
         void plain() {}

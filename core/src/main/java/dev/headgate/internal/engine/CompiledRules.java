@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -69,6 +70,13 @@ public final class CompiledRules {
                         ? tallies.joint(
                                 links.stream().map(link -> link.limiter.tally).collect(Collectors.toSet()))
                         : null);
+    }
+
+    /** Resets every key that has a counter on this node, for an application's tests. */
+    public CompletableFuture<Void> reset() {
+        return CompletableFuture.allOf(limiters()
+                .flatMap(limiter -> limiter.table.counters().toList().stream().map(c -> limiter.reset(c.key())))
+                .toArray(CompletableFuture<?>[]::new));
     }
 
     Stream<Limiter> limiters() {

@@ -18,6 +18,7 @@
 
   <modules>
     <module>bom</module>
+    <module>bundler</module>
     <module>annotations</module>
     <module>core</module>
     <module>testbed</module>
@@ -45,9 +46,11 @@
     <errorprone.flags>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.flags>
 
     <arquillian.version>1.10.2.Final</arquillian.version>
+    <asm.version>9.9.1</asm.version>
     <jetty.version>12.1.15</jetty.version>
     <jmh.version>1.37</jmh.version>
     <micrometer.version>1.18.0</micrometer.version>
+    <redisson.version>4.8.0</redisson.version>
     <resteasy.version>6.2.16.Final</resteasy.version>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
@@ -175,7 +178,7 @@
       <dependency>
         <groupId>org.redisson</groupId>
         <artifactId>redisson</artifactId>
-        <version>4.8.0</version>
+        <version>${redisson.version}</version>
         <!-- Only live objects, JCache and the reactive APIs need these. -->
         <exclusions>
           <exclusion>
@@ -332,6 +335,68 @@
   </build>
 
   <profiles>
+    <!--
+      A module with a bundle.txt carries its libraries inside its jar, and declares them optional. The jar is made
+      straight after compiling, so that its own tests and the modules after it get what users get.
+    -->
+    <profile>
+      <id>bundle</id>
+      <activation>
+        <file>
+          <exists>${basedir}/bundle.txt</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <dependencies>
+              <dependency>
+                <groupId>dev.headgate</groupId>
+                <artifactId>headgate-bundler</artifactId>
+                <version>${project.version}</version>
+              </dependency>
+            </dependencies>
+            <executions>
+              <execution>
+                <id>bundle</id>
+                <phase>compile</phase>
+                <goals>
+                  <goal>java</goal>
+                </goals>
+                <configuration>
+                  <mainClass>dev.headgate.bundler.Main</mainClass>
+                  <includePluginDependencies>true</includePluginDependencies>
+                  <arguments>
+                    <argument>${project.basedir}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-jar</id>
+                <phase>process-classes</phase>
+                <configuration>
+                  <classesDirectory>${project.build.directory}/bundle</classesDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <classesDirectory>${project.build.directory}/bundle</classesDirectory>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Format, lint and nullness checks. They run unless -Dquick is given. -->
     <profile>
       <id>checks</id>

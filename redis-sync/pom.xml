@@ -20,6 +20,7 @@
     <dependency>
       <groupId>org.redisson</groupId>
       <artifactId>redisson</artifactId>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>dev.headgate</groupId>
@@ -37,4 +38,63 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Like most applications, these tests have no Redisson but the bundled one. -->
+          <classpathDependencyExcludes>
+            <exclude>org.redisson:*</exclude>
+          </classpathDependencyExcludes>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <useModulePath>false</useModulePath>
+        </configuration>
+        <executions>
+          <execution>
+            <id>redisson4</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <systemPropertyVariables>
+                <redisson>${redisson.version}</redisson>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>redisson3</id>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>redisson3</reportNameSuffix>
+              <systemPropertyVariables>
+                <redisson>3.52.0</redisson>
+              </systemPropertyVariables>
+              <classpathDependencyExcludes>
+                <exclude>org.redisson:*</exclude>
+                <exclude>io.netty:*</exclude>
+                <exclude>com.esotericsoftware:*</exclude>
+                <exclude>org.yaml:*</exclude>
+              </classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>org.redisson</groupId>
+                  <artifactId>redisson</artifactId>
+                  <version>3.52.0</version>
+                </dependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

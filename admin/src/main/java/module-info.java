@@ -7,6 +7,7 @@ module dev.headgate.admin {
 
     exports dev.headgate.admin;
 
+    // For the Gson in core.
     opens dev.headgate.admin to
-            com.google.gson;
+            dev.headgate;
 }

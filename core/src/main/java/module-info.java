@@ -5,15 +5,15 @@ module dev.headgate {
     requires transitive dev.headgate.annotations;
     requires transitive micrometer.core;
     requires static transitive org.jspecify;
+    requires java.logging;
+    requires java.xml;
+    // The build bundles these, and takes them out of the descriptor.
     requires com.github.benmanes.caffeine;
     requires com.google.gson;
     requires inet.ipaddr;
     requires jakarta.validation;
     requires org.hibernate.validator;
     requires org.snakeyaml.engine;
-    // For Hibernate Validator, which has no descriptor to ask for them.
-    requires com.fasterxml.classmate;
-    requires org.jboss.logging;
 
     exports dev.headgate;
     exports dev.headgate.config;
@@ -57,16 +57,7 @@ module dev.headgate {
     exports dev.headgate.internal.window to
             dev.headgate.redis;
 
-    opens dev.headgate.config to
-            org.hibernate.validator;
-    opens dev.headgate.internal.rule to
-            org.hibernate.validator;
-    opens dev.headgate.fleet to
-            com.google.gson;
-    opens dev.headgate.internal.monitoring to
-            com.google.gson;
-    opens dev.headgate.live to
-            com.google.gson;
-
     uses dev.headgate.internal.share.Master.Provider;
+    // Hibernate Validator looks for these, under their bundled name.
+    uses jakarta.validation.valueextraction.ValueExtractor;
 }

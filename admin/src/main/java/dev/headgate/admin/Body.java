@@ -2,9 +2,6 @@ package dev.headgate.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.gson.Gson;
-import com.google.gson.JsonElement;
-import com.google.gson.JsonPrimitive;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
 import dev.headgate.internal.syntax.Words;
@@ -25,9 +22,8 @@ import org.jspecify.annotations.Nullable;
 final class Body {
     private static final int LARGEST_BYTES = 256 * 1024;
     private static final Pattern JSON = Pattern.compile("(?i)application/json\\s*(;.*)?");
-    private static final Gson GSON = new Gson();
 
-    private final Map<String, JsonElement> fields = new HashMap<>();
+    private final Map<String, @Nullable String> fields = new HashMap<>();
 
     Body(HttpServletRequest request, String... known) {
         // No form can send this type, and no script of another origin without a preflight, which is never granted.
@@ -65,9 +61,19 @@ final class Body {
         if (json.peek() == JsonToken.BEGIN_ARRAY || json.peek() == JsonToken.BEGIN_OBJECT) {
             throw new Problem(400, name + ": must be a single value");
         }
-        if (fields.put(name, GSON.getAdapter(JsonElement.class).read(json)) != null) {
+        if (fields.containsKey(name)) {
             throw new Problem(400, name + ": is given twice");
         }
+        fields.put(
+                name,
+                switch (json.peek()) {
+                    case BOOLEAN -> String.valueOf(json.nextBoolean());
+                    case NULL -> {
+                        json.nextNull();
+                        yield null;
+                    }
+                    default -> json.nextString();
+                });
     }
 
     String text(String name) {
@@ -114,7 +120,7 @@ final class Body {
     }
 
     private @Nullable String optionalText(String name) {
-        return fields.get(name) instanceof JsonPrimitive value ? value.getAsString() : null;
+        return fields.get(name);
     }
 
     private static <T> T required(String name, @Nullable T value) {

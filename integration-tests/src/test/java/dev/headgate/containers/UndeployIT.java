@@ -23,10 +23,8 @@ import org.junit.jupiter.api.Test;
 /** Here Headgate and its libraries are in WEB-INF/lib, as they are in production. */
 @ArquillianTest
 class UndeployIT {
-    private static final String CORE =
-            "headgate-(annotations|core|servlet)|caffeine|micrometer|hibernate-validator|jakarta.validation|classmate"
-                    + "|jboss-logging|snakeyaml|ipaddress|HdrHistogram";
-    private static final String REDIS = "|headgate-redis|redisson|netty|kryo|objenesis|minlog|reflectasm";
+    private static final String CORE = "headgate-(annotations|core|servlet)|micrometer|HdrHistogram";
+    private static final String REDIS = "|headgate-redis";
     private static final String RULES = """
             trustedProxies: [127.0.0.1]
             rules:

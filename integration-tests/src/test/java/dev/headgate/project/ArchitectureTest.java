@@ -81,7 +81,7 @@ class ArchitectureTest {
 
     @ParameterizedTest
     @CsvSource({
-        "redis-sync,      dev.headgate.redis.. org.redisson.. io.netty.. org.yaml.snakeyaml.error",
+        "redis-sync,      dev.headgate.redis.. org.redisson.. io.netty.. org.yaml.snakeyaml.error org.slf4j..",
         "servlet-adapter, dev.headgate.servlet.. jakarta.servlet..",
         "jaxrs-adapter,   dev.headgate.jaxrs.. jakarta.ws.rs.. jakarta.servlet.. jakarta.annotation..",
         "admin,           dev.headgate.admin.. jakarta.servlet.. com.google.gson..",

@@ -2,22 +2,23 @@ package dev.headgate.redis;
 
 import dev.headgate.config.RedisSettings;
 import dev.headgate.rule.ConfigException;
-import java.io.File;
-import java.io.IOException;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.redisson.api.RedissonClient;
 import org.redisson.client.codec.ByteArrayCodec;
 import org.redisson.config.BaseConfig;
+import org.redisson.config.BaseMasterSlaveServersConfig;
 import org.redisson.config.Config;
 import org.redisson.config.EqualJitterDelay;
 import org.redisson.config.ReadMode;
-import org.redisson.config.SingleServerConfig;
+import org.redisson.config.SslProvider;
 import org.redisson.config.SubscriptionMode;
 import org.redisson.config.TransportMode;
-import org.yaml.snakeyaml.error.MarkedYAMLException;
 
 /**
  * The configuration of a Redisson client that the link owns. Addresses, credentials and TLS are the user's; retries,
@@ -45,7 +46,7 @@ final class ClientConfig extends Config {
             throw new ConfigException("redis.client: expected a RedissonClient or a Redisson Config, but got a "
                     + supplied.getClass().getName());
         } else {
-            config = file == null ? new ClientConfig() : new ClientConfig(read(file));
+            config = file == null ? new ClientConfig() : new ClientConfig(RedissonFile.read(file));
         }
         config.signInAs(settings.username(), settings.password());
         if (supplied == null && file == null) {
@@ -57,27 +58,28 @@ final class ClientConfig extends Config {
     /** A client of one replica, with the master's TLS settings and, unless the URI has its own, its credentials. */
     static ClientConfig ofReplica(RedisSettings settings, String uri) {
         ClientConfig config = ofMaster(settings);
+        BaseConfig<?> master = config.servers();
         config.setSingleServerConfig(null);
         config.setSentinelServersConfig(null);
         config.setClusterServersConfig(null);
         config.setMasterSlaveServersConfig(null);
         config.setReplicatedServersConfig(null);
+        copy(master, config.useSingleServer());
         config.useServer(RedisAddress.parse(uri));
         return config;
     }
 
-    /** The parser's own messages quote the file, passwords included, so only the line is passed on. */
-    private static Config read(String file) {
-        String place = "redis.redissonConfig: " + file;
+    /** Redisson 3 keeps credentials and TLS with the servers, 4 still can, and neither copies them between kinds. */
+    private static void copy(BaseConfig<?> from, BaseConfig<?> to) {
         try {
-            return Objects.requireNonNull(Config.fromYAML(new File(file)));
-        } catch (IOException e) {
-            throw new ConfigException(place + " cannot be read: " + e.getMessage());
-        } catch (RuntimeException e) {
-            String line = e instanceof MarkedYAMLException marked && marked.getProblemMark() != null
-                    ? ":" + (marked.getProblemMark().getLine() + 1)
-                    : "";
-            throw new ConfigException(place + line + " is not a Redisson configuration: check its syntax and fields");
+            for (Field field : BaseConfig.class.getDeclaredFields()) {
+                if (!Modifier.isStatic(field.getModifiers())) {
+                    field.setAccessible(true);
+                    field.set(to, field.get(from));
+                }
+            }
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
         }
     }
 
@@ -121,19 +123,24 @@ final class ClientConfig extends Config {
         signInAs(address.username(), address.password());
     }
 
+    @SuppressWarnings("deprecation")
     private void signInAs(@Nullable String username, @Nullable String password) {
-        if (username != null) {
-            setUsername(username);
-        }
-        if (password != null) {
-            setPassword(password);
+        try {
+            Optional.ofNullable(username).ifPresent(name -> setUsername(name));
+            Optional.ofNullable(password).ifPresent(word -> setPassword(word));
+        } catch (NoSuchMethodError redisson3) {
+            Optional.ofNullable(username).ifPresent(name -> servers().setUsername(name));
+            Optional.ofNullable(password).ifPresent(word -> servers().setPassword(word));
         }
     }
 
     /** Fits the client to the link. It connects on first use, so that one client serves many attempts. */
     ClientConfig tuned(LinkThreads threads) {
         setLazyInitialization(true).setUseScriptCache(false).setCodec(ByteArrayCodec.INSTANCE);
-        setExecutor(threads.listeners()).setNettyThreads(1);
+        setExecutor(threads.listeners()).setNettyThreads(1).setReferenceEnabled(false);
+        if (RedissonFile.isBundled()) {
+            refuseNativeCode();
+        }
         if (getTransportMode() == TransportMode.NIO) {
             setEventLoopGroup(threads.io());
         }
@@ -148,13 +155,31 @@ final class ClientConfig extends Config {
         return this;
     }
 
+    @SuppressWarnings("deprecation")
+    private void refuseNativeCode() {
+        if (getTransportMode() != TransportMode.NIO
+                || getSslProvider() != SslProvider.JDK
+                || servers().getSslProvider() != SslProvider.JDK) {
+            throw new ConfigException("redis.redissonConfig: a native transportMode or sslProvider needs Redisson among"
+                    + " the application's dependencies; add it, or remove the setting");
+        }
+    }
+
     /** With a pool of under ten, Redisson pipelines: one connection then carries any number of calls at once. */
     private BaseConfig<?> withOneConnectionPerServer() {
-        SingleServerConfig single = getSingleServerConfig();
-        if (single != null) {
-            return single.setConnectionPoolSize(1).setConnectionMinimumIdleSize(1);
+        if (servers() instanceof BaseMasterSlaveServersConfig<?> many) {
+            many.setMasterConnectionPoolSize(1);
+            many.setMasterConnectionMinimumIdleSize(1);
+            many.setReadMode(ReadMode.MASTER);
+            many.setSubscriptionMode(SubscriptionMode.MASTER);
+            return many;
         }
-        var many = Stream.of(
+        return getSingleServerConfig().setConnectionPoolSize(1).setConnectionMinimumIdleSize(1);
+    }
+
+    private BaseConfig<?> servers() {
+        return Stream.<BaseConfig<?>>of(
+                        getSingleServerConfig(),
                         getSentinelServersConfig(),
                         getClusterServersConfig(),
                         getMasterSlaveServersConfig(),
@@ -162,10 +187,5 @@ final class ClientConfig extends Config {
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElseThrow(() -> new ConfigException("redis: the Redisson configuration names no server"));
-        many.setMasterConnectionPoolSize(1);
-        many.setMasterConnectionMinimumIdleSize(1);
-        many.setReadMode(ReadMode.MASTER);
-        many.setSubscriptionMode(SubscriptionMode.MASTER);
-        return many;
     }
 }

@@ -12,6 +12,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.redisson.Redisson;
 import org.redisson.RedissonTopic;
@@ -36,6 +37,12 @@ final class Connection implements AutoCloseable {
     /** A client is replaced after this many failed attempts, so that whatever they leave in it stays bounded. */
     private static final int ATTEMPTS_PER_CLIENT = 120;
 
+    /** Redisson 3 has another name for it. */
+    private static final RScript.ReturnType LIST = Stream.of(RScript.ReturnType.values())
+            .filter(type -> type.name().matches("LIST|MULTI"))
+            .findFirst()
+            .orElseThrow();
+
     private record Session(RedissonClient client, RScript scripts) {}
 
     private final String role;
@@ -59,8 +66,7 @@ final class Connection implements AutoCloseable {
         var connection = new Connection(
                 "master",
                 config,
-                session -> session.scripts()
-                        .eval(key, RScript.Mode.READ_WRITE, "return 1", RScript.ReturnType.LONG, List.of(key)));
+                session -> session.scripts().eval(key, RScript.Mode.READ_WRITE, "return {}", LIST, List.of(key)));
         connection.borrowed = borrowed;
         return connection;
     }
@@ -75,7 +81,7 @@ final class Connection implements AutoCloseable {
 
     /**
      * Redisson has no setting for its timer's thread, which would keep the JVM of an unclosed limiter alive. A lazy
-     * client has made that thread but not started it. On the module path, Netty does not let us in.
+     * client has made that thread but not started it. On the module path, only the bundled Netty lets us in.
      */
     private static RedissonClient withDaemonTimer(RedissonClient client) {
         try {
@@ -150,8 +156,8 @@ final class Connection implements AutoCloseable {
         List<Object> names = List.copyOf(keys);
         Object[] values = args.toArray();
         return whole
-                ? scripts.evalAsync(keys.get(0), mode, script.source(), RScript.ReturnType.LIST, names, values)
-                : scripts.evalShaAsync(keys.get(0), mode, script.sha(), RScript.ReturnType.LIST, names, values);
+                ? scripts.evalAsync(keys.get(0), mode, script.source(), LIST, names, values)
+                : scripts.evalShaAsync(keys.get(0), mode, script.sha(), LIST, names, values);
     }
 
     /** Waits for the reply, or throws {@link RedisFailure}. */
@@ -159,13 +165,7 @@ final class Connection implements AutoCloseable {
         try {
             return session()
                     .scripts()
-                    .eval(
-                            key,
-                            RScript.Mode.READ_WRITE,
-                            script.source(),
-                            RScript.ReturnType.LIST,
-                            List.of(key),
-                            args.toArray());
+                    .eval(key, RScript.Mode.READ_WRITE, script.source(), LIST, List.of(key), args.toArray());
         } catch (RuntimeException e) {
             throw RedisFailure.of(e);
         }

@@ -29,7 +29,7 @@ final class LinkThreads {
 
     /**
      * A bare loop, not a group: ending a group starts Netty's global thread, which outlives close() by a second. Netty
-     * 4.1, which Spring Boot 3 imposes, has only groups.
+     * 4.1, which comes with Redisson 3, has only groups.
      */
     @SuppressWarnings("deprecation")
     private static EventLoop loop(ThreadFactory thread) {

@@ -46,17 +46,16 @@ final class RedisLink implements Transport {
         var names = new KeyNames(settings.namespace());
         try {
             Supplier<Config> config = () -> ClientConfig.ofMaster(settings).tuned(threads);
-            if (settings.client() instanceof RedissonClient client) {
-                master = Connection.toMaster(client, config, names.checkup());
-            } else {
-                Config checked = config.get();
-                master = Connection.toMaster(null, () -> checked, names.checkup());
-            }
+            // Made at once, so that bad settings, or a Redisson that is too old, stop start-up.
+            Config checked = config.get();
+            master = settings.client() instanceof RedissonClient client
+                    ? Connection.toMaster(client, config, names.checkup())
+                    : Connection.toMaster(null, () -> checked, names.checkup());
             String uri = settings.replica();
             replica = uri == null
                     ? null
                     : Connection.toReplica(ClientConfig.ofReplica(settings, uri).tuned(threads));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | LinkageError e) {
             threads.stop(() -> {});
             throw e;
         }

@@ -44,11 +44,19 @@ abstract class LinkFixture {
         return link;
     }
 
+    /** A working link on whichever Redisson the settings call for. */
+    Transport workingTransport(UnaryOperator<RedisSettings.Builder> choices) {
+        Transport link = resources.add(RedisProvider.link(settings(choices)));
+        link.subscribe(CHANNEL, message -> heard.add(new String(message, UTF_8)));
+        awaitNotice(link);
+        return link;
+    }
+
     RedisServer redis(String... directives) {
         return resources.add(RedisServer.start(directives));
     }
 
-    static CompletableFuture<List<Object>> count(RedisLink link, String key) {
+    static CompletableFuture<List<Object>> count(Transport link, String key) {
         return link.eval(COUNT, List.of(key), List.of());
     }
 
@@ -57,7 +65,7 @@ abstract class LinkFixture {
     }
 
     /** Publishes from a script until the link hears it. */
-    void awaitNotice(RedisLink link) {
+    void awaitNotice(Transport link) {
         String notice = UUID.randomUUID().toString();
         List<byte[]> args = List.of(CHANNEL.getBytes(UTF_8), notice.getBytes(UTF_8));
         Poll.until(

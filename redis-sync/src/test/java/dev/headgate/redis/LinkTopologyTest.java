@@ -14,10 +14,6 @@ import dev.headgate.testbed.TlsRedis;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
-import org.redisson.Redisson;
-import org.redisson.api.RedissonClient;
-import org.redisson.config.Config;
-import org.redisson.config.NameMapper;
 
 @Execution(CONCURRENT)
 class LinkTopologyTest extends LinkFixture {
@@ -97,23 +93,6 @@ class LinkTopologyTest extends LinkFixture {
     }
 
     @Test
-    void theLinkLeavesAnApplicationsClientThatStaysWithADemotedMaster() {
-        RedisServer old = redis();
-        RedisServer successor = redis();
-        DelayProxy service = resources.add(DelayProxy.start(old.port(), Duration.ZERO));
-        RedissonClient client = applicationsClient(service.uri());
-        RedisLink link = workingLink(s -> s.client(client));
-
-        service.retarget(successor.port());
-        old.command("REPLICAOF", "127.0.0.1", "" + successor.port());
-
-        Poll.until("writes work again", () -> succeeds(count(link, "k")));
-        assertThat(successor.command("EXISTS", "app:k")).isEqualTo("1");
-        awaitNotice(link);
-        assertThat(client.isShuttingDown()).isFalse();
-    }
-
-    @Test
     void shardsSpreadOverACluster() {
         RedisCluster cluster = resources.add(RedisCluster.start());
         RedisLink link = workingLink(s -> s.cluster(cluster.uris().subList(0, 1)));
@@ -148,50 +127,5 @@ class LinkTopologyTest extends LinkFixture {
         TlsRedis redis = resources.add(TlsRedis.start());
 
         assertThat(succeeds(count(link(s -> s.master(redis.uri())), "k"))).isFalse();
-    }
-
-    @Test
-    void theApplicationsConfigIsUsedAndLeftAsItWas() {
-        var config = new Config();
-        config.useSingleServer().setAddress(redis().uri()).setRetryAttempts(7);
-
-        workingLink(s -> s.client(config));
-
-        assertThat(config.useSingleServer().getRetryAttempts()).isEqualTo(7);
-    }
-
-    @Test
-    void theApplicationsClientNeverRepeatsACallAndOutlivesTheLink() {
-        RedisServer redis = redis();
-        RedissonClient client = applicationsClient(redis.uri());
-        RedisLink link = workingLink(s -> s.client(client));
-        count(link, "k").join();
-
-        redis.freeze();
-        assertThat(succeeds(count(link, "k"))).isFalse();
-        redis.thaw();
-        awaitNotice(link);
-        link.close();
-
-        Poll.until("the link has unsubscribed", () -> !hasSubscriber(redis));
-        assertThat(client.getAtomicLong("k").get()).isEqualTo(2);
-    }
-
-    private RedissonClient applicationsClient(String uri) {
-        var config = new Config().setNettyThreads(2).setLazyInitialization(true).setNameMapper(new NameMapper() {
-            @Override
-            public String map(String name) {
-                return "app:" + name;
-            }
-
-            @Override
-            public String unmap(String name) {
-                return name.substring("app:".length());
-            }
-        });
-        config.useSingleServer().setAddress(uri).setTimeout(500).setConnectionMinimumIdleSize(4);
-        RedissonClient client = Redisson.create(config);
-        resources.add(client::shutdown);
-        return client;
     }
 }

@@ -45,7 +45,7 @@ class HostedRedisTest extends NodeFixture {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"REPLICAOF 127.0.0.1 %d", "CONFIG SET min-replicas-to-write 1"})
+    @ValueSource(strings = {"REPLICAOF 127.0.0.1 %d", "CONFIG SET maxmemory 1"})
     void aMasterThatRefusesWritesGetsFewScripts(String refuse) throws InterruptedException {
         RedisServer redis = redis();
         Headgate node = connectedNode(s -> s.master(redis.uri()).reportInterval(Duration.ofSeconds(2)));

@@ -13,6 +13,7 @@ public final class Ports {
     // Below the ephemeral range, so that no outgoing connection takes a port while its server restarts.
     private static final int FIRST = 10_000;
     private static final int COUNT = 20_000;
+    private static final int BUS_OFFSET = 10_000;
     private static final AtomicInteger NEXT =
             new AtomicInteger(ThreadLocalRandom.current().nextInt(COUNT));
 
@@ -22,12 +23,27 @@ public final class Ports {
     public static int free() {
         for (int tries = 0; tries < COUNT; tries++) {
             int port = FIRST + NEXT.getAndIncrement() % COUNT;
-            try (var socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
-                return socket.getLocalPort();
-            } catch (IOException taken) {
-                // Try the next one.
+            if (isFree(port)) {
+                return port;
             }
         }
         throw new IllegalStateException("No free port on " + LOOPBACK);
+    }
+
+    /** A port for a node of a cluster, whose bus Redis 6 always puts 10,000 higher. */
+    static int freeWithBus() {
+        int port;
+        do {
+            port = FIRST + free() % BUS_OFFSET;
+        } while (!isFree(port) || !isFree(port + BUS_OFFSET));
+        return port;
+    }
+
+    private static boolean isFree(int port) {
+        try (var socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+            return socket.isBound();
+        } catch (IOException taken) {
+            return false;
+        }
     }
 }

@@ -2,6 +2,8 @@ package dev.headgate.testbed;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A Redis Cluster of three masters with equal parts of the slots. */
 public final class RedisCluster implements AutoCloseable {
@@ -14,11 +16,12 @@ public final class RedisCluster implements AutoCloseable {
     private RedisCluster(Resources resources) {
         this.resources = resources;
         for (int i = 0; i < MASTERS; i++) {
-            String busPort = Integer.toString(Ports.free());
-            RedisServer node = resources.add(RedisServer.start("cluster-enabled yes", "cluster-port " + busPort));
-            node.command("CLUSTER", "ADDSLOTSRANGE", "" + i * SLOTS / MASTERS, "" + ((i + 1) * SLOTS / MASTERS - 1));
+            RedisServer node = resources.add(RedisServer.startOn(Ports.freeWithBus(), "cluster-enabled yes"));
+            var slots = IntStream.range(i * SLOTS / MASTERS, (i + 1) * SLOTS / MASTERS)
+                    .mapToObj(Integer::toString);
+            node.command(Stream.concat(Stream.of("CLUSTER", "ADDSLOTS"), slots).toArray(String[]::new));
             for (RedisServer earlier : masters) {
-                earlier.command("CLUSTER", "MEET", Ports.LOOPBACK, "" + node.port(), busPort);
+                earlier.command("CLUSTER", "MEET", Ports.LOOPBACK, "" + node.port());
             }
             masters.add(node);
         }

@@ -12,12 +12,13 @@ public final class RedisServer implements AutoCloseable {
     private static final Pattern STARTED = Pattern.compile("Ready to accept connections|\\+monitor master");
 
     private final Scratch scratch = new Scratch();
-    private final int port = Ports.free();
+    private final int port;
     private final List<String> flags;
     private final List<String> directives;
     private volatile Child process;
 
-    private RedisServer(List<String> flags, List<String> directives) {
+    private RedisServer(int port, List<String> flags, List<String> directives) {
+        this.port = port;
         this.flags = flags;
         this.directives = directives;
         process = launch();
@@ -25,10 +26,14 @@ public final class RedisServer implements AutoCloseable {
 
     /** Starts a server and waits until it listens. Each directive is a line of redis.conf. */
     public static RedisServer start(String... directives) {
+        return startOn(Ports.free(), directives);
+    }
+
+    static RedisServer startOn(int port, String... directives) {
         var all = new ArrayList<>(
                 List.of("save \"\"", "repl-diskless-sync-delay 0", "user " + ADMIN + " on >" + ADMIN + " ~* &* +@all"));
         all.addAll(List.of(directives));
-        return new RedisServer(List.of(), all);
+        return new RedisServer(port, List.of(), all);
     }
 
     /** Starts a read-only replica of whatever listens on the port, be it a master or a proxy in front of one. */
@@ -38,11 +43,11 @@ public final class RedisServer implements AutoCloseable {
 
     /** Starts a server that admits only the given ACL user, with the given permissions, such as {@code ~* +@all}. */
     public static RedisServer withUser(String user, String password, String permissions) {
-        return start("user default off", "user " + user + " on \">" + password + "\" " + permissions);
+        return start("user default off", "user " + user + " on resetchannels \">" + password + "\" " + permissions);
     }
 
     static RedisServer sentinel(String... directives) {
-        return new RedisServer(List.of("--sentinel"), List.of(directives));
+        return new RedisServer(Ports.free(), List.of("--sentinel"), List.of(directives));
     }
 
     private Child launch() {

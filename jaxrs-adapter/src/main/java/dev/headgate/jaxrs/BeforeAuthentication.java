@@ -2,6 +2,7 @@ package dev.headgate.jaxrs;
 
 import dev.headgate.http.Phase;
 import dev.headgate.http.Visit;
+import dev.headgate.jaxrs.internal.ResourceMethod;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.container.ContainerRequestFilter;
 

@@ -1,5 +1,7 @@
 package dev.headgate.jaxrs;
 
+import dev.headgate.jaxrs.internal.ResourceMethod;
+import dev.headgate.jaxrs.internal.Resources;
 import jakarta.annotation.PreDestroy;
 import jakarta.ws.rs.container.DynamicFeature;
 import jakarta.ws.rs.container.ResourceInfo;
@@ -32,7 +34,9 @@ public class Binder implements DynamicFeature {
         }
     }
 
+    /** Null where there are no servlets. */
+    @Nullable
     Host host() {
-        return Host.PLAIN;
+        return null;
     }
 }

@@ -6,9 +6,12 @@ import dev.headgate.http.Phase;
 import dev.headgate.http.RawRequest;
 import dev.headgate.http.Visit;
 import dev.headgate.internal.Installation;
+import dev.headgate.internal.http.RequestLimiter;
+import dev.headgate.jaxrs.internal.Resources;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.core.Application;
 import jakarta.ws.rs.core.Configuration;
+import jakarta.ws.rs.core.FeatureContext;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -24,23 +27,38 @@ final class Enforcement {
 
     private record Started(Host host, Installation installation, Resources resources) {}
 
+    private final FeatureContext feature;
     private volatile @Nullable Started running;
+
+    Enforcement(FeatureContext feature) {
+        this.feature = feature;
+    }
 
     static Enforcement of(Configuration configuration) {
         return (Enforcement)
                 Objects.requireNonNull(configuration.getProperty(PROPERTY), "RateLimitFeature is not enabled");
     }
 
-    synchronized Resources start(Supplier<Host> hosts, Configuration configuration, @Nullable Application application) {
+    synchronized Resources start(
+            Supplier<@Nullable Host> servlets, Configuration configuration, @Nullable Application application) {
         Started state = running;
         if (state != null) {
             return state.resources();
         }
-        Host host = hosts.get();
+        Host host = Objects.requireNonNullElseGet(servlets.get(), () -> PlainHost.under(feature));
         Installation installation = host.join((Headgate) configuration.getProperty(Deployment.ATTRIBUTE));
         Resources resources = new Resources(installation.headgate().http());
         running = new Started(host, installation, resources);
-        resources.check(configuration, application);
+        try {
+            if (!host.knowsPeers()) {
+                RequestLimiter.of(installation.headgate().http()).refuseAddressRules();
+            }
+            resources.check(configuration, application);
+        } catch (RuntimeException e) {
+            // A runtime that fails to start destroys no provider.
+            installation.close();
+            throw e;
+        }
         return resources;
     }
 

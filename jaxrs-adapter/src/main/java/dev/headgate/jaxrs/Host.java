@@ -10,8 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What lies under the JAX-RS runtime. The defaults describe a server without servlets. */
 interface Host {
-    Host PLAIN = new Host() {};
-
     default Installation join(@Nullable Headgate supplied) {
         Map<String, Object> attributes = new HashMap<>();
         return Installation.join(attributes::get, attributes::put, path -> null, supplied, null);
@@ -22,8 +20,11 @@ interface Host {
         return RequestPaths.normalise(request.getUriInfo().getRequestUri().getRawPath());
     }
 
-    default @Nullable String peer(ContainerRequestContext request) {
-        return null;
+    @Nullable
+    String peer(ContainerRequestContext request);
+
+    default boolean knowsPeers() {
+        return true;
     }
 
     default @Nullable Object request() {

@@ -28,7 +28,7 @@ public final class RateLimitFeature implements Feature {
             return false;
         }
         if (configuration.getProperty(Enforcement.PROPERTY) == null) {
-            Enforcement enforcement = new Enforcement();
+            Enforcement enforcement = new Enforcement(context);
             context.property(Enforcement.PROPERTY, enforcement);
             context.register(new Entrance(enforcement), Enforcement.FIRST);
             // Response filters run in descending order, so the application's own see a reply that was replaced.

@@ -19,6 +19,7 @@ public final class ServletBinder extends Binder {
     private @Nullable HttpServletRequest request;
 
     @Override
+    @Nullable
     Host host() {
         ServletContext injected = context;
         ServletConfig config = servlet;
@@ -26,7 +27,7 @@ public final class ServletBinder extends Binder {
         ServletContext real = config == null ? null : ifPresent(config::getServletContext);
         ServletContext usable = real != null ? real : injected;
         if (usable == null || request == null || ifPresent(usable::getContextPath) == null) {
-            return Host.PLAIN;
+            return null;
         }
         String name = config == null ? null : ifPresent(config::getServletName);
         return new ServletHost(usable, name, request, usable.getAttribute(ServletLifecycle.INSTALLED) != null);

@@ -7,7 +7,6 @@ import com.sun.net.httpserver.HttpServer;
 import dev.headgate.Deployment;
 import dev.headgate.Headgate;
 import dev.headgate.annotations.Algorithm;
-import dev.headgate.annotations.By;
 import dev.headgate.annotations.RateLimit;
 import dev.headgate.rule.Rule;
 import jakarta.ws.rs.GET;
@@ -15,12 +14,12 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.client.Client;
 import jakarta.ws.rs.client.ClientBuilder;
 import jakarta.ws.rs.core.Response;
-import jakarta.ws.rs.ext.RuntimeDelegate;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Arrays;
 import java.util.List;
+import org.glassfish.jersey.jdkhttp.JdkHttpHandlerContainerProvider;
 import org.glassfish.jersey.server.ResourceConfig;
 import org.junit.jupiter.api.Test;
 
@@ -30,7 +29,7 @@ public class WithoutServletsTest {
     public static class Resource {
         @GET
         @Path("limited")
-        @RateLimit(limit = 1, per = "1h", by = By.IP)
+        @RateLimit(limit = 1, per = "1h")
         public String limited() {
             return "a";
         }
@@ -74,7 +73,8 @@ public class WithoutServletsTest {
     private static List<Integer> statuses(ResourceConfig application, String... paths) throws IOException {
         HttpServer server =
                 HttpServer.create(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
-        server.createContext("/", RuntimeDelegate.getInstance().createEndpoint(application, HttpHandler.class));
+        server.createContext(
+                "/", new JdkHttpHandlerContainerProvider().createContainer(HttpHandler.class, application));
         server.start();
         try (Client client = ClientBuilder.newClient()) {
             String root = "http://127.0.0.1:" + server.getAddress().getPort() + "/";

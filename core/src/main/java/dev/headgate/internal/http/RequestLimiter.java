@@ -51,6 +51,11 @@ public final class RequestLimiter extends HttpLimiter {
         return new Sources(settings, extensions)::check;
     }
 
+    /** For a runtime that tells no client's address: a rule that needs one is an error, now and from now on. */
+    public void refuseAddressRules() {
+        book.checkRequestRules(sources::checkWithoutAddress);
+    }
+
     public Engine engine() {
         return engine;
     }

@@ -55,6 +55,16 @@ final class Sources {
         }
     }
 
+    void checkWithoutAddress(ResolvedRule rule) {
+        String cause = "this server does not tell the client's address; use one that does, or ";
+        if (rule.by().contains(By.IP) && extensions.dimensions.get(By.IP) == null) {
+            throw rule.problem(Field.BY, cause + "register the dimension 'ip' with Headgate.Builder.dimension");
+        }
+        if (!rule.isDefault(Field.EXEMPT_RANGES)) {
+            throw rule.problem(Field.EXEMPT_RANGES, cause + "exempt keys");
+        }
+    }
+
     void checkVariables(ResolvedRule rule, String endpoint, String template) {
         if (rule.whenMissing() == WhenMissing.SKIP || !rule.paths().isEmpty()) {
             return;

@@ -35,12 +35,12 @@ public final class LayeredRules {
 
     private record Declaration(RuleSpec spec, boolean annotated) {}
 
-    private final Consumer<ResolvedRule> requestCheck;
     private final Map<String, List<Declaration>> declared = new LinkedHashMap<>();
     /** What the code that calls each rule by its name needs of it, and how often it has said so. */
     private final Map<String, Map<Consumer<ResolvedRule>, Long>> usedByName = new HashMap<>();
 
     private final Set<String> reported = new HashSet<>();
+    private Consumer<ResolvedRule> requestCheck;
     private boolean open;
     private Layers layers = Layers.NONE;
     private @Nullable Canary canary;
@@ -217,6 +217,12 @@ public final class LayeredRules {
     public synchronized void use(String name, Consumer<ResolvedRule> check) {
         use(name).versions().forEach(check);
         Objects.requireNonNull(usedByName.get(name)).merge(check, 1L, Long::sum);
+    }
+
+    /** Adds to the check of the rules that read HTTP requests. Throws if one that is in force fails it. */
+    public synchronized void checkRequestRules(Consumer<ResolvedRule> check) {
+        requestCheck = requestCheck.andThen(check);
+        resolveAll(layers, canary);
     }
 
     /** Takes back one {@link #use(String, Consumer)}. */

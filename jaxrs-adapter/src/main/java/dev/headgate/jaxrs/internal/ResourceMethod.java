@@ -1,4 +1,4 @@
-package dev.headgate.jaxrs;
+package dev.headgate.jaxrs.internal;
 
 import dev.headgate.http.Endpoint;
 import dev.headgate.http.Visit;
@@ -12,7 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * A resource method. Its rules depend on the class of the instance that serves it, which only a request reveals:
  * RESTEasy names just the interface beforehand.
  */
-final class ResourceMethod {
+public final class ResourceMethod {
     private final Resources resources;
     private final Class<?> declared;
     private final Method method;
@@ -24,8 +24,12 @@ final class ResourceMethod {
         this.method = method;
     }
 
-    /** @param matched the resource, then the resources whose locators led to it */
-    void reach(Visit visit, List<Object> matched) {
+    /**
+     * Adds the method's rules to a visit.
+     *
+     * @param matched the resource, then the resources whose locators led to it
+     */
+    public void reach(Visit visit, List<Object> matched) {
         for (int i = matched.size() - 1; i > 0; i--) {
             visit.reach(resources.parent(
                     matched.get(i).getClass(), matched.get(i - 1).getClass()));

@@ -1,4 +1,4 @@
-package dev.headgate.jaxrs;
+package dev.headgate.jaxrs.internal;
 
 import dev.headgate.http.Endpoint;
 import dev.headgate.http.HttpLimiter;
@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the annotations of resource classes, and refuses those that could never be enforced. */
-final class Resources {
+public final class Resources {
     private record Pair(Class<?> type, Object member) {}
 
     private final HttpLimiter limiter;
@@ -31,13 +31,13 @@ final class Resources {
     private final Map<Pair, ResourceMethod> operations = new ConcurrentHashMap<>();
     private final Map<Pair, Endpoint> parents = new ConcurrentHashMap<>();
 
-    Resources(HttpLimiter limiter) {
+    public Resources(HttpLimiter limiter) {
         this.limiter = limiter;
     }
 
     /** Checks the root resources at start-up, since the runtime offers neither implementations nor locators. */
     @SuppressWarnings("deprecation") // applications still list singletons
-    void check(Configuration configuration, @Nullable Application application) {
+    public void check(Configuration configuration, @Nullable Application application) {
         Set<Class<?>> known = new HashSet<>(configuration.getClasses());
         configuration.getInstances().forEach(instance -> known.add(instance.getClass()));
         if (application != null) {
@@ -47,7 +47,7 @@ final class Resources {
         known.stream().filter(Resources::isRoot).forEach(this::check);
     }
 
-    ResourceMethod operation(Class<?> type, Method method) {
+    public ResourceMethod operation(Class<?> type, Method method) {
         ResourceMethod operation =
                 operations.computeIfAbsent(new Pair(type, method), key -> new ResourceMethod(this, type, method));
         if (!type.isInterface() || checked.stream().noneMatch(type::isAssignableFrom)) {
@@ -78,7 +78,8 @@ final class Resources {
         return limiter.endpoint(Inheritance.describe(type, method), type, List.of(), List.of(method));
     }
 
-    private void check(Class<?> instanceType) {
+    /** Declares the rules of a resource and of the sub-resources that it leads to. */
+    public void check(Class<?> instanceType) {
         Class<?> type = Inheritance.unproxied(instanceType);
         if (!checked.add(type)) {
             return;

@@ -9,6 +9,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.TrustManagerFactory;
 import org.hibernate.validator.constraints.Range;
 import org.hibernate.validator.constraints.time.DurationMin;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param password the password
  * @param redissonConfig the path of a Redisson YAML file, in place of a master
  * @param client the application's {@code RedissonClient} or {@code Config}, in place of a master
+ * @param tls what {@link #withTls} gave
  * @param expectedNodes the split to use until the master has been reached once
  * @param maxWait the longest that a request waits for a top-up; zero never waits
  * @param slowCall a write that takes longer counts as failed
@@ -47,6 +50,7 @@ public record RedisSettings(
         @Nullable String password,
         @Nullable String redissonConfig,
         @Nullable Object client,
+        @Nullable Tls tls,
         int expectedNodes,
         Duration maxWait,
         Duration slowCall,
@@ -55,8 +59,36 @@ public record RedisSettings(
         Duration lease,
         Duration coolDown) {
 
+    /** Whom a {@code rediss://} connection trusts, and what it presents. An empty list leaves the JVM's choice. */
+    public record Tls(
+            TrustManagerFactory trust, KeyManagerFactory keys, List<String> protocols, List<String> ciphers) {}
+
     public static Builder builder() {
         return new Builder();
+    }
+
+    /** These settings, with certificates that a framework has loaded. A Redisson file or client keeps its own. */
+    public RedisSettings withTls(Tls given) {
+        return new RedisSettings(
+                enabled,
+                namespace,
+                master,
+                replica,
+                sentinels,
+                masterName,
+                cluster,
+                username,
+                password,
+                redissonConfig,
+                client,
+                given,
+                expectedNodes,
+                maxWait,
+                slowCall,
+                exactTimeout,
+                reportInterval,
+                lease,
+                coolDown);
     }
 
     /** The namespace and the addresses, without credentials. */
@@ -245,6 +277,7 @@ public record RedisSettings(
                     password,
                     redissonConfig,
                     client,
+                    null,
                     (int) expectedNodes,
                     maxWait,
                     slowCall,

@@ -5,6 +5,7 @@ import dev.headgate.rule.ConfigException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -69,6 +70,10 @@ final class ClientConfig extends Config {
         return config;
     }
 
+    private static String @Nullable [] orNull(List<String> names) {
+        return names.isEmpty() ? null : names.toArray(String[]::new);
+    }
+
     /** Redisson 3 keeps credentials and TLS with the servers, 4 still can, and neither copies them between kinds. */
     private static void copy(BaseConfig<?> from, BaseConfig<?> to) {
         try {
@@ -84,6 +89,11 @@ final class ClientConfig extends Config {
     }
 
     private void useServersOf(RedisSettings settings) {
+        RedisSettings.Tls tls = settings.tls();
+        if (tls != null) {
+            setSslTrustManagerFactory(tls.trust()).setSslKeyManagerFactory(tls.keys());
+            setSslProtocols(orNull(tls.protocols())).setSslCiphers(orNull(tls.ciphers()));
+        }
         for (String uri : settings.sentinels()) {
             var address = RedisAddress.parse(uri);
             var servers = useSentinelServers()

@@ -6,9 +6,11 @@ import dev.headgate.internal.config.ConfigFile;
 import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.ConfigException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -59,9 +61,13 @@ final class ApplicationProperties {
         String file = ConfigFile.locate(location, loader, System.getenv());
         boolean redisOff = redis("enabled").limit(1).anyMatch(this::switchesRedisOff);
         if (file == null) {
-            List<Property> borrowed = !redisOff && lacksServer() ? DataRedis.translate(environment, beans) : List.of();
-            List<String> expanded = borrowed.stream().map(Property::value).toList();
-            sources.add(borrowed);
+            Set<String> expanded = new HashSet<>();
+            if (!redisOff && lacksServer()) {
+                var springs = new DataRedis(environment, beans);
+                sources.add(springs.properties());
+                springs.properties().forEach(property -> expanded.add(property.value()));
+                builder.settings(springs::addCertificates);
+            }
             builder.configProperties(sources, text -> expanded.contains(text) ? text : expand(text));
         } else if (firstWritten == null) {
             builder.config(file);

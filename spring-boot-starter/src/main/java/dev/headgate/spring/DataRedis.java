@@ -3,6 +3,8 @@ package dev.headgate.spring;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headgate.config.Property;
+import dev.headgate.config.RedisSettings;
+import dev.headgate.config.Settings;
 import dev.headgate.rule.ConfigException;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -19,6 +21,8 @@ import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
+import org.springframework.boot.ssl.SslBundle;
+import org.springframework.boot.ssl.SslBundles;
 import org.springframework.core.env.Environment;
 
 /** Says in the words of {@code headgate.redis} what {@code spring.data.redis} says, with Boot's order of precedence. */
@@ -27,31 +31,45 @@ final class DataRedis {
 
     private final Binder binder;
     private final List<Property> properties = new ArrayList<>();
+    private final @Nullable SslBundle bundle;
 
-    private DataRedis(Environment environment, Map<String, Object> connection) {
-        Map<String, Object> prefixed = new HashMap<>();
-        connection.forEach((name, value) -> prefixed.put(PREFIX + "." + name, value));
+    DataRedis(Environment environment, ListableBeanFactory beans) {
+        Map<String, Object> connection = ServiceConnection.find(beans);
+        Map<String, String> prefixed = new HashMap<>();
+        connection.forEach((name, value) -> prefixed.put(PREFIX + "." + name, value.toString()));
         binder = connection.isEmpty()
                 ? Binder.get(environment)
                 : new Binder(new MapConfigurationPropertySource(prefixed));
-    }
-
-    /** The properties, whose placeholders are already replaced; none if the application names no server. */
-    static List<Property> translate(Environment environment, ListableBeanFactory beans) {
-        var reader = new DataRedis(environment, ServiceConnection.find(beans));
-        reader.read();
-        return reader.properties;
-    }
-
-    private void read() {
-        URI url = url();
-        String bundle = text("ssl.bundle");
-        boolean enabled = binder.bind(PREFIX + ".ssl.enabled", Boolean.class).orElse(bundle != null);
-        if (enabled && bundle != null) {
-            throw new ConfigException(PREFIX + ".ssl.bundle: Headgate cannot use an SSL bundle. Give the server and its"
-                    + " certificates in a file, and name that in headgate.redis.redisson-config");
+        String named = text("ssl.bundle");
+        boolean tls = binder.bind(PREFIX + ".ssl.enabled", Boolean.class).orElse(named != null);
+        if (connection.get("ssl.bundle") instanceof SslBundle given) {
+            bundle = given;
+        } else {
+            bundle = tls && named != null ? beans.getBean(SslBundles.class).getBundle(named) : null;
         }
-        String scheme = enabled || (url != null && url.getScheme().equals("rediss")) ? "rediss://" : "redis://";
+        read(tls);
+    }
+
+    /** The properties, whose placeholders are already replaced. They name no server if the application names none. */
+    List<Property> properties() {
+        return properties;
+    }
+
+    /** Adds what no property can hold. */
+    void addCertificates(Settings.Builder settings) {
+        RedisSettings redis = settings.build().redis();
+        if (bundle != null && redis != null) {
+            settings.redis(redis.withTls(new RedisSettings.Tls(
+                    bundle.getManagers().getTrustManagerFactory(),
+                    bundle.getManagers().getKeyManagerFactory(),
+                    listOf(bundle.getOptions().getEnabledProtocols()),
+                    listOf(bundle.getOptions().getCiphers()))));
+        }
+    }
+
+    private void read(boolean tls) {
+        URI url = url();
+        String scheme = tls || (url != null && url.getScheme().equals("rediss")) ? "rediss://" : "redis://";
         String database = url != null ? url.getRawPath() : "/" + Objects.requireNonNullElse(text("database"), "0");
 
         List<String> sentinels = servers("sentinel.nodes");
@@ -136,6 +154,10 @@ final class DataRedis {
     /** Spring takes an IPv6 address with or without brackets. */
     private static String bracketed(String server) {
         return server.replaceFirst("^([^\\[]*:.*):(\\d+)$", "[$1]:$2");
+    }
+
+    private static List<String> listOf(String @Nullable [] names) {
+        return names == null ? List.of() : List.of(names);
     }
 
     private static String escaped(String text) {

@@ -61,7 +61,7 @@ final class ServiceConnection {
         getters.forEach((name, getter) -> {
             Object value = get(details, getter);
             if (value != null) {
-                values.put(name, value instanceof List<?> nodes ? addresses(nodes) : value.toString());
+                values.put(name, value instanceof List<?> nodes ? addresses(nodes) : value);
             }
         });
         return values;

@@ -11,6 +11,7 @@ import dev.headgate.rule.ConfigException;
 import dev.headgate.testbed.RedisCluster;
 import dev.headgate.testbed.RedisSentinel;
 import dev.headgate.testbed.RedisServer;
+import dev.headgate.testbed.TlsRedis;
 import dev.headgate.time.FakeClock;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
@@ -28,6 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.autoconfigure.ssl.SslAutoConfiguration;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
@@ -128,7 +130,6 @@ class DataRedisTest {
             url=http://:s3cret@cache        | spring.data.redis.url: is not a Redis address
             url=redis://:s3cret ^@cache     | spring.data.redis.url: is not a Redis address
             host=cache; port=99999          | spring.data.redis.host, port and database
-            host=cache; ssl.bundle=own      | spring.data.redis.ssl.bundle
             sentinel.nodes=a:1              | masterName
             masterreplica.nodes=a:1; host=b | spring.data.redis.masterreplica.nodes
             """)
@@ -185,6 +186,23 @@ class DataRedisTest {
                     with(sharing, given),
                     headgate -> assertThat(redis.master().command("INFO", "keyspace"))
                             .contains("db2:"));
+        }
+    }
+
+    @Test
+    void itTrustsWhatAnSslBundleTrusts() {
+        try (var redis = TlsRedis.start()) {
+            var application = with(sharing, "ssl.bundle=own; url=" + redis.uri().replace("rediss:", "redis:"))
+                    .withConfiguration(AutoConfigurations.of(SslAutoConfiguration.class))
+                    .withPropertyValues(
+                            "spring.ssl.bundle.pem.own.truststore.certificate="
+                                    + redis.directory().resolve("ca.pem").toUri(),
+                            "spring.ssl.bundle.pem.own.options.enabled-protocols=TLSv1.3");
+
+            connected(
+                    application,
+                    headgate -> assertThat(headgate.settings().redis().tls().protocols())
+                            .containsExactly("TLSv1.3"));
         }
     }
 

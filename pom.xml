@@ -31,6 +31,7 @@
     <module>server</module>
     <module>examples</module>
     <module>integration-tests</module>
+    <module>integration-tests/spring</module>
     <module>simulation</module>
     <module>benchmarks</module>
   </modules>

@@ -23,6 +23,7 @@ final class Trial implements AutoCloseable {
     final FakeClock clock = new FakeClock();
     final SimpleMeterRegistry meters = new SimpleMeterRegistry();
     final Headgate headgate;
+    String peer = "192.0.2.1";
 
     Trial(Path history, String rules) {
         this(history, rules, builder -> {});
@@ -63,7 +64,7 @@ final class Trial implements AutoCloseable {
         for (int i = 0; i < headers.length; i += 2) {
             sent.put(headers[i], headers[i + 1]);
         }
-        Visit visit = headgate.http().begin(new Get(path, sent));
+        Visit visit = headgate.http().begin(new Get(path, sent, peer));
         Reply reply = visit.decide();
         Map<String, String> received = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         visit.writeHeaders(received::put);
@@ -81,7 +82,7 @@ final class Trial implements AutoCloseable {
         headgate.close();
     }
 
-    private record Get(String path, Map<String, String> sent) implements RawRequest {
+    private record Get(String path, Map<String, String> sent, String peer) implements RawRequest {
         @Override
         public String method() {
             return "GET";
@@ -100,11 +101,6 @@ final class Trial implements AutoCloseable {
         @Override
         public List<String> headers(String name) {
             return Stream.ofNullable(header(name)).toList();
-        }
-
-        @Override
-        public String peer() {
-            return "192.0.2.1";
         }
     }
 }

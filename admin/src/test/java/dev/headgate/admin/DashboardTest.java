@@ -114,6 +114,23 @@ class DashboardTest {
     }
 
     @Test
+    void aCostAboveTheLimitIsExplained() {
+        Poll.until(
+                "the rejection is sampled",
+                () -> !site.headgate.tryAcquire("login", "ada", 5).allowed()
+                        && !site.headgate.operations().overview().rejections().isEmpty());
+        signIn(Site.VIEWER, "rejections");
+        browser.awaitText("cost more than the whole limit of 1");
+    }
+
+    @Test
+    void aProxyThatIsNotTrustedIsNamedWithTheLineToAdd() {
+        Site.send(site.request("/app/").header("X-Forwarded-For", "203.0.113.7"));
+        signIn(Site.VIEWER, "fleet");
+        browser.awaitText("carry X-Forwarded-For", "trustedProxies: [\"127.0.0.1\"]");
+    }
+
+    @Test
     void keysShowAsTextAndSecretsAsHashes() {
         String secret = "sk_live_4242";
         String shown = HTML + "\\000d\\000asecond line";

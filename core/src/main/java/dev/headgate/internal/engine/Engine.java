@@ -12,8 +12,11 @@ import dev.headgate.internal.window.KeyTable;
 import dev.headgate.internal.window.KeyTables;
 import dev.headgate.internal.window.Window;
 import dev.headgate.time.Clock;
+import java.lang.System.Logger.Level;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -21,6 +24,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Owns a process's rules, its counters and its place in the fleet. */
@@ -35,6 +39,7 @@ public final class Engine implements AutoCloseable {
     private final Alignment ownAlignment;
     private final @Nullable Node node;
     private final AtomicBoolean closed = new AtomicBoolean();
+    private final List<String> problems = new CopyOnWriteArrayList<>();
     private final Publisher publisher;
 
     /** Starts an engine, which owns the clock and the node from now on. Without a node, it is alone. */
@@ -82,9 +87,18 @@ public final class Engine implements AutoCloseable {
         return fleet == null ? new Shares(table) : fleet.share(rule.sharedId(), rule, table);
     }
 
-    /** Returns how this node stands with its fleet. */
     public Health health() {
-        return node == null ? Health.ALONE : node.health();
+        Health own = node == null ? Health.ALONE : node.health();
+        List<String> all =
+                Stream.concat(own.problems().stream(), problems.stream()).toList();
+        return new Health(
+                own.state(), own.nodes(), own.far(), own.roundTrip(), own.unreportedKeys(), own.failedCalls(), all);
+    }
+
+    /** Logs a fault of the set-up that only traffic reveals, and keeps it in the node's health. */
+    public void complain(String problem) {
+        System.getLogger(Engine.class.getName()).log(Level.WARNING, problem);
+        problems.add(problem);
     }
 
     /** Returns how many keys have a counter. */

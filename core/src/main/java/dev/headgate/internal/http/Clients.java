@@ -6,6 +6,8 @@ import dev.headgate.http.RawRequest;
 import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +20,7 @@ final class Clients {
     private static final int REMEMBERED_ADDRESSES = 10_000;
 
     private final AddressSet proxies;
+    private final UntrustedProxies untrusted;
     private final String header;
     private final boolean rfc7239;
     private final AtomicBoolean warned = new AtomicBoolean();
@@ -26,7 +29,8 @@ final class Clients {
             .executor(Runnable::run)
             .build(Address::parse);
 
-    Clients(List<String> trustedProxies, String header) {
+    Clients(List<String> trustedProxies, String header, Consumer<String> problems) {
+        this.untrusted = new UntrustedProxies(header, problems);
         this.proxies = new AddressSet(trustedProxies);
         this.header = header;
         this.rfc7239 = header.equalsIgnoreCase("Forwarded");
@@ -37,6 +41,7 @@ final class Clients {
         if (proxies.isEmpty()) {
             String peer = request.peer();
             if (peer != null && !peer.isEmpty() && peer.indexOf(':') < 0) {
+                look(peer, request::header);
                 return peer;
             }
         }
@@ -49,7 +54,17 @@ final class Clients {
             System.getLogger(Clients.class.getName())
                     .log(Level.WARNING, "This runtime gives no client address, so all clients share one 'ip' key.");
         }
-        return proxies.contains(client) ? behind(client, request.headers(header)) : client;
+        if (proxies.contains(client)) {
+            return behind(client, request.headers(header));
+        }
+        look(peer, request::header);
+        return client;
+    }
+
+    private void look(@Nullable String peer, UnaryOperator<@Nullable String> headers) {
+        if (peer != null && untrusted.wantsLook()) {
+            untrusted.look(read(peer), headers);
+        }
     }
 
     boolean isProxy(String peer) {

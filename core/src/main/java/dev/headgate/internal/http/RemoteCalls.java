@@ -38,7 +38,7 @@ public final class RemoteCalls {
     public RemoteCalls(CompiledRules rules, Settings settings) {
         this.rules = rules;
         this.settings = settings;
-        this.addresses = new Clients(List.of(), settings.forwardedHeader());
+        this.addresses = new Clients(List.of(), settings.forwardedHeader(), problem -> {});
     }
 
     /** Takes values by the dimensions' normal names. An {@code ip} that is no address is a key like any other. */

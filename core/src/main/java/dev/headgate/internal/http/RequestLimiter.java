@@ -33,7 +33,7 @@ public final class RequestLimiter extends HttpLimiter {
         this.engine = engine;
         this.book = engine.book();
         this.sources = new Sources(settings, extensions);
-        this.clients = new Clients(settings.trustedProxies(), settings.forwardedHeader());
+        this.clients = new Clients(settings.trustedProxies(), settings.forwardedHeader(), engine::complain);
         this.style = settings.headers();
         this.routes = engine.derive(rules -> {
             // Not at start-up: only once requests arrive have the adapters declared their annotations.

@@ -29,8 +29,10 @@ class ClientsTest {
     void aPeerThatIsNoProxyIsTheClientWhateverItClaims(String peer, String key) {
         FakeRequest request = FakeRequest.get("/").from(peer).with(XFF, "1.1.1.1");
 
-        assertThat(new ClientRequest(request, new Clients(List.of(), XFF)).ip()).isEqualTo(key);
-        assertThat(new ClientRequest(request, new Clients(PROXIES, XFF)).ip()).isEqualTo(key);
+        assertThat(new ClientRequest(request, new Clients(List.of(), XFF, problem -> {})).ip())
+                .isEqualTo(key);
+        assertThat(new ClientRequest(request, new Clients(PROXIES, XFF, problem -> {})).ip())
+                .isEqualTo(key);
     }
 
     @ParameterizedTest
@@ -78,8 +80,9 @@ class ClientsTest {
                 .with("Forwarded", "for=1.1.1.1")
                 .with("X-Real-IP", "2.2.2.2");
 
-        assertThat(new ClientRequest(request, new Clients(PROXIES, XFF)).ip()).isEqualTo("10.0.0.1");
-        assertThat(new ClientRequest(request, new Clients(PROXIES, "X-Real-IP")).ip())
+        assertThat(new ClientRequest(request, new Clients(PROXIES, XFF, problem -> {})).ip())
+                .isEqualTo("10.0.0.1");
+        assertThat(new ClientRequest(request, new Clients(PROXIES, "X-Real-IP", problem -> {})).ip())
                 .isEqualTo("2.2.2.2");
     }
 
@@ -164,7 +167,9 @@ class ClientsTest {
     }
 
     private static String client(String name, String value) {
-        return new ClientRequest(FakeRequest.get("/").from("10.0.0.1").with(name, value), new Clients(PROXIES, name))
+        return new ClientRequest(
+                        FakeRequest.get("/").from("10.0.0.1").with(name, value),
+                        new Clients(PROXIES, name, problem -> {}))
                 .ip();
     }
 }

@@ -30,6 +30,7 @@
     <module>admin</module>
     <module>server</module>
     <module>examples</module>
+    <module>footprint</module>
     <module>integration-tests</module>
     <module>integration-tests/spring</module>
     <module>simulation</module>

@@ -39,6 +39,10 @@
       <artifactId>redisson</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.bucket4j</groupId>
       <artifactId>bucket4j_jdk17-redisson</artifactId>
       <version>8.17.0</version>

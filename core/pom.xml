@@ -25,6 +25,8 @@
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-core</artifactId>
+      <!-- Not bundled, because it is in the API: meters go to the application's, if it has one. -->
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.hibernate.validator</groupId>

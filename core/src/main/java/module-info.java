@@ -1,9 +1,9 @@
 /** Rules, algorithms and decisions, made in local memory. */
-// The targets of the qualified exports are built later, and Micrometer has no descriptor.
-@SuppressWarnings({"module", "requires-transitive-automatic"})
+// The targets of the qualified exports are built later.
+@SuppressWarnings("module")
 module dev.headgate {
     requires transitive dev.headgate.annotations;
-    requires transitive micrometer.core;
+    requires static micrometer.core;
     requires static transitive org.jspecify;
     requires java.logging;
     requires java.xml;
@@ -59,5 +59,6 @@ module dev.headgate {
 
     uses dev.headgate.internal.share.Master.Provider;
     // Hibernate Validator looks for these, under their bundled name.
+    uses jakarta.validation.ConstraintValidator;
     uses jakarta.validation.valueextraction.ValueExtractor;
 }

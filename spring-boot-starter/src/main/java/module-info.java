@@ -8,6 +8,7 @@ module dev.headgate.spring {
     requires spring.boot.autoconfigure;
     requires spring.context;
     requires spring.core;
+    requires static micrometer.core;
     requires static spring.boot.actuator;
     requires static spring.boot.health;
     requires static spring.security.web;

@@ -16,12 +16,12 @@ import dev.headgate.internal.share.Master;
 import dev.headgate.internal.share.Node;
 import dev.headgate.rule.Rule;
 import dev.headgate.time.Clock;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.security.SecureRandom;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** The parts of a limiter, and the order in which they start and stop. */
 final class Assembly {
@@ -45,7 +45,7 @@ final class Assembly {
             List<Rule> rules,
             Extensions code,
             Clock clock,
-            MeterRegistry registry) {
+            @Nullable Object registry) {
         this.settings = settings;
         var book = new LayeredRules(RequestLimiter.ruleCheck(settings, code));
         rules.forEach(book::declare);
@@ -66,9 +66,11 @@ final class Assembly {
             operations = new Operations(updates, monitor);
             http = new RequestLimiter(engine, settings, code);
             engine.awaitJoined();
-            var meters = new Meters(registry, monitor);
-            stops.push(meters::close);
-            meters.bind(engine, node, updates);
+            if (hasMicrometer()) {
+                var meters = new Meters(registry, monitor);
+                stops.push(meters::close);
+                meters.bind(engine, node, updates);
+            }
             if (engine.health().state() != Health.State.DISCONNECTED) {
                 updates.catchUp();
             }
@@ -76,6 +78,17 @@ final class Assembly {
         } catch (RuntimeException e) {
             stop();
             throw e;
+        }
+    }
+
+    private static boolean hasMicrometer() {
+        try {
+            Module micrometer =
+                    Class.forName("io.micrometer.core.instrument.Meter").getModule();
+            Assembly.class.getModule().addReads(micrometer);
+            return true;
+        } catch (ClassNotFoundException e) {
+            return false;
         }
     }
 

@@ -18,7 +18,6 @@ import dev.headgate.rule.Rule;
 import dev.headgate.rule.RuleBook;
 import dev.headgate.time.Clock;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.Metrics;
 import java.net.URL;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -158,7 +157,7 @@ public final class Headgate implements AutoCloseable {
         private final Extensions extensions = new Extensions();
         private Supplier<ConfigFile> config = () -> discover(null);
         private @Nullable Clock clock;
-        private MeterRegistry registry = Metrics.globalRegistry;
+        private @Nullable Object registry; // Untyped, because Micrometer may be absent.
 
         private Builder() {}
 
@@ -267,7 +266,7 @@ public final class Headgate implements AutoCloseable {
             return this;
         }
 
-        /** Publishes metrics here, in place of Micrometer's global registry. */
+        /** Publishes metrics here, in place of Micrometer's global registry. The application brings Micrometer. */
         public Builder metrics(MeterRegistry registry) {
             this.registry = registry;
             return this;

@@ -16,8 +16,8 @@ final class Relocation extends Remapper {
     Relocation(Recipe recipe, boolean strings) {
         super(Opcodes.ASM9);
         String home = recipe.words(Verb.INTO).get(0);
-        recipe.pairs(Verb.BUNDLE).forEach((from, to) -> packages.put(from + "/", home + "/" + to + "/"));
-        recipe.words(Verb.HIDE).forEach(from -> packages.put(from + "/", home + "/absent/" + from + "/"));
+        recipe.pairs(Verb.BUNDLE).forEach((from, to) -> packages.put(from, home + "/" + to));
+        recipe.words(Verb.HIDE).forEach(from -> packages.put(from, home + "/absent/" + from));
         this.replaced = recipe.pairs(Verb.REPLACE);
         this.strings = strings;
     }
@@ -40,7 +40,7 @@ final class Relocation extends Remapper {
     private String rename(String name, char separator) {
         for (var entry : packages.entrySet()) {
             String from = entry.getKey().replace('/', separator);
-            if (name.startsWith(from)) {
+            if (name.startsWith(from + separator) || (name.equals(from) && from.indexOf(separator) > 0)) {
                 return entry.getValue().replace('/', separator) + name.substring(from.length());
             }
         }

@@ -56,14 +56,11 @@ public class Shop {
                 + manager.getCache("orders").getNativeCache().getClass().getName();
     }
 
-    /**
-     * Leaves out Headgate's own, and Boot's binders of meters. Those appear with Micrometer, which is part of Headgate's
-     * API, and do nothing without a registry. A registry would be listed.
-     */
+    /** Leaves out Headgate's own. */
     @GetMapping("/beans")
     String beans() {
         return Arrays.stream(context.getBeanDefinitionNames())
-                .filter(name -> !name.matches(".*(headgate|\\.autoconfigure\\.metrics\\.|MeterBinderProvider).*"))
+                .filter(name -> !name.contains("headgate"))
                 .sorted()
                 .collect(Collectors.joining("\n"));
     }

@@ -1,8 +1,6 @@
 package dev.headgate.spring;
 
 import dev.headgate.Headgate;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -13,6 +11,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.util.ClassUtils;
 
 /** Gives the application a {@link Headgate} bean and enforces its rules, unless {@code headgate.enabled} is false. */
 @AutoConfiguration
@@ -27,19 +26,15 @@ public final class HeadgateAutoConfiguration {
     Headgate headgate(
             ConfigurableEnvironment environment,
             ConfigurableListableBeanFactory beans,
-            ObjectProvider<MeterRegistry> registry,
             ObjectProvider<HeadgateCustomizer> customizers,
             ObjectProvider<TestRun> test) {
         Headgate.Builder builder = Headgate.builder();
         boolean slice = test.getIfAvailable() != null && TestRun.isSlice(environment);
         new ApplicationProperties(environment, slice).applyTo(builder, beans);
         test.ifAvailable(run -> builder.clock(run.clock()));
-        if (slice) {
-            // A slice has no registry, and in the global one its meters would displace those of the next test's
-            // context.
-            builder.metrics(new SimpleMeterRegistry());
+        if (ClassUtils.isPresent("io.micrometer.core.instrument.Meter", Headgate.class.getClassLoader())) {
+            MeterWiring.applyTo(builder, beans, slice);
         }
-        registry.ifUnique(builder::metrics);
         customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
         return builder.build();
     }

@@ -13,6 +13,7 @@ import dev.headgate.internal.syntax.Words;
 import dev.headgate.internal.window.KeyTables;
 import io.micrometer.core.instrument.FunctionTimer;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Metrics;
 import java.lang.System.Logger.Level;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -34,8 +35,8 @@ public final class Meters {
     private final Map<Tally, MeterGroup> byRule = new HashMap<>();
     private boolean closed;
 
-    public Meters(MeterRegistry registry, Monitor monitor) {
-        this.registry = registry;
+    public Meters(@Nullable Object chosen, Monitor monitor) {
+        this.registry = chosen == null ? Metrics.globalRegistry : (MeterRegistry) chosen;
         this.monitor = monitor;
         this.own = new MeterGroup(registry);
     }

@@ -14,9 +14,6 @@ public class Main {
             System.out.print(headgate.tryAcquire("calls").allowed() + " ");
         }
         System.out.println(headgate.health().state());
-        // On the class path, a limiter that is left open must not keep the JVM alive.
-        if (Main.class.getModule().isNamed()) {
-            headgate.close();
-        }
+        // The limiter is left open, which must not keep the JVM alive.
     }
 }

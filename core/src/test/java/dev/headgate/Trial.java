@@ -60,17 +60,22 @@ final class Trial implements AutoCloseable {
 
     /** Sends a request, with headers as names and values in turn. */
     Response get(String path, String... headers) {
+        return send("GET", path, 200, null, headers);
+    }
+
+    /** The same with any method, and with the answer that the application gives if it is asked. */
+    Response send(String method, String path, int status, String location, String... headers) {
         Map<String, String> sent = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         for (int i = 0; i < headers.length; i += 2) {
             sent.put(headers[i], headers[i + 1]);
         }
-        Visit visit = headgate.http().begin(new Get(path, sent, peer));
+        Visit visit = headgate.http().begin(new Sent(method, path, sent, peer));
         Reply reply = visit.decide();
         Map<String, String> received = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         visit.writeHeaders(received::put);
         if (reply == null) {
-            visit.finish(200);
-            return new Response(200, received, "");
+            visit.finish(status, location);
+            return new Response(status, received, "");
         }
         received.putAll(reply.headers());
         visit.finish(reply.status());
@@ -82,11 +87,7 @@ final class Trial implements AutoCloseable {
         headgate.close();
     }
 
-    private record Get(String path, Map<String, String> sent, String peer) implements RawRequest {
-        @Override
-        public String method() {
-            return "GET";
-        }
+    record Sent(String method, String path, Map<String, String> sent, String peer) implements RawRequest {
 
         @Override
         public String queryString() {

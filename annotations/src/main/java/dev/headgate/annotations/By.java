@@ -16,6 +16,12 @@ public final class By {
     public static final String REGION = "region";
     /** The caller's plan, which overrides by plan read. It has no default source. */
     public static final String PLAN = "plan";
+    /** The host that the request names, in lower case and without its port. */
+    public static final String HOST = "host";
+    /** The request's own path, decoded and normalized, without its query. */
+    public static final String URL = "url";
+    /** Prefix for the client's network, by the lengths of an IPv4 and an IPv6 prefix: {@code By.NETWORK + "24/48"}. */
+    public static final String NETWORK = "ip:";
     /** Prefix for a request header. */
     public static final String HEADER = "header:";
     /** Prefix for a query parameter. */

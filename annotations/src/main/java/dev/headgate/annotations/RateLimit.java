@@ -77,7 +77,13 @@ public @interface RateLimit {
     /** The longest that a request waits for a permit before it is rejected. */
     String queue() default "";
 
-    /** How long a key is locked out after it breaks the limit. */
+    /** The answers that are failures, under {@link #count()}. By default, any status from 400 to 499. */
+    Failure[] failureWhen() default {};
+
+    /** Whether a success wipes the key's earlier failures. */
+    boolean resetOnSuccess() default false;
+
+    /** How long a key is locked out after it breaks the limit; {@code "1m, 15m, 1d"} lengthens that with each repeat. */
     String ban() default "";
 
     /** The name of a registered fallback that answers in place of 429. */
@@ -92,12 +98,75 @@ public @interface RateLimit {
     /** Keys and client addresses that this rule leaves alone. */
     Exempt exempt() default @Exempt;
 
+    /** The rule applies only to requests that meet one of these. */
+    When[] when() default {};
+
+    /** The rule leaves alone the requests that meet one of these. */
+    When[] unless() default {};
+
+    /** One value: the body of this rule's 429. */
+    Reply[] reply() default {};
+
+    /** A request meets it if it has one of the values of each element that is given. {@code *} stands for any text. */
+    @Documented
+    @Retention(RetentionPolicy.RUNTIME)
+    @Target({})
+    @interface When {
+        /** Path patterns, such as {@code /api/**}. */
+        String[] paths() default {};
+
+        /** HTTP methods. */
+        String[] methods() default {};
+
+        /** Host names, such as {@code *.example.com}. */
+        String[] hosts() default {};
+
+        /** Client addresses or CIDR ranges. */
+        String[] ranges() default {};
+
+        /** Roles of the user. */
+        String[] roles() default {};
+
+        /** One value: whether there is a user. */
+        boolean[] authenticated() default {};
+
+        /** Each as {@code "Name: value"}. Every name that is given must have one of its values. */
+        String[] headers() default {};
+
+        /** Each as {@code "name=value"}. Every name that is given must have one of its values. */
+        String[] query() default {};
+    }
+
+    /** A kind of answer that is a failure. */
+    @Documented
+    @Retention(RetentionPolicy.RUNTIME)
+    @Target({})
+    @interface Failure {
+        /** Its status is one of these. */
+        int[] statuses() default {};
+
+        /** Its Location header is one of these, in which {@code *} stands for any text. */
+        String[] location() default {};
+    }
+
+    /** The body of a rejection. */
+    @Documented
+    @Retention(RetentionPolicy.RUNTIME)
+    @Target({})
+    @interface Reply {
+        /** Its media type. */
+        String contentType() default "text/plain";
+
+        /** Its text, which is sent in UTF-8. */
+        String body();
+    }
+
     /** Another limit for one key or for one plan. */
     @Documented
     @Retention(RetentionPolicy.RUNTIME)
     @Target({})
     @interface For {
-        /** The key; a composite key is its parts joined by {@code |}. */
+        /** The key; a composite key is its parts joined by {@code |}. A part may be {@code *}, or an address range. */
         String key() default "";
 
         /** A value of the dimension {@code plan}. */

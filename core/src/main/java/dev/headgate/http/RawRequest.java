@@ -26,6 +26,16 @@ public interface RawRequest {
     @Nullable
     String peer();
 
+    /** The host that the request names, with or without a port. */
+    default @Nullable String host() {
+        return header("Host");
+    }
+
+    /** Whether there is an authenticated user with this role. */
+    default boolean hasRole(String role) {
+        return false;
+    }
+
     /** The name of the authenticated user. */
     default @Nullable String principal() {
         return null;

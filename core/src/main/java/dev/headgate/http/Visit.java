@@ -60,6 +60,14 @@ public abstract class Visit {
     /** Whether {@link #finish} has anything to do. */
     public abstract boolean needsFinish();
 
-    /** Releases permits, settles {@code count}, for which 400 and above is a failure, and cancels a wait. Acts once. */
-    public abstract void finish(int status);
+    /** Says that the request is a failure under {@code count}, whatever its answer will be, as after a wrong password. */
+    public abstract void fail();
+
+    /** The same as {@link #finish(int, String)}, for an answer without a Location. */
+    public void finish(int status) {
+        finish(status, null);
+    }
+
+    /** Releases permits, settles {@code count} by the answer, and cancels a wait. Acts once. */
+    public abstract void finish(int status, @Nullable String location);
 }

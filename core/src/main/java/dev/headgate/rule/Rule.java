@@ -118,9 +118,38 @@ public abstract class Rule {
         return get(Field.QUEUE);
     }
 
-    /** The lock-out after a breach; zero for none. */
+    /** The lock-out after a first breach; zero for none. */
     public Duration ban() {
-        return get(Field.BAN);
+        return bans().stream().findFirst().orElse(Duration.ZERO);
+    }
+
+    /** The lock-outs after the first breach and after each repeat. The last one holds for all that follow. */
+    public List<Duration> bans() {
+        return values.get(Field.BAN) instanceof Duration one ? one.isZero() ? List.of() : List.of(one) : get(Field.BAN);
+    }
+
+    /** The answers that are failures; empty for every status from 400 to 499. */
+    public List<Condition> failureWhen() {
+        return get(Field.FAILURE_WHEN);
+    }
+
+    public boolean resetOnSuccess() {
+        return get(Field.RESET_ON_SUCCESS);
+    }
+
+    /** The {@code contentType} and {@code body} of its 429; empty for the standard one. */
+    public Map<String, String> reply() {
+        return get(Field.REPLY);
+    }
+
+    /** A request must meet one of these, if there are any. */
+    public List<Condition> when() {
+        return get(Field.WHEN);
+    }
+
+    /** A request must meet none of these. */
+    public List<Condition> unless() {
+        return get(Field.UNLESS);
     }
 
     public @Nullable String fallback() {

@@ -117,6 +117,31 @@ public final class RuleBuilder {
         return set(Field.BAN, ban);
     }
 
+    /** Lock-outs that lengthen with each repeat. */
+    public RuleBuilder bans(String... lengths) {
+        return set(Field.BAN, List.of(lengths));
+    }
+
+    public RuleBuilder failureWhen(Condition... anyOf) {
+        return set(Field.FAILURE_WHEN, List.of(anyOf));
+    }
+
+    public RuleBuilder resetOnSuccess(boolean reset) {
+        return set(Field.RESET_ON_SUCCESS, reset);
+    }
+
+    public RuleBuilder reply(String contentType, String body) {
+        return set(Field.REPLY, Map.of("contentType", contentType, "body", body));
+    }
+
+    public RuleBuilder when(Condition... anyOf) {
+        return set(Field.WHEN, List.of(anyOf));
+    }
+
+    public RuleBuilder unless(Condition... anyOf) {
+        return set(Field.UNLESS, List.of(anyOf));
+    }
+
     public RuleBuilder fallback(String name) {
         return set(Field.FALLBACK, name);
     }

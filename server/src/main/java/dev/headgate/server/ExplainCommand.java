@@ -4,7 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headgate.http.Phase;
-import dev.headgate.http.Visit;
+import dev.headgate.internal.http.RequestVisit;
+import dev.headgate.internal.syntax.Address;
 import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.Rule;
 import dev.headgate.server.request.Described;
@@ -12,11 +13,13 @@ import dev.headgate.server.request.Offline;
 import dev.headgate.server.request.Target;
 import dev.headgate.server.text.Columns;
 import dev.headgate.server.text.RuleSummary;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -25,14 +28,74 @@ import picocli.CommandLine.Parameters;
         description = "They are listed in the order in which they are checked.%n")
 @SuppressWarnings("NullAway.Init")
 final class ExplainCommand extends Subcommand {
-    private record Imagined(
-            String method, Target target, @Nullable String peer) implements Described {}
+    private final class Imagined implements Described {
+        private final Target target;
+
+        Imagined(Target target) {
+            this.target = target;
+        }
+
+        @Override
+        public Target target() {
+            return target;
+        }
+
+        @Override
+        public String method() {
+            return method;
+        }
+
+        @Override
+        public @Nullable String peer() {
+            return ip;
+        }
+
+        @Override
+        public @Nullable String principal() {
+            return user == null && !roles.isEmpty() ? "someone" : user;
+        }
+
+        @Override
+        public boolean hasRole(String role) {
+            return roles.contains(role);
+        }
+
+        @Override
+        public @Nullable String host() {
+            return path.startsWith("/") ? header("Host") : path.replaceAll("^.*?//|[/?#].*", "");
+        }
+
+        @Override
+        public @Nullable String header(String name) {
+            return headers.stream()
+                    .map(line -> line.split(":", 2))
+                    .filter(line -> line[0].strip().equalsIgnoreCase(name))
+                    .map(line -> line[1].strip())
+                    .findFirst()
+                    .orElse(null);
+        }
+    }
 
     @Parameters(index = "0", paramLabel = "METHOD", description = "Such as GET.")
     private String method;
 
     @Parameters(index = "1", paramLabel = "PATH", description = "As a client would send it, or a whole URL.")
     private String path;
+
+    @Option(
+            names = {"-H", "--header"},
+            paramLabel = "'NAME: VALUE'",
+            description = "A header of the request. May be repeated.")
+    private List<String> headers = new ArrayList<>();
+
+    @Option(names = "--ip", paramLabel = "ADDRESS", description = "The client's address.")
+    private @Nullable String ip;
+
+    @Option(names = "--user", paramLabel = "NAME", description = "The user who is signed in.")
+    private @Nullable String user;
+
+    @Option(names = "--role", paramLabel = "ROLE", description = "A role of that user. May be repeated.")
+    private List<String> roles = new ArrayList<>();
 
     @Mixin
     private ConfigOption config;
@@ -45,7 +108,11 @@ final class ExplainCommand extends Subcommand {
                     Failure.INVALID,
                     Words.quote(method + " " + path) + " is not a method and a path, like GET /orders");
         }
-        Visit visit = Offline.read(config.file).http().begin(new Imagined(method, target, null));
+        if (!headers.stream().allMatch(line -> line.contains(":"))
+                || (ip != null && !Address.parse(ip).isKnown())) {
+            throw new Failure(Failure.INVALID, "write a header as 'Name: value', and --ip as one address");
+        }
+        RequestVisit visit = Offline.read(config.file).http().begin(new Imagined(target), null);
         out().println(method.toUpperCase(Locale.ROOT) + " " + target.path());
         List<Rule> all = visit.rules(Phase.ALL);
         if (all.isEmpty()) {
@@ -54,6 +121,7 @@ final class ExplainCommand extends Subcommand {
         List<Rule> early = visit.rules(Phase.ADDRESS);
         print("By address, and charged whatever follows:", early, 1);
         print("Charged together or not at all:", all.subList(early.size(), all.size()), 1 + early.size());
+        print("On this path, but left out by their conditions:", visit.leftOut(), 1 + all.size());
     }
 
     private void print(String title, List<Rule> rules, int first) {

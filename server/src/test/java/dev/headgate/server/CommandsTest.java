@@ -65,6 +65,38 @@ class CommandsTest {
     }
 
     @Test
+    void explainFollowsConditionsAndValidateSaysWhatAGatewayCannotKnow(@TempDir Path folder) throws IOException {
+        String file = Files.writeString(folder.resolve("headgate.yaml"), """
+                trustedProxies: [127.0.0.1]
+                rules:
+                  - {name: guests, paths: [/*], limit: 1, per: 1m, when: {authenticated: false}}
+                  - {name: shop, paths: [/*], limit: 1, per: 1m, when: {hosts: shop.example}, unless: {roles: admin}}
+                  - {name: bots, paths: [/*], limit: 1, per: 1m, when: {headers: {User-Agent: '*bot'}, ranges: 10.0.0.0/8}}
+                """).toString();
+
+        assertThat(Run.of("explain", "GET", "https://shop.example/", "--config", file)
+                        .out())
+                .containsSubsequence("guests", "shop", "left out", "bots");
+        assertThat(Run.of(
+                                "explain",
+                                "GET",
+                                "https://shop.example/",
+                                "--role",
+                                "admin",
+                                "--ip",
+                                "10.0.0.1",
+                                "-H",
+                                "user-agent: a bot",
+                                "--config",
+                                file)
+                        .out())
+                .containsSubsequence("bots", "left out", "guests", "unless {roles admin}");
+        assertThat(Run.of("validate", file).err())
+                .contains("line 3: rule 'guests': when: /check knows no principal", "/check knows no roles")
+                .doesNotContain("bots");
+    }
+
+    @Test
     void explainPrintsThePlanInItsOrder() throws IOException {
         Path file = config("""
                 rules:

@@ -6,6 +6,7 @@ import dev.headgate.annotations.By;
 import dev.headgate.decision.Decision;
 import dev.headgate.http.RawRequest;
 import dev.headgate.http.Visit;
+import dev.headgate.rule.Condition;
 import dev.headgate.rule.RuleBuilder;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -37,6 +38,8 @@ public class Variants {
         LONG_KEY("a key of 8 KB, hashed"),
         RULES_10("HTTP request with headers, 10 rules that do not match"),
         RULES_10000("HTTP request with headers, 10,000 rules that do not match"),
+        HOSTS_1000("HTTP request with headers, 1,000 rules on its path for other hosts"),
+        CONDITIONS_1000("HTTP request with headers, 1,000 rules on its path for other hosts, paths, ranges and agents"),
         FORWARDED_IPV4("HTTP request with headers, IPv4 client behind two proxies"),
         FORWARDED_IPV6("HTTP request with headers, IPv6 client behind two proxies");
 
@@ -70,6 +73,13 @@ public class Variants {
                     .paths("/api/things" + i + "/{id}")
                     .build());
         }
+        for (int i = 0; i < 1_000 && (variant == Variant.HOSTS_1000 || variant == Variant.CONDITIONS_1000); i++) {
+            builder.rule(Rate.SCARCE
+                    .rule("other-" + i)
+                    .paths("/*")
+                    .when(condition(i))
+                    .build());
+        }
         node = new Instance(false, builder);
         headgate = node.headgate();
         cycle = Traffic.skewed(Traffic.distinct(1000, key()), String[]::new);
@@ -77,7 +87,7 @@ public class Variants {
             case LIMIT_100, LIMIT_2_BILLION, CONCURRENCY -> this::returned;
             case COMPOSITE ->
                 key -> headgate.tryAcquire(RULE, List.of("tenant-1", key)).allowed();
-            case RULES_10, RULES_10000, FORWARDED_IPV4, FORWARDED_IPV6 -> this::visited;
+            case RULES_10, RULES_10000, HOSTS_1000, CONDITIONS_1000, FORWARDED_IPV4, FORWARDED_IPV6 -> this::visited;
             default -> key -> headgate.tryAcquire(RULE, key).allowed();
         };
     }
@@ -92,8 +102,21 @@ public class Variants {
             case COMPOSITE -> rule.by(By.TENANT, By.USER);
             case FOLDED -> rule.fold(true);
             case API_KEY -> rule.by(By.API_KEY);
-            case RULES_10, RULES_10000 -> rule.by("header:X-User").paths("/api/orders/{id}");
+            case RULES_10, RULES_10000, HOSTS_1000, CONDITIONS_1000 ->
+                rule.by("header:X-User").paths("/api/orders/{id}");
             case FORWARDED_IPV4, FORWARDED_IPV6 -> rule.by(By.IP).paths("/api/orders/{id}");
+        };
+    }
+
+    private Condition condition(int i) {
+        return switch (variant == Variant.HOSTS_1000 ? 0 : i % 4) {
+            case 0 -> Condition.any().hosts("shop" + i + ".example.com");
+            case 1 -> Condition.any().methods("GET").paths("/api/things" + i + "/**");
+            case 2 ->
+                Condition.any()
+                        .ranges("172." + i / 256 + "." + i % 256 + ".0/24")
+                        .authenticated(false);
+            default -> Condition.any().header("User-Agent", "bot" + i + "/*");
         };
     }
 

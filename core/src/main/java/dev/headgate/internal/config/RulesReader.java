@@ -64,6 +64,7 @@ final class RulesReader {
             case TEXT -> values.text(node, field.word());
             case LIST, WORDS -> list(field, node, spec);
             case MAP -> limits(field, node);
+            case MAPPINGS -> mappings(field, node, spec);
         };
     }
 
@@ -94,6 +95,33 @@ final class RulesReader {
             return new Element.Scalar(pair.place(), pair.entries().get(0).key().text() + ":" + name.text());
         }
         return node;
+    }
+
+    private Object mappings(Field field, Element node, RuleSpec spec) {
+        for (Element item : node instanceof Element.Sequence list ? list.items() : List.of(node)) {
+            // Each member is tried alone first, so that an error names its own line.
+            for (Element.Member member :
+                    item instanceof Element.Mapping mapping ? mapping.entries() : List.<Element.Member>of()) {
+                spec.with(
+                        field,
+                        Map.of(member.key().text(), plain(field, member.value())),
+                        member.key().place());
+            }
+        }
+        return plain(field, node);
+    }
+
+    private Object plain(Field field, Element node) {
+        if (node instanceof Element.Sequence list) {
+            return list.items().stream().map(item -> plain(field, item)).toList();
+        }
+        if (node instanceof Element.Scalar) {
+            return values.optionalText(node, field.word());
+        }
+        Map<String, Object> members = new LinkedHashMap<>();
+        Values.entries(node, field.word(), Words::trim)
+                .forEach((key, member) -> members.put(key, plain(field, member.value())));
+        return members;
     }
 
     private Map<String, String> limits(Field field, Element node) {

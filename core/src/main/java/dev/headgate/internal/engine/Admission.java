@@ -153,6 +153,7 @@ final class Admission {
         Counter counter = charge.counter;
         long retry = charge.limiter.shares.refuse(counter, charge.cost, now, charge.verdict, ticket);
         charge.nanos = Math.max(1, Math.max(charge.limiter.window.retryNanos(retry), counter.blockedNanos(now)));
+        charge.inDoubt = charge.limiter.awaitsEnd && Unsettled.mayMakeRoom(charge, now);
         return charge;
     }
 
@@ -165,6 +166,9 @@ final class Admission {
         charge.remaining = charge.counter.figure(now);
         charge.nanos = now;
         charge.open = true;
+        if (charge.limiter.awaitsEnd) {
+            Unsettled.admitted(charge);
+        }
     }
 
     /** Returns false for a shadow rule that would have refused. */

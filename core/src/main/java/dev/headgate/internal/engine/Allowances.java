@@ -8,8 +8,8 @@ import dev.headgate.internal.window.KeyTable;
 import dev.headgate.internal.window.Rate;
 import dev.headgate.internal.window.Window;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -21,28 +21,31 @@ final class Allowances {
     /** Whether it takes a plan to make one key differ from another. */
     final boolean uniform;
 
-    private final Map<Object, Allowance> byKey = new HashMap<>();
+    private final KeyOverrides<Allowance> byKey;
     private final Map<String, Allowance> byPlan = new HashMap<>();
     private final Map<Integer, Allowance> byPlanNumber = new HashMap<>();
-    private final Set<Object> exempt;
+    private final KeyOverrides<Boolean> exempt;
     private final Cohort cohort;
 
     Allowances(ResolvedRule rule, KeyFormat format, KeyTable table) {
         Window window = table.window();
         Rate rate = rule.rate();
         usual = window.allowance(rate, rule.limit());
-        rule.keyLimits().forEach((key, limit) -> byKey.put(format.written(key), window.allowance(rate, limit)));
+        Map<String, Allowance> written = new LinkedHashMap<>();
+        rule.keyLimits().forEach((key, limit) -> written.put(key, window.allowance(rate, limit)));
+        byKey = new KeyOverrides<>(rule, format, written);
         rule.planLimits()
                 .forEach((plan, limit) ->
                         byPlan.put(plan, window.allowance(rate, limit).forPlan(table.planNumber(plan))));
         byPlan.values().forEach(allowance -> byPlanNumber.put(allowance.plan(), allowance));
-        exempt = rule.exemptKeys().stream().map(format::written).collect(Collectors.toSet());
+        exempt = new KeyOverrides<>(
+                rule, format, rule.exemptKeys().stream().collect(Collectors.toMap(key -> key, key -> true)));
         cohort = rule.cohort();
-        uniform = byKey.isEmpty() && exempt.isEmpty() && cohort.percent() == 0;
+        uniform = written.isEmpty() && rule.exemptKeys().isEmpty() && cohort.percent() == 0;
     }
 
     boolean exempts(Object key) {
-        return !uniform && (exempt.contains(key) || !covers(key));
+        return !uniform && (exempt.find(key) != null || !covers(key));
     }
 
     /** Whether the key is on this side of a canary. */
@@ -52,7 +55,7 @@ final class Allowances {
 
     /** A call that cannot tell the plan leaves the key on the one that it was last seen with. */
     Allowance of(Counter counter, @Nullable String plan) {
-        Allowance own = uniform ? null : byKey.get(counter.key());
+        Allowance own = uniform ? null : byKey.find(counter.key());
         if (own != null) {
             return own;
         }

@@ -198,13 +198,16 @@ public final class Chain<R> {
 
     /** Returns a bound on a call's wait: in a queue, and for a top-up before and after it. */
     public Duration longestWait() {
-        return Duration.ofNanos(
-                limiters().mapToLong(limiter -> limiter.queueNanos).max().orElse(0)
-                        + 2
-                                * limiters()
-                                        .mapToLong(limiter -> limiter.shares.patienceNanos())
-                                        .max()
-                                        .orElse(0));
+        return Duration.ofNanos(limiters()
+                        .mapToLong(
+                                limiter -> Math.max(limiter.queueNanos, limiter.awaitsEnd ? Unsettled.WAIT_NANOS : 0))
+                        .max()
+                        .orElse(0)
+                + 2
+                        * limiters()
+                                .mapToLong(limiter -> limiter.shares.patienceNanos())
+                                .max()
+                                .orElse(0));
     }
 
     private Stream<Limiter> limiters() {

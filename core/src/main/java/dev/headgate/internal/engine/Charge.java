@@ -9,6 +9,7 @@ import dev.headgate.internal.window.Counter;
 import dev.headgate.rule.Rule;
 import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +45,12 @@ public final class Charge implements Decision {
     /** Whether it is committed and not yet settled. Guarded by the counter's lock. */
     boolean open;
 
+    /** Whether its counter has it among the calls whose end will say if they count. Guarded likewise. */
+    boolean pending;
+
+    /** After a refusal: whether what stands in its way may still turn out not to count. */
+    boolean inDoubt;
+
     Charge(Limiter limiter, Counter counter, Allowance allowance, int cost) {
         this.limiter = limiter;
         this.counter = counter;
@@ -63,6 +70,10 @@ public final class Charge implements Decision {
     /** Returns the enforced rule after that, so that reading all of them takes no longer than there are. */
     public static @Nullable Decision after(Decision first) {
         return first instanceof Charge charge ? first(charge.next) : null;
+    }
+
+    boolean awaitsOthers() {
+        return inDoubt && limiter.count == Count.FAILURES;
     }
 
     /** Whether no wait could make it fit. A limit of 0 is a block instead, which may be lifted. */
@@ -145,10 +156,19 @@ public final class Charge implements Decision {
 
     @Override
     public void complete(boolean success) {
-        Count counted = success ? Count.SUCCESSES : Count.FAILURES;
+        end(success ? rule -> CallEnd.SUCCESS : rule -> CallEnd.FAILURE);
+    }
+
+    /** Settles the chain, by how the call has ended for each rule. */
+    public void end(Function<Rule, CallEnd> endings) {
         for (Charge charge = this; charge != null; charge = charge.next) {
             if (charge.limiter.refunds) {
-                charge.settle(charge.limiter.count != counted);
+                CallEnd end = endings.apply(charge.limiter.rule);
+                if (charge.settle(!end.countsAs(charge.limiter.count))
+                        && end == CallEnd.SUCCESS
+                        && charge.limiter.rule.resetOnSuccess()) {
+                    charge.limiter.forgive(charge.counter);
+                }
             }
         }
     }
@@ -165,25 +185,42 @@ public final class Charge implements Decision {
         for (Charge charge = this; charge != null; charge = charge.next) {
             if (charge.limiter.refunds && charge.limiter.count == Count.ALL) {
                 charge.settle(true);
+            } else if (charge.pending) {
+                charge.counter.lock();
+                charge.endPending();
+                charge.counter.unlock();
+                charge.limiter.lines.wake(charge.counter);
             }
         }
     }
 
-    private void settle(boolean refund) {
+    /** Returns whether it was open. */
+    private boolean settle(boolean refund) {
         long now = limiter.now();
+        boolean wasOpen;
         boolean wake;
         counter.lock();
         try {
-            wake = open && refund && counter.is(Counter.QUEUED);
+            wasOpen = open;
+            wake = open && counter.is(Counter.QUEUED);
             if (open && refund) {
                 limiter.shares.refund(counter, cost, nanos, now);
             }
             open = false;
+            endPending();
         } finally {
             counter.unlock();
         }
         if (wake) {
             limiter.lines.wake(counter);
+        }
+        return wasOpen;
+    }
+
+    private void endPending() {
+        if (pending) {
+            pending = false;
+            counter.endCall();
         }
     }
 

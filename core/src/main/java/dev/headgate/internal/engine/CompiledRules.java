@@ -63,7 +63,9 @@ public final class CompiledRules {
             KeyReader<R> reader = readers.apply(rule.rule());
             rule.limiters().forEach(limiter -> links.add(new Link<>(limiter, reader)));
         }
-        boolean joint = links.size() > 1 && links.stream().noneMatch(link -> link.limiter.shadow);
+        // Conditions make as many combinations of rules as clients care to, and each joint tally would stay.
+        boolean joint = links.size() > 1
+                && links.stream().noneMatch(link -> link.limiter.shadow || link.limiter.rule.hasConditions());
         return new Chain<>(
                 links,
                 joint

@@ -1,14 +1,16 @@
 package dev.headgate.internal.engine;
 
 import dev.headgate.annotations.By;
+import dev.headgate.internal.syntax.Dimensions;
 import dev.headgate.internal.window.Digests;
 import dev.headgate.internal.window.Keys;
 import dev.headgate.rule.Rule;
 import java.text.Normalizer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.UnaryOperator;
+import java.util.function.BinaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -18,11 +20,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class KeyFormat {
     static final int LONGEST_PART = 64;
-    private static final int HASH_BYTES = 15;
-    private static final Pattern SECRET = Pattern.compile(
-            "cookie:.*|(header|query):.*(auth|key|cookie).*|.*(api.?key|token|secret|session|password).*",
-            Pattern.CASE_INSENSITIVE);
-    private static final Pattern HASH = Pattern.compile("#[\\w-]{" + HASH_BYTES / 3 * 4 + "}");
     private static final Pattern SPACE = Pattern.compile("[\\s\\p{Z}]+");
 
     private final boolean fold;
@@ -35,8 +32,7 @@ final class KeyFormat {
         secret = new boolean[rule.by().size()];
         for (int i = 0; i < secret.length; i++) {
             String name = rule.by().get(i);
-            secret[i] = SECRET.matcher(name).matches()
-                    || SECRET.matcher(dimensions.getOrDefault(name, "")).matches();
+            secret[i] = Dimensions.isSecret(name) || Dimensions.isSecret(dimensions.getOrDefault(name, ""));
         }
     }
 
@@ -47,9 +43,7 @@ final class KeyFormat {
         if (part == null || part.isBlank()) {
             return null;
         }
-        return part.length() > LONGEST_PART || (index < secret.length && secret[index])
-                ? '#' + Digests.of(part, HASH_BYTES)
-                : part;
+        return part.length() > LONGEST_PART || (index < secret.length && secret[index]) ? Digests.hash(part) : part;
     }
 
     /** Returns whether a first part of usual length is its value, unchanged. */
@@ -57,21 +51,18 @@ final class KeyFormat {
         return !fold && (secret.length == 0 || !secret[0]);
     }
 
-    /** Returns the key that configuration names, with the parts of a composite key joined by {@code |}. */
-    Object written(String text) {
+    /** Returns the parts of a key that configuration names, with those of a composite key joined by {@code |}. */
+    String[] written(String text) {
         String[] values = valuesOf(text);
-        Object key = null;
-        for (int i = 0; i < values.length; i++) {
-            key = Keys.append(key, partOrHash(i, values[i]));
-        }
-        return key == null ? Keys.NONE : key;
+        Arrays.setAll(values, i -> partOrHash(i, values[i]));
+        return values;
     }
 
     /** Returns the text of a {@link #written} key with a hash in place of each secret. It names the same key. */
     String concealed(String text) {
         String[] values = valuesOf(text);
         for (int i = 0; i < Math.min(values.length, secret.length); i++) {
-            values[i] = secret[i] ? partOrHash(i, values[i]) : values[i];
+            values[i] = secret[i] && !values[i].equals(KeyOverrides.ANY) ? partOrHash(i, values[i]) : values[i];
         }
         return String.join("|", values);
     }
@@ -79,16 +70,16 @@ final class KeyFormat {
     /**
      * Returns the key that has this text form, whose parts may also be values as requests send them.
      *
-     * @param address turns what was typed for a client's address into a part
+     * @param address turns what was typed for a client's address into a part of the given dimension
      */
-    Object typed(String text, List<String> by, UnaryOperator<String> address) {
+    Object typed(String text, List<String> by, BinaryOperator<String> address) {
         Object key = null;
         int index = 0;
         boolean standIn = false;
         for (String escaped : text.split("\\|", -1)) {
             String value = (String) Keys.parse(escaped);
-            if (standIn || (index < by.size() && by.get(index).equals(By.IP))) {
-                value = address.apply(value);
+            if (standIn || index < by.size()) {
+                value = address.apply(value, standIn ? By.IP : by.get(index));
             }
             key = Keys.append(key, standIn ? value : partOrHash(index++, value));
             standIn = !standIn && value.isEmpty();
@@ -96,12 +87,12 @@ final class KeyFormat {
         return key == null ? Keys.NONE : key;
     }
 
-    private String[] valuesOf(String text) {
+    String[] valuesOf(String text) {
         return secret.length > 1 ? text.split("\\|", secret.length) : new String[] {text};
     }
 
     private String partOrHash(int index, String value) {
-        String part = HASH.matcher(value).matches() && (fold || (index < secret.length && secret[index]))
+        String part = Digests.isHash(value) && (fold || (index < secret.length && secret[index]))
                 ? value
                 : part(index, value);
         return part == null ? Keys.NONE : part;

@@ -33,11 +33,14 @@ public final class KeyView {
         Limiter first = named.get(0);
         List<String> by = first.rule.by();
         // Over HTTP an IPv6 client counts as its /64, but a direct call may have used the address as it is.
-        Object literal = first.format.typed(text, by, address -> address);
+        Object literal = first.format.typed(text, by, (address, dimension) -> address);
         this.key = named.stream().anyMatch(limiter -> limiter.table.find(literal) != null)
                 ? literal
                 : first.format.typed(
-                        text, by, address -> Objects.requireNonNullElse(AddressRanges.keyOf(address), address));
+                        text,
+                        by,
+                        (address, dimension) ->
+                                Objects.requireNonNullElse(AddressRanges.keyOf(address, dimension), address));
         this.side = named.stream()
                 .filter(limiter -> limiter.allowances.covers(key))
                 .findFirst()

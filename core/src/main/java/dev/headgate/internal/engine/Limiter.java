@@ -29,11 +29,14 @@ final class Limiter {
     final Allowances allowances;
     final boolean shadow;
     final Count count;
-    final long banNanos;
+    final Bans bans;
     final long queueNanos;
 
     /** Whether a charge must hear how its call ended, and so room can come back before its time. */
     final boolean refunds;
+
+    /** Whether only the end of a call says if it counts. */
+    final boolean awaitsEnd;
 
     /** Whether a key's time to retry holds for as long as its counter and limit are unchanged. */
     final boolean refusalsStand;
@@ -55,10 +58,11 @@ final class Limiter {
         this.allowances = new Allowances(rule, format, table);
         this.shadow = rule.mode() == Mode.SHADOW;
         this.count = rule.count();
-        this.banNanos = rule.ban().toNanos();
+        this.bans = new Bans(this);
+        this.awaitsEnd = !shadow && count != Count.ALL;
         this.queueNanos = shadow ? 0 : rule.queue().toNanos();
         this.refunds = !window.hasRate() || count != Count.ALL;
-        this.refusalsStand = !shadow && window.hasRate() && !window.refills();
+        this.refusalsStand = !shadow && !awaitsEnd && window.hasRate() && !window.refills();
         this.needsKey = rule.whenMissing() == WhenMissing.REJECT
                 && !shadow
                 && !rule.cohort().canary();
@@ -107,11 +111,29 @@ final class Limiter {
     /** Forgets a key's usage and ban: here at once, and in the fleet by the time that the result completes. */
     CompletableFuture<Void> reset(Object key) {
         Counter counter = table.find(key);
+        bans.forget(key);
         CompletableFuture<Void> done = shares.reset(key);
         if (counter != null) {
             lines.wake(counter);
         }
         return done;
+    }
+
+    /**
+     * Wipes the failures of a key that has just succeeded, if it has any. Not those of a key with a missing part: anyone can
+     * succeed under that with an account of their own.
+     */
+    void forgive(Counter counter) {
+        if (Keys.parts(counter.key()).contains(null)) {
+            return;
+        }
+        if (counter.used() > 0) {
+            var unused = reset(counter.key());
+        } else {
+            var unused = shares.inquire(counter)
+                    .thenCompose(figure ->
+                            figure.elsewhere() > 0 ? reset(counter.key()) : CompletableFuture.completedFuture(null));
+        }
     }
 
     long now() {

@@ -146,7 +146,7 @@ final class Link<R> {
     @Nullable
     Charge chargeIfKnown(R call, long cost, long refusedNanos) {
         boolean usualCost = cost == Chain.RULE_COST && costFunction == null;
-        boolean brief = usualCost && limiter.banNanos == 0 && limiter.window.nanos() <= refusedNanos;
+        boolean brief = usualCost && !limiter.bans.any() && limiter.window.nanos() <= refusedNanos;
         Object key = brief || limiter.shadow ? null : countedKey(call);
         Counter counter = key == null ? null : table.find(key);
         if (key == null || (counter == null && usualCost)) {

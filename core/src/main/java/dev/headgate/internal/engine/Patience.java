@@ -33,7 +33,9 @@ public record Patience(long queueNanos, long longestNanos) {
 
     /** Returns how long a request may wait for its turn behind this obstacle. */
     long inQueue(Charge obstacle) {
-        long nanos = queueNanos < 0 ? obstacle.limiter.queueNanos : queueNanos;
+        long nanos = queueNanos >= 0
+                ? queueNanos
+                : Math.max(obstacle.limiter.queueNanos, obstacle.awaitsOthers() ? Unsettled.WAIT_NANOS : 0);
         boolean hopeless = nanos == 0
                 || obstacle.banned
                 || obstacle.verdict == Verdict.UNAVAILABLE

@@ -1,5 +1,6 @@
 package dev.headgate.internal.engine;
 
+import dev.headgate.annotations.Count;
 import dev.headgate.decision.Decision;
 import dev.headgate.internal.engine.Observer.RefusalCause;
 import dev.headgate.internal.share.Verdict;
@@ -59,7 +60,10 @@ final class Refusals {
 
     private static boolean keepsOut(Charge charge, Patience patience) {
         charge.refused = Admission.refuses(charge);
-        return charge.refused && charge.verdict == Verdict.FULL && charge.nanos > patience.inQueue(charge);
+        return charge.refused
+                && charge.verdict == Verdict.FULL
+                && charge.nanos > patience.inQueue(charge)
+                && !charge.awaitsOthers();
     }
 
     private static long retryNanos(Charge charge) {
@@ -69,26 +73,16 @@ final class Refusals {
     /** Bans the key if its rule says so, and it has used what it was allowed. */
     private static Charge breach(Charge charge) {
         charge.refused = true;
-        if (charge.limiter.banNanos > 0
+        if (charge.inDoubt) {
+            charge.nanos = charge.counter.is(Counter.CALLS) && charge.limiter.count == Count.FAILURES
+                    ? Math.min(charge.nanos, Unsettled.RETRY_NANOS)
+                    : charge.nanos;
+        } else if (charge.limiter.bans.any()
                 && charge.verdict == Verdict.FULL
                 && !charge.banned
                 && charge.cost <= charge.allowance.capacity()) {
-            charge.nanos = Math.max(charge.nanos, ban(charge.limiter, charge.counter, charge.cost));
+            charge.nanos = Math.max(charge.nanos, charge.limiter.bans.ban(charge));
         }
         return charge;
-    }
-
-    private static long ban(Limiter limiter, Counter counter, int cost) {
-        long now = limiter.clock.nanos();
-        counter.lock();
-        try {
-            // A request that merely found others ahead of it in the queue has breached nothing.
-            if (limiter.shares.check(counter, cost, now, null) == Verdict.FULL && counter.blockedNanos(now) == 0) {
-                limiter.shares.ban(counter, limiter.banNanos, now);
-            }
-            return counter.blockedNanos(now);
-        } finally {
-            counter.unlock();
-        }
     }
 }

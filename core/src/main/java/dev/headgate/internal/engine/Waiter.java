@@ -126,10 +126,26 @@ public final class Waiter implements Decision {
 
     /** Keeps its own time, so that a busy timer thread cannot stretch the wait. */
     private Decision block() {
+        long began = System.nanoTime();
         while (!result.isDone()) {
             sleep();
+            // A test's clock may stand still, and the calls that it waits for may be this very thread's.
+            if (System.nanoTime() - began > Unsettled.WAIT_NANOS && clock.nanos() == startedAt) {
+                stopDoubting();
+            }
         }
         return result.join();
+    }
+
+    private void stopDoubting() {
+        lock.lock();
+        try {
+            if (!result.isDone() && obstacle.awaitsOthers() && patience.inQueue(obstacle) <= Unsettled.WAIT_NANOS) {
+                finish(Refusals.refuse(obstacle, patience));
+            }
+        } finally {
+            lock.unlock();
+        }
     }
 
     private void sleep() {
@@ -225,7 +241,9 @@ public final class Waiter implements Decision {
 
     private boolean awaitTurn(Charge blocked, long now) {
         long deadline = startedAt + patience.inQueue(blocked);
-        boolean timeKnown = blocked.verdict == Verdict.FULL && blocked.limiter.window.certainNanos(blocked.nanos) > 0;
+        boolean timeKnown = !blocked.inDoubt
+                && blocked.verdict == Verdict.FULL
+                && blocked.limiter.window.certainNanos(blocked.nanos) > 0;
         if (now >= deadline || (timeKnown && blocked.nanos > deadline - now && !blocked.limiter.refunds)) {
             finish(Refusals.refuse(blocked, patience));
             return false;
@@ -238,6 +256,9 @@ public final class Waiter implements Decision {
                 return false;
             }
             place = wanted;
+            if (blocked.inDoubt) {
+                var unused = blocked.limiter.shares.inquire(blocked.counter);
+            }
             return true;
         }
         if (lines.closed()) {

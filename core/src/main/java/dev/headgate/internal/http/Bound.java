@@ -2,6 +2,7 @@ package dev.headgate.internal.http;
 
 import dev.headgate.annotations.By;
 import dev.headgate.internal.rule.ResolvedRule;
+import dev.headgate.internal.syntax.Dimensions;
 import dev.headgate.internal.syntax.PathPattern;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 record Bound(ResolvedRule rule, @Nullable PathPattern pattern) {
     /** A rule runs before authentication if it is per address, and no version of it needs what is known only later. */
     boolean byAddress() {
-        return rule.by().contains(By.IP)
+        return rule.by().stream().anyMatch(Dimensions::isAddress)
+                && !rule.asksWhoTheUserIs()
                 && rule.by().stream().allMatch(this::isKnownEarly)
                 && rule.versions().stream()
                         .allMatch(version -> version.costFunction() == null
@@ -21,7 +23,7 @@ record Bound(ResolvedRule rule, @Nullable PathPattern pattern) {
     }
 
     private boolean isKnownEarly(String dimension) {
-        return dimension.equals(By.IP)
+        return Dimensions.isAddress(dimension)
                 || dimension.equals(By.REGION)
                 || (dimension.equals(By.ENDPOINT) && pattern == null);
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headgate.http.RawRequest;
 import dev.headgate.http.Request;
+import dev.headgate.internal.syntax.Address;
 import java.net.URLDecoder;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -94,6 +95,22 @@ final class ClientRequest extends Request {
     public <T> @Nullable T unwrap(Class<T> type) {
         T own = raw.unwrap(type);
         return own != null ? own : earlier.unwrap(type);
+    }
+
+    /** In lower case, without a port or a final dot. */
+    @Nullable
+    String host() {
+        String host = raw.host();
+        if (host == null) {
+            return null;
+        }
+        int colon = host.lastIndexOf(':');
+        int end = colon > host.lastIndexOf(']') ? colon : host.length();
+        return host.substring(0, host.startsWith(".", end - 1) ? end - 1 : end).toLowerCase(Locale.ROOT);
+    }
+
+    boolean hasRole(String role) {
+        return raw.hasRole(role);
     }
 
     Address address() {

@@ -3,6 +3,8 @@ package dev.headgate.internal.http;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.headgate.http.RawRequest;
+import dev.headgate.internal.syntax.Address;
+import dev.headgate.internal.syntax.RangeMap;
 import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -19,7 +21,7 @@ final class Clients {
     private static final int MAX_NODE_CHARS = 80;
     private static final int REMEMBERED_ADDRESSES = 10_000;
 
-    private final AddressSet proxies;
+    private final RangeMap<String> proxies;
     private final UntrustedProxies untrusted;
     private final String header;
     private final boolean rfc7239;
@@ -31,7 +33,7 @@ final class Clients {
 
     Clients(List<String> trustedProxies, String header, Consumer<String> problems) {
         this.untrusted = new UntrustedProxies(header, problems);
-        this.proxies = new AddressSet(trustedProxies);
+        this.proxies = RangeMap.of(trustedProxies);
         this.header = header;
         this.rfc7239 = header.equalsIgnoreCase("Forwarded");
     }

@@ -1,8 +1,8 @@
 package dev.headgate.internal.http;
 
-import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.internal.syntax.PathPattern;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,34 +10,26 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the rules of a path and method, in a tree of segments, so that rules that do not match cost nothing.
+ * Finds what applies to a path and method, in a tree of segments, so that patterns that do not match cost nothing.
  * Empty segments are skipped: frameworks serve {@code /login/} and {@code //login} as {@code /login}.
  */
-final class PathIndex {
+final class PathIndex<V> {
     /** The method under which a CORS preflight is looked up. Only rules that name OPTIONS apply to it. */
     static final String PREFLIGHT = "preflight";
 
-    /** The rules of one pattern and method. Compared by identity, which makes it a cheap key. */
-    static final class Match {
-        private final List<Bound> rules = new ArrayList<>();
-
-        List<Bound> rules() {
-            return rules;
-        }
+    /** The values of one pattern and method. Compared by identity, which makes it a cheap key. */
+    static final class Match<V> {
+        final List<V> values = new ArrayList<>();
     }
 
-    private final Fork root = new Fork();
-    private final Map<String, Leaf> extensions = new HashMap<>();
+    private final Fork<V> root = new Fork<>();
+    private final Map<String, Leaf<V>> extensions = new HashMap<>();
     private boolean empty = true;
 
-    PathIndex(List<ResolvedRule> rules) {
-        for (ResolvedRule rule : rules) {
-            for (String path : rule.paths()) {
-                PathPattern pattern = PathPattern.parse(path);
-                leafOf(pattern).add(new Bound(rule, pattern));
-                empty = false;
-            }
-        }
+    /** With no methods, the value is for all. */
+    void add(PathPattern pattern, List<String> methods, V value) {
+        leafOf(pattern).add(methods, value);
+        empty = false;
     }
 
     boolean isEmpty() {
@@ -45,25 +37,25 @@ final class PathIndex {
     }
 
     /** Folds every match into {@code start}. A rule's more specific pattern comes before its wider one. */
-    <T> T match(String path, String method, T start, BiFunction<T, Match, T> fold) {
+    <T> T match(String path, String method, T start, BiFunction<T, Match<V>, T> fold) {
         T result = root.match(path, 0, method, start, fold);
         return extensions.isEmpty() ? result : Leaf.match(extensions.get(extension(path)), method, result, fold);
     }
 
-    /** The segment at this position, or null if the path is shorter. */
-    static @Nullable String segment(String path, int position) {
+    /** The segment at this position, of a path that has one. */
+    static String segment(String path, int position) {
         int start = skipSlashes(path, 0);
         for (int i = 0; i < position; i++) {
             start = skipSlashes(path, segmentEnd(path, start));
         }
-        return start == path.length() ? null : path.substring(start, segmentEnd(path, start));
+        return path.substring(start, segmentEnd(path, start));
     }
 
-    private Leaf leafOf(PathPattern pattern) {
+    private Leaf<V> leafOf(PathPattern pattern) {
         if (pattern.extension() != null) {
-            return extensions.computeIfAbsent(pattern.extension(), extension -> new Leaf());
+            return extensions.computeIfAbsent(pattern.extension(), extension -> new Leaf<>());
         }
-        Fork fork = root;
+        Fork<V> fork = root;
         for (PathPattern.Segment segment : pattern.segments()) {
             fork = fork.child(segment);
         }
@@ -91,72 +83,81 @@ final class PathIndex {
         return ClientRequest.indexOf('/', path, start, path.length());
     }
 
-    private static final class Fork {
-        private final Map<String, Fork> literals = new HashMap<>();
-        private final Leaf here = new Leaf();
-        private final Leaf below = new Leaf();
-        private @Nullable Fork variable;
+    private static final class Fork<V> {
+        private final Map<String, Fork<V>> literals = new HashMap<>();
+        private final Leaf<V> here = new Leaf<>();
+        private final Leaf<V> below = new Leaf<>();
+        private final List<Map.Entry<PathPattern.Segment, Fork<V>>> wild = new ArrayList<>(0);
 
-        Fork child(PathPattern.Segment segment) {
-            if (!segment.variable()) {
-                return literals.computeIfAbsent(segment.text(), text -> new Fork());
+        Fork<V> child(PathPattern.Segment segment) {
+            if (segment.text().isLiteral()) {
+                return literals.computeIfAbsent(segment.text().prefix(), text -> new Fork<>());
             }
-            if (variable == null) {
-                variable = new Fork();
+            var nameless = new PathPattern.Segment(segment.text(), segment.variable() == null ? null : "");
+            if (wild.stream().noneMatch(known -> known.getKey().equals(nameless))) {
+                wild.add(Map.entry(nameless, new Fork<>()));
+                wild.sort(Comparator.comparingInt(
+                        known -> -known.getKey().text().toString().length()));
             }
-            return variable;
+            return wild.stream()
+                    .filter(known -> known.getKey().equals(nameless))
+                    .findFirst()
+                    .orElseThrow()
+                    .getValue();
         }
 
-        <T> T match(String path, int from, String method, T earlier, BiFunction<T, Match, T> fold) {
+        <T> T match(String path, int from, String method, T earlier, BiFunction<T, Match<V>, T> fold) {
             T result = earlier;
             int start = skipSlashes(path, from);
             if (start == path.length()) {
                 result = Leaf.match(here, method, result, fold);
-            } else if (variable != null || !literals.isEmpty()) {
+            } else if (!wild.isEmpty() || !literals.isEmpty()) {
                 int end = segmentEnd(path, start);
-                Fork literal = literals.isEmpty() ? null : literals.get(path.substring(start, end));
+                String sent = path.substring(start, end);
+                Fork<V> literal = literals.get(sent);
                 if (literal != null) {
                     result = literal.match(path, end, method, result, fold);
                 }
-                if (variable != null) {
-                    result = variable.match(path, end, method, result, fold);
+                for (int i = 0; i < wild.size(); i++) {
+                    if (wild.get(i).getKey().matches(sent)) {
+                        result = wild.get(i).getValue().match(path, end, method, result, fold);
+                    }
                 }
             }
             return Leaf.match(below, method, result, fold);
         }
     }
 
-    /** The rules of one pattern, by method. */
-    private static final class Leaf {
-        private final Match anyMethod = new Match();
-        private final Map<String, Match> byMethod = new HashMap<>(2);
+    /** The values of one pattern, by method. */
+    private static final class Leaf<V> {
+        private final Match<V> anyMethod = new Match<>();
+        private final Map<String, Match<V>> byMethod = new HashMap<>(2);
 
-        void add(Bound bound) {
-            List<String> methods = bound.rule().methods();
+        void add(List<String> methods, V value) {
             if (methods.isEmpty()) {
-                anyMethod.rules.add(bound);
+                anyMethod.values.add(value);
             }
-            methods.forEach(method -> add(method, bound));
+            methods.forEach(method -> add(method, value));
             // HEAD runs the handler of GET.
             if (methods.contains("GET") && !methods.contains("HEAD")) {
-                add("HEAD", bound);
+                add("HEAD", value);
             }
             if (methods.contains("OPTIONS")) {
-                add(PREFLIGHT, bound);
+                add(PREFLIGHT, value);
             }
         }
 
-        private void add(String method, Bound bound) {
-            byMethod.computeIfAbsent(method, name -> new Match()).rules.add(bound);
+        private void add(String method, V value) {
+            byMethod.computeIfAbsent(method, name -> new Match<>()).values.add(value);
         }
 
-        static <T> T match(@Nullable Leaf leaf, String method, T earlier, BiFunction<T, Match, T> fold) {
+        static <V, T> T match(@Nullable Leaf<V> leaf, String method, T earlier, BiFunction<T, Match<V>, T> fold) {
             if (leaf == null) {
                 return earlier;
             }
-            boolean any = !leaf.anyMethod.rules.isEmpty() && !method.equals(PREFLIGHT);
+            boolean any = !leaf.anyMethod.values.isEmpty() && !method.equals(PREFLIGHT);
             T result = any ? fold.apply(earlier, leaf.anyMethod) : earlier;
-            Match named = leaf.byMethod.get(method);
+            Match<V> named = leaf.byMethod.get(method);
             return named == null ? result : fold.apply(result, named);
         }
     }

@@ -10,11 +10,15 @@ import dev.headgate.internal.engine.Effort;
 import dev.headgate.internal.engine.KeyParts;
 import dev.headgate.internal.engine.KeyReader;
 import dev.headgate.internal.engine.Source;
+import dev.headgate.internal.syntax.Address;
+import dev.headgate.internal.syntax.Dimensions;
+import dev.headgate.internal.syntax.RangeMap;
 import dev.headgate.rule.Rule;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +47,10 @@ public final class RemoteCalls {
 
     /** Takes values by the dimensions' normal names. An {@code ip} that is no address is a key like any other. */
     public void add(Bundle bundle, Rule rule, Map<String, String> values, long cost) {
-        String ip = values.get(By.IP);
+        String ip = values.get(rule.by().stream()
+                .filter(name -> Dimensions.isAddress(name) && values.containsKey(name))
+                .findFirst()
+                .orElse(By.IP));
         var chain = byValues.computeIfAbsent(rule.name(), name -> rules.chain(List.of(name), new ValueReader()));
         bundle.add(chain, new RemoteCall(values, ip == null ? Address.UNKNOWN : addresses.read(ip)), cost);
     }
@@ -71,13 +78,14 @@ public final class RemoteCalls {
     private final class ValueReader implements KeyReader<RemoteCall> {
         @Override
         public Source<RemoteCall> dimension(String name) {
-            return new Source<>(call -> read(name, call), Effort.HEADER);
+            Function<Address, String> key = Dimensions.isAddress(name) ? Dimensions.addressKey(name) : null;
+            return new Source<>(
+                    call -> key != null && call.address.isKnown() ? key.apply(call.address) : read(name, call),
+                    Effort.HEADER);
         }
 
         private @Nullable String read(String name, RemoteCall call) {
-            if (name.equals(By.IP) && call.address.isKnown()) {
-                return call.address.key();
-            }
+
             String value = call.byDimension.get(name);
             if (value == null || value.isBlank()) {
                 return name.equals(By.REGION) ? settings.region() : null;
@@ -92,7 +100,7 @@ public final class RemoteCalls {
 
         @Override
         public Predicate<RemoteCall> within(List<String> addressRanges) {
-            AddressSet ranges = new AddressSet(addressRanges);
+            RangeMap<String> ranges = RangeMap.of(addressRanges);
             return call -> ranges.contains(call.address);
         }
     }

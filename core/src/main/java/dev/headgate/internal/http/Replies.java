@@ -15,12 +15,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses the reply to a rejection: the rule's fallback, else the application's response, else problem+json. */
+/** Chooses the reply to a rejection: the rule's fallback or reply, else the application's response, else problem+json. */
 final class Replies {
     private static final System.Logger LOG = System.getLogger(Replies.class.getName());
     private static final String RETRY_AFTER = "Retry-After";
 
-    private record Reason(String rule, Outcome outcome) {}
+    private record Reason(String rule, Outcome outcome, Map<String, String> reply) {}
 
     private final Extensions extensions;
     private final Sources sources;
@@ -49,8 +49,9 @@ final class Replies {
         Outcome outcome = decision.outcome();
         Reply standard = standard(rule, decision);
         String fallback = outcome == Outcome.MISSING_KEY ? null : rule.fallback();
-        Function<Rejection, Reply> custom =
-                fallback != null ? extensions.fallbacks.get(fallback) : extensions.rejection;
+        Function<Rejection, Reply> custom = fallback != null
+                ? extensions.fallbacks.get(fallback)
+                : hasOwn(rule, outcome) ? null : extensions.rejection;
         if (custom == null) {
             return standard;
         }
@@ -70,9 +71,22 @@ final class Replies {
 
     private Reply standard(Rule rule, Decision decision) {
         Reply reply = problems.computeIfAbsent(
-                new Reason(rule.name(), decision.outcome()),
-                reason -> Problems.reply(reason.rule, reason.outcome, sources.describe(rule)));
+                new Reason(rule.name(), decision.outcome(), rule.reply()),
+                reason -> hasOwn(rule, reason.outcome)
+                        ? own(rule.reply())
+                        : Problems.reply(reason.rule, reason.outcome, sources.describe(rule)));
         return orElse(reply, RETRY_AFTER, QuotaHeaders.retryAfter(decision));
+    }
+
+    private static boolean hasOwn(Rule rule, Outcome outcome) {
+        return outcome == Outcome.LIMITED && !rule.reply().isEmpty();
+    }
+
+    private static Reply own(Map<String, String> written) {
+        String type = written.getOrDefault("contentType", "");
+        String charset = type.startsWith("text/") && !type.contains(";") ? "; charset=utf-8" : "";
+        return Reply.of(Problems.status(Outcome.LIMITED), type + charset, written.getOrDefault("body", ""))
+                .withHeader(Problems.CACHE_CONTROL, Problems.NO_STORE);
     }
 
     private static Reply orElse(Reply reply, String header, @Nullable String value) {

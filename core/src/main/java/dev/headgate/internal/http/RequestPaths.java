@@ -33,6 +33,12 @@ public final class RequestPaths {
         return pathInfo == null ? servletPath : servletPath.concat(pathInfo);
     }
 
+    /** Drops empty segments, since frameworks serve a path with them as one without. */
+    static String compact(String path) {
+        boolean plain = !path.endsWith("/") && !path.contains("//");
+        return plain ? path : path.replaceAll("/+", "/").replaceFirst("(?<=.)/$", "");
+    }
+
     private static boolean isPlain(String path) {
         return path.indexOf('%') < 0 && path.indexOf(';') < 0 && !path.contains("/.") && !path.contains("//");
     }

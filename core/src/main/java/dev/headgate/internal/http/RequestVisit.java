@@ -8,7 +8,9 @@ import dev.headgate.http.Phase;
 import dev.headgate.http.RawRequest;
 import dev.headgate.http.Reply;
 import dev.headgate.http.Visit;
+import dev.headgate.internal.engine.CallEnd;
 import dev.headgate.internal.engine.Chain;
+import dev.headgate.internal.engine.Charge;
 import dev.headgate.internal.engine.Effort;
 import dev.headgate.internal.engine.Patience;
 import dev.headgate.internal.engine.Waiter;
@@ -19,6 +21,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Walks a request's {@link Route}, one chain after another, and keeps their decisions until the response has ended. */
@@ -32,6 +36,7 @@ public final class RequestVisit extends Visit {
     private final AtomicBoolean finished = new AtomicBoolean();
     private Route route;
     private boolean headersDue;
+    private volatile boolean failed;
     private volatile @Nullable Decided latest;
     private volatile @Nullable CompletableFuture<Decision> awaited;
 
@@ -62,12 +67,15 @@ public final class RequestVisit extends Visit {
 
     private CompletableFuture<@Nullable Reply> proceed(Phase phase, Suspender suspender, @Nullable Reply sofar) {
         Reply reply = sofar;
-        while (isOpen() && (phase != Phase.ADDRESS || route.leg().byAddress())) {
-            Route from = route;
-            Route.Leg leg = from.leg();
-            route = leg.next();
-            Decision attempt = leg.chain().attempt(request, Chain.RULE_COST, Patience.AS_RULED);
-            Executor resumer = attempt instanceof Waiter ? suspend(attempt, from, suspender) : null;
+        while (isOpen() && (phase != Phase.ADDRESS || route.leg().byAddress)) {
+            Leg leg = route.leg();
+            route = leg.next;
+            Chain<ClientRequest> chain = leg.chain(request);
+            if (chain == null) {
+                continue;
+            }
+            Decision attempt = chain.attempt(request, Chain.RULE_COST, Patience.AS_RULED);
+            Executor resumer = attempt instanceof Waiter ? suspend(attempt, chain, suspender) : null;
             if (resumer != null) {
                 return await(attempt)
                         .thenComposeAsync(
@@ -83,11 +91,11 @@ public final class RequestVisit extends Visit {
         return reply == null ? PASSED : CompletableFuture.completedFuture(reply);
     }
 
-    private static @Nullable Executor suspend(Decision waiter, Route from, Suspender suspender) {
+    private @Nullable Executor suspend(Decision waiter, Chain<?> chain, Suspender suspender) {
         try {
             return suspender.suspend(
-                    from.leg().chain().queues(),
-                    from.legs().map(leg -> leg.chain().longestWait()).reduce(Duration.ZERO, Duration::plus));
+                    chain.queues(),
+                    chains(route.legs()).map(Chain::longestWait).reduce(chain.longestWait(), Duration::plus));
         } catch (RuntimeException e) {
             abandon(Waiter.future(waiter));
             throw e;
@@ -103,15 +111,16 @@ public final class RequestVisit extends Visit {
         return decision;
     }
 
-    private @Nullable Reply accept(Decision decided, Route.Leg leg, Phase phase) {
+    private @Nullable Reply accept(Decision decided, Leg leg, Phase phase) {
         // The rules that were to follow may be spent for longer. Before authentication, the user is not known.
-        Decision decision = decided.outcome() == Outcome.LIMITED && !route.isDecided()
-                ? route.leg()
-                        .chain()
-                        .prolong(decided, request, phase == Phase.ADDRESS ? Effort.HEADER : Effort.PRINCIPAL)
-                : decided;
+        boolean early = phase == Phase.ADDRESS;
+        Chain<ClientRequest> rest = decided.outcome() != Outcome.LIMITED || route.isDecided()
+                ? null
+                : early ? route.leg().earlyChain(request) : route.leg().chain(request);
+        Decision decision =
+                rest == null ? decided : rest.prolong(decided, request, early ? Effort.HEADER : Effort.PRINCIPAL);
         Decided earlier = latest;
-        latest = new Decided(decision, leg.byAddress(), earlier);
+        latest = new Decided(decision, leg.byAddress, earlier);
         awaited = null;
         headersDue = true;
         if (decision.allowed()) {
@@ -132,18 +141,24 @@ public final class RequestVisit extends Visit {
 
     @Override
     public List<Rule> rules(Phase phase) {
-        return (phase == Phase.UNREACHED ? route.unreached() : route)
-                .legs()
-                .filter(leg -> phase != Phase.ADDRESS || leg.byAddress())
-                .flatMap(leg -> leg.chain().rules().stream())
+        Stream<Leg> legs = (phase == Phase.UNREACHED ? route.unreached() : route).legs();
+        return chains(legs.filter(leg -> phase != Phase.ADDRESS || leg.byAddress))
+                .flatMap(chain -> chain.rules().stream())
                 .toList();
+    }
+
+    /** The open rules whose conditions the request does not meet. */
+    public List<Rule> leftOut() {
+        return route.legs().flatMap(leg -> leg.leftOut(request)).toList();
+    }
+
+    private Stream<Chain<ClientRequest>> chains(Stream<Leg> legs) {
+        return legs.flatMap(leg -> Stream.ofNullable(leg.chain(request)));
     }
 
     /** Tells the key under which each open rule counts the request, and charges nothing. */
     public void keys(BiConsumer<Rule, Object> out) {
-        for (Route rest = route; !rest.isDecided(); rest = rest.leg().next()) {
-            rest.leg().chain().keys(request, out);
-        }
+        chains(route.legs()).forEach(chain -> chain.keys(request, out));
     }
 
     /** The rule that has refused the request, if one has. */
@@ -176,7 +191,24 @@ public final class RequestVisit extends Visit {
     }
 
     @Override
-    public void finish(int status) {
+    public void fail() {
+        failed = true;
+    }
+
+    @Override
+    public void finish(int status, @Nullable String location) {
+
+        // A fallback may have answered a refusal with 200.
+        int told = status < 400 && rejectedBy() != null ? Problems.status(Outcome.LIMITED) : status;
+        finish(rule -> new Answer(request.method(), told, location, failed).under(rule));
+    }
+
+    /** For a gateway, which never tells how a request ends: it has not failed, and has proved nothing. */
+    public void finishUntold() {
+        finish(rule -> rejectedBy() == null ? CallEnd.GLANCE : CallEnd.NEITHER);
+    }
+
+    private void finish(Function<Rule, CallEnd> endings) {
         if (finished.getAndSet(true)) {
             return;
         }
@@ -184,9 +216,10 @@ public final class RequestVisit extends Visit {
         if (pending != null) {
             abandon(pending);
         }
-        boolean success = status < 400 && rejectedBy() == null;
         for (Decided each = latest; each != null; each = each.earlier()) {
-            each.decision().complete(success);
+            if (each.decision() instanceof Charge charge) {
+                charge.end(endings);
+            }
         }
     }
 

@@ -3,7 +3,6 @@ package dev.headgate.internal.http;
 import dev.headgate.annotations.Count;
 import dev.headgate.http.Endpoint;
 import dev.headgate.http.Phase;
-import dev.headgate.internal.engine.Chain;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -22,8 +21,6 @@ import org.jspecify.annotations.Nullable;
  * the number of routes depends on the configuration, never on the traffic. Lazy fields race harmlessly.
  */
 final class Route {
-    /** The rules to decide next, and the route that remains afterwards. Those by address come first. */
-    record Leg(Chain<ClientRequest> chain, boolean byAddress, Route next) {}
 
     private final Routes routes;
     private final Set<String> met;
@@ -41,9 +38,9 @@ final class Route {
         this.endpoint = endpoint;
     }
 
-    Route plus(PathIndex.Match match) {
+    Route plus(PathIndex.Match<Bound> match) {
         Route next = transitions.get(match);
-        return next != null ? next : remember(match, with(match.rules(), endpoint));
+        return next != null ? next : remember(match, with(match.values, endpoint));
     }
 
     Route plus(Endpoint reached) {
@@ -51,7 +48,7 @@ final class Route {
         return next != null ? next : remember(reached, with(routes.rulesOf(reached), reached));
     }
 
-    /** Only for a route that is not decided. */
+    /** The rules to decide next, of a route that is not decided. Those by address come first. */
     Leg leg() {
         Leg known = leg;
         if (known == null) {
@@ -59,7 +56,8 @@ final class Route {
             Map<Boolean, List<Bound>> now =
                     undecided.stream().collect(Collectors.partitioningBy(bound -> bound.byAddress() == byAddress));
             known = new Leg(
-                    routes.chain(now.getOrDefault(true, List.of()), endpoint),
+                    now.getOrDefault(true, List.of()),
+                    endpoint,
                     byAddress,
                     new Route(routes, met, now.getOrDefault(false, List.of()), endpoint));
             leg = known;
@@ -68,8 +66,7 @@ final class Route {
     }
 
     Stream<Leg> legs() {
-        return Stream.iterate(
-                        this, rest -> !rest.isDecided(), rest -> rest.leg().next())
+        return Stream.iterate(this, rest -> !rest.isDecided(), rest -> rest.leg().next)
                 .map(Route::leg);
     }
 

@@ -6,12 +6,14 @@ import dev.headgate.internal.engine.Chain;
 import dev.headgate.internal.engine.CompiledRule;
 import dev.headgate.internal.engine.CompiledRules;
 import dev.headgate.internal.engine.Engine;
+import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.internal.syntax.PathPattern;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** All that HTTP keeps for one set of rules, and drops with it. */
@@ -20,7 +22,8 @@ final class Routes {
     private final CompiledRules rules;
     private final Sources sources;
     private final Replies replies;
-    private final PathIndex paths;
+    private final PathIndex<Bound> paths = new PathIndex<>();
+    private final Map<List<ResolvedRule>, ConditionIndex> conditions = new ConcurrentHashMap<>();
     private final Route start;
 
     Routes(Engine engine, CompiledRules rules, Sources sources, Replies replies) {
@@ -28,7 +31,11 @@ final class Routes {
         this.rules = rules;
         this.sources = sources;
         this.replies = replies;
-        this.paths = new PathIndex(rules.rules());
+        for (ResolvedRule rule : rules.rules()) {
+            rule.paths().stream()
+                    .map(PathPattern::parse)
+                    .forEach(path -> paths.add(path, rule.methods(), new Bound(rule, path)));
+        }
         this.start = new Route(this, Set.of(), List.of(), null);
     }
 
@@ -43,6 +50,12 @@ final class Routes {
         return endpoint.ruleNames().stream()
                 .map(name -> new Bound(named(name).rule(), null))
                 .toList();
+    }
+
+    /** Many routes have the same rules with conditions, and share one index of them. */
+    ConditionIndex conditions(List<Bound> bound) {
+        return conditions.computeIfAbsent(
+                bound.stream().map(Bound::rule).toList(), these -> new ConditionIndex(these, sources.signedIn()));
     }
 
     Chain<ClientRequest> chain(List<Bound> bound, @Nullable Endpoint endpoint) {

@@ -12,6 +12,7 @@ import dev.headgate.internal.rule.Field;
 import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.internal.syntax.Dimensions;
 import dev.headgate.internal.syntax.PathPattern;
+import dev.headgate.internal.syntax.RangeMap;
 import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.Rule;
@@ -81,7 +82,7 @@ final class Sources {
     /** What a client must send for the rule to have a key. */
     List<String> describe(Rule rule) {
         return rule.by().stream()
-                .filter(dimension -> !Dimensions.FIXED.contains(dimension))
+                .filter(dimension -> !Dimensions.FIXED.contains(dimension) && !Dimensions.isAddress(dimension))
                 .map(dimension -> extensions.dimensions.get(dimension) != null ? dimension : sourceOf(dimension))
                 .map(source -> source.equals(Settings.PRINCIPAL)
                         ? "an authenticated user"
@@ -96,13 +97,21 @@ final class Sources {
         return new RequestReader(pattern, endpoint);
     }
 
+    /** A request is signed in if it has the dimension {@code user}, wherever the application keeps that. */
+    Predicate<ClientRequest> signedIn() {
+        var user = reader(null, null).dimension(By.USER).reader();
+        return request -> !Objects.requireNonNullElse(user.apply(request), "").isBlank();
+    }
+
     private void requireDefined(ResolvedRule rule, Field field, String dimension) {
         if (extensions.dimensions.get(dimension) == null
                 && !Dimensions.FIXED.contains(dimension)
+                && !Dimensions.PRESET.contains(dimension)
                 && sourceOf(dimension).indexOf(':') < 0
                 && !settings.dimensions().containsKey(dimension)) {
             TreeSet<String> known = new TreeSet<>(settings.dimensions().keySet());
             known.addAll(Dimensions.FIXED);
+            known.addAll(Dimensions.PRESET);
             throw rule.problem(
                     field,
                     "the dimension " + Words.quote(dimension)
@@ -142,6 +151,10 @@ final class Sources {
                 case By.ENDPOINT -> new Source<>(endpoint(), Effort.CONSTANT);
                 case By.REGION -> new Source<>(request -> settings.region(), Effort.CONSTANT);
                 case By.IP -> new Source<>(Request::ip, Effort.HEADER);
+                case By.NETWORK ->
+                    new Source<>(Dimensions.addressKey(source).compose(ClientRequest::address), Effort.HEADER);
+                case By.HOST -> new Source<>(ClientRequest::host, Effort.HEADER);
+                case By.URL -> new Source<>(request -> RequestPaths.compact(request.path()), Effort.HEADER);
                 case Settings.PRINCIPAL -> new Source<>(Request::principal, Effort.PRINCIPAL);
                 case By.HEADER -> new Source<>(request -> request.header(part), Effort.HEADER);
                 case By.QUERY -> new Source<>(request -> request.query(part), Effort.HEADER);
@@ -158,15 +171,17 @@ final class Sources {
 
         @Override
         public Predicate<ClientRequest> within(List<String> addressRanges) {
-            AddressSet ranges = new AddressSet(addressRanges);
+            RangeMap<String> ranges = RangeMap.of(addressRanges);
             return request -> ranges.contains(request.address());
         }
 
         private Function<ClientRequest, @Nullable String> variable(String name) {
-            int position = pattern == null ? -1 : pattern.segments().indexOf(new PathPattern.Segment(name, true));
-            return position < 0
-                    ? request -> request.pathParameter(name)
-                    : request -> PathIndex.segment(request.path(), position);
+            int position = pattern == null ? -1 : pattern.positionOf(name);
+            if (pattern == null || position < 0) {
+                return request -> request.pathParameter(name);
+            }
+            PathPattern.Segment template = pattern.segments().get(position);
+            return request -> template.valueIn(PathIndex.segment(request.path(), position));
         }
 
         /** Never the request's own path or an invented method, each of which would get a counter of its own. */

@@ -1,5 +1,7 @@
 package dev.headgate.internal.http;
 
+import dev.headgate.internal.syntax.Address;
+import dev.headgate.internal.syntax.RangeMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
@@ -34,7 +36,7 @@ final class UntrustedProxies {
 
     // Both race harmlessly.
     private int looks;
-    private @Nullable AddressSet nearby;
+    private @Nullable RangeMap<String> nearby;
 
     UntrustedProxies(String configured, Consumer<String> report) {
         this.configured = configured;
@@ -57,8 +59,8 @@ final class UntrustedProxies {
         if (name == null) {
             return;
         }
-        nearby = Objects.requireNonNullElseGet(nearby, () -> new AddressSet(PRIVATE));
-        String address = peer.ipv6() == null ? peer.key() : peer.ipv6().toCanonicalString();
+        nearby = Objects.requireNonNullElseGet(nearby, () -> RangeMap.of(PRIVATE));
+        String address = peer.network(32, 128);
         // A container that reads the header itself gives a peer that the header names.
         boolean applied =
                 List.of(String.valueOf(headers.apply(name)).split("[^\\w.:]+")).contains(address);

@@ -1,6 +1,7 @@
 package dev.headgate.internal.live;
 
 import dev.headgate.internal.engine.KeyView;
+import dev.headgate.internal.rule.Conditions;
 import dev.headgate.internal.rule.Field;
 import dev.headgate.internal.rule.LayeredRules;
 import dev.headgate.internal.rule.LayeredRules.Layer;
@@ -13,6 +14,7 @@ import dev.headgate.live.Diff.Change;
 import dev.headgate.live.Diff.FieldChange;
 import dev.headgate.live.Diff.Kind;
 import dev.headgate.live.Release;
+import dev.headgate.rule.Condition;
 import dev.headgate.rule.ConfigException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -139,14 +141,23 @@ final class Reviewer {
     /** Live rules are stored, sent to every node and shown to viewers. */
     private void requireNoSecret(RuleSpec spec, RuleSet rules) {
         ResolvedRule rule = rules.named(spec.name());
+        for (Field field : List.of(Field.WHEN, Field.UNLESS)) {
+            spec.get(field, List.<Condition>of())
+                    .forEach(condition -> condition
+                            .terms()
+                            .forEach((term, values) -> values.forEach(
+                                    value -> requireHash(spec, field, value, Conditions.concealed(term, value)))));
+        }
         for (Field field : List.of(Field.KEY_LIMITS, Field.EXEMPT_KEYS)) {
             for (String key : spec.keys(field)) {
-                if (rule != null && !concealed(rule, key).equals(key)) {
-                    throw rule.problem(
-                            field,
-                            "names a secret; write its hash in its place, in quotes: \"" + concealed(rule, key) + '"');
-                }
+                requireHash(spec, field, key, rule == null ? key : concealed(rule, key));
             }
+        }
+    }
+
+    private static void requireHash(RuleSpec spec, Field field, String written, String concealed) {
+        if (!concealed.equals(written)) {
+            throw spec.problem(field, "names a secret; write its hash in its place, in quotes: \"" + concealed + '"');
         }
     }
 

@@ -2,13 +2,18 @@ package dev.headgate.internal.rule;
 
 import dev.headgate.annotations.RateLimit;
 import dev.headgate.internal.syntax.Words;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Array;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Reads a {@link RateLimit} into the rule model. An element left at its default counts as not given. */
 final class Annotations {
@@ -40,7 +45,24 @@ final class Annotations {
         return spec.given().equals(Set.of(Field.NAME));
     }
 
-    private static Object valueOf(Method element, RateLimit annotation) {
+    /** A nested annotation as YAML would give it: the elements that have a value, by name. */
+    private static Object plain(Object value) {
+        if (value.getClass().isArray()) {
+            return IntStream.range(0, Array.getLength(value))
+                    .mapToObj(i -> plain(Array.get(value, i)))
+                    .toList();
+        }
+        if (!(value instanceof Annotation nested)) {
+            return value;
+        }
+        Map<String, Object> members = new TreeMap<>();
+        Stream.of(nested.annotationType().getDeclaredMethods())
+                .forEach(element -> members.put(element.getName(), plain(valueOf(element, nested))));
+        members.values().removeIf(List.of()::equals);
+        return members;
+    }
+
+    private static Object valueOf(Method element, Annotation annotation) {
         try {
             return element.invoke(annotation);
         } catch (ReflectiveOperationException e) {
@@ -52,7 +74,7 @@ final class Annotations {
         if (!(value instanceof Object[] several)) {
             set(field, value, unset);
         } else if (field.shape() != Field.Shape.TEXT) {
-            set(field, List.of(several), List.of());
+            set(field, plain(several), List.of());
         } else if (several.length > 1) {
             throw spec.problem(field, "takes one value");
         } else if (several.length == 1) {

@@ -2,6 +2,7 @@ package dev.headgate.internal.rule;
 
 import static dev.headgate.internal.rule.Field.Shape.LIST;
 import static dev.headgate.internal.rule.Field.Shape.MAP;
+import static dev.headgate.internal.rule.Field.Shape.MAPPINGS;
 import static dev.headgate.internal.rule.Field.Shape.TEXT;
 import static dev.headgate.internal.rule.Field.Shape.WORDS;
 import static dev.headgate.internal.rule.Field.Split.APART;
@@ -23,11 +24,13 @@ import dev.headgate.internal.syntax.Scalars;
 import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.ConfigException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -54,8 +57,11 @@ public enum Field {
     ON_FAILURE("onFailure", APART, OnFailure.LOCAL),
     COST("cost", TEXT, FREELY, 1L, "amount", text(Field::cost)),
     COUNT("count", FREELY, Count.ALL),
+    FAILURE_WHEN("failureWhen", MAPPINGS, FREELY, List.of(), null, conditions(Conditions.OF_ANSWERS)),
+    RESET_ON_SUCCESS("resetOnSuccess", TEXT, FREELY, false, null, text(Scalars::flag)),
     QUEUE("queue", TEXT, FREELY, Duration.ZERO, null, optional(Field::duration)),
-    BAN("ban", TEXT, FREELY, Duration.ZERO, null, optional(Field::duration)),
+    BAN("ban", WORDS, FREELY, Duration.ZERO, null, optional(Field::bans)),
+    REPLY("reply", MAPPINGS, FREELY, Map.of(), "reply", optional(Field::reply)),
     FALLBACK("fallback", TEXT, FREELY, Off.OFF, "function", optional(text(name -> name))),
     MODE("mode", FREELY, Mode.ENFORCE),
     KEY_LIMITS("overrides.keys", MAP, FREELY, Map.of(), "limits", Field::limits),
@@ -69,14 +75,17 @@ public enum Field {
             List.of(),
             null,
             each(path -> PathPattern.parse(path).toString())),
-    METHODS("methods", WORDS, NEVER, List.of(), null, each(Field::method));
+    METHODS("methods", WORDS, NEVER, List.of(), null, each(Field::method)),
+    WHEN("when", MAPPINGS, NEVER, List.of(), null, conditions(Conditions.OF_REQUESTS)),
+    UNLESS("unless", MAPPINGS, NEVER, List.of(), null, conditions(Conditions.OF_REQUESTS));
 
-    /** What a field takes: one value, a list, a list whose items hold no commas, or a map from names to limits. */
+    /** What a field takes: one value, a list, a list without commas in its items, limits by name, or mappings. */
     public enum Shape {
         TEXT,
         LIST,
         WORDS,
-        MAP
+        MAP,
+        MAPPINGS
     }
 
     /** Whether a canary may differ from the rest in a field. */
@@ -93,6 +102,8 @@ public enum Field {
         OFF
     }
 
+    private static final int MOST_BANS = 10;
+    private static final Pattern MEDIA_TYPE = Pattern.compile("[\\w.+-]{1,99}/[\\w.+-]{1,99}( *;[ -~]{1,99})?");
     private static final Pattern OFF_WORDS = Pattern.compile("(?i)off|none|false|no");
     private static final Pattern FUNCTION = Pattern.compile("[A-Za-z_][\\w.-]{0,99}");
     private static final List<String> HTTP_METHODS =
@@ -160,6 +171,47 @@ public enum Field {
         return given instanceof Duration duration ? Durations.check(duration) : Durations.parse(given.toString());
     }
 
+    private static UnaryOperator<Object> conditions(List<String> words) {
+        return optional(given -> Conditions.read(given, words));
+    }
+
+    /** One length, or a list of those that grow. */
+    private static Object bans(Object given) {
+        List<Duration> steps = new ArrayList<>();
+        for (Object item : given instanceof List<?> list ? list : List.of(given)) {
+            for (Object step : item instanceof String text ? text.split(",(?!\\d{3})", -1) : new Object[] {item}) {
+                steps.add(
+                        OFF_WORDS.matcher(Words.trim(step.toString())).matches()
+                                ? Duration.ZERO
+                                : (Duration) duration(step));
+            }
+        }
+        if (steps.isEmpty()
+                || steps.size() > MOST_BANS
+                || (steps.size() > 1
+                        && (steps.contains(Duration.ZERO)
+                                || !steps.equals(steps.stream().sorted().toList())))) {
+            throw new ConfigException("takes a duration, or up to " + MOST_BANS
+                    + " from the shortest to the longest, such as [1m, 15m, 1d]");
+        }
+        return steps.size() == 1 ? steps.get(0) : List.copyOf(steps);
+    }
+
+    private static Object reply(Object given) {
+        Object one = given instanceof List<?> list && list.size() == 1 ? list.get(0) : given;
+        Map<String, String> reply = new TreeMap<>(Map.of("contentType", "text/plain"));
+        if (!(one instanceof Map<?, ?> members) || !members.values().stream().allMatch(String.class::isInstance)) {
+            throw new ConfigException(
+                    "expected 'contentType:' and 'body:' under it, each with a text; put quotes around JSON");
+        }
+        members.forEach((word, text) ->
+                reply.put(Words.oneOf(word.toString(), List.of("contentType", "body"), "field"), (String) text));
+        if (!MEDIA_TYPE.matcher(String.valueOf(reply.get("contentType"))).matches()) {
+            throw new ConfigException("contentType: is not a media type, such as text/plain or application/json");
+        }
+        return Collections.unmodifiableMap(reply);
+    }
+
     private static Object fraction(Object given) {
         return given instanceof Double ? given : Scalars.fraction(given.toString());
     }
@@ -168,7 +220,7 @@ public enum Field {
         return FUNCTION.matcher(text).matches() ? text : Scalars.wholeNumber(text);
     }
 
-    private static String method(String text) {
+    static String method(String text) {
         return Words.oneOf(text.toUpperCase(Locale.ROOT), HTTP_METHODS, "method");
     }
 

@@ -324,7 +324,11 @@ public final class LayeredRules {
             }
             rule = ResolvedRule.of(override);
         }
-        if (!rule.paths().isEmpty() || declarations.stream().anyMatch(Declaration::annotated)) {
+        boolean annotated = declarations.stream().anyMatch(Declaration::annotated);
+        if (!annotated && rule.paths().isEmpty() && Layers.hasPaths(rule.spec())) {
+            rule = ResolvedRule.of(rule.spec().with(Field.PATHS, Layers.pathsOf(rule.spec())));
+        }
+        if (annotated || !rule.paths().isEmpty()) {
             requestCheck.accept(rule);
         }
         for (Consumer<ResolvedRule> check :

@@ -1,5 +1,6 @@
 package dev.headgate.internal.rule;
 
+import dev.headgate.rule.Condition;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -46,7 +47,18 @@ record Layers(Map<String, RuleSpec> file, Map<String, RuleSpec> live) {
     }
 
     static boolean hasPaths(RuleSpec spec) {
-        return !spec.get(Field.PATHS, List.of()).isEmpty();
+        return !pathsOf(spec).isEmpty();
+    }
+
+    /** A rule without paths of its own has those of its {@code when}, if each alternative names some. */
+    static List<String> pathsOf(RuleSpec spec) {
+        List<String> own = spec.get(Field.PATHS, List.of());
+        List<List<String>> named = spec.get(Field.WHEN, List.<Condition>of()).stream()
+                .map(condition -> condition.terms().getOrDefault(Conditions.PATHS, List.of()))
+                .toList();
+        return !own.isEmpty() || named.contains(List.<String>of())
+                ? own
+                : named.stream().flatMap(List::stream).distinct().toList();
     }
 
     private static String endpointOf(RuleSpec spec) {
@@ -54,7 +66,7 @@ record Layers(Map<String, RuleSpec> file, Map<String, RuleSpec> live) {
             throw spec.problem(Field.PATHS, "a rule needs paths, or a name by which code can use it");
         }
         List<String> parts = new ArrayList<>(spec.get(Field.METHODS, List.<String>of()));
-        parts.addAll(spec.get(Field.PATHS, List.<String>of()));
+        parts.addAll(pathsOf(spec));
         return String.join(" ", parts);
     }
 }

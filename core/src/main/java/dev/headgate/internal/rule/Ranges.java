@@ -36,7 +36,8 @@ record Ranges(
                         @NotEmpty(message = EMPTY) String,
                         @Min(value = 0, message = AMOUNT) @Max(value = MOST, message = AMOUNT) Long>
                 limits,
-        List<@NotEmpty(message = EMPTY) String> keys) {
+        List<@NotEmpty(message = EMPTY) String> keys,
+        Map<String, @Size(max = 16_384, message = "may have at most 16,384 characters") String> reply) {
     static final long MOST = 2_000_000_000;
     static final String AMOUNT = "must be between 0 and 2,000,000,000";
     static final String PERCENT = "must be between 0% and 100%";

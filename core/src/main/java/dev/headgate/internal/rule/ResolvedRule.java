@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A rule with its defaults filled in, with where each field was written, and with its part in a canary. */
@@ -106,6 +107,21 @@ public final class ResolvedRule extends Rule {
     /** Whether it limits requests in a time, and not those in flight. */
     public boolean hasRate() {
         return window().hasRate();
+    }
+
+    public boolean hasConditions() {
+        return !when().isEmpty() || !unless().isEmpty();
+    }
+
+    /** The terms that its conditions have, such as {@code hosts} or {@code header:user-agent}. */
+    public Stream<String> terms() {
+        return Stream.concat(when().stream(), unless().stream())
+                .flatMap(condition -> condition.terms().keySet().stream())
+                .distinct();
+    }
+
+    public boolean asksWhoTheUserIs() {
+        return terms().anyMatch(List.of(Conditions.ROLES, Conditions.AUTHENTICATED)::contains);
     }
 
     /** What the algorithm is like. */

@@ -31,6 +31,9 @@ final class RuleNames {
                 name.add(rule.show(choice));
             }
         }
+        if (rule.hasConditions()) {
+            name.add("if-" + Integer.toHexString((rule.show(Field.WHEN) + rule.show(Field.UNLESS)).hashCode()));
+        }
         return spec.with(Field.NAME, fit(name.toString(), ""));
     }
 

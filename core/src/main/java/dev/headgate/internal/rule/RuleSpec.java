@@ -101,7 +101,7 @@ public final class RuleSpec {
         return given == null ? place : given.place();
     }
 
-    ConfigException problem(Field field, String cause) {
+    public ConfigException problem(Field field, String cause) {
         return new ConfigException(describe(placeOf(field), field) + ": " + cause);
     }
 

@@ -49,6 +49,7 @@ final class RuleValidator {
         var validator = new RuleValidator(rule);
         validator.completeness();
         validator.algorithm();
+        validator.endings();
         validator.pace();
         validator.keys();
         validator.paths();
@@ -92,6 +93,22 @@ final class RuleValidator {
                 "exact asks the master, but scope node shares nothing; drop one of them");
     }
 
+    private void endings() {
+        refuse(
+                spec.has(Field.FAILURE_WHEN) && rule.count() == Count.ALL,
+                Field.FAILURE_WHEN,
+                "needs count: failures or successes");
+        refuse(
+                rule.resetOnSuccess() && rule.count() != Count.FAILURES,
+                Field.RESET_ON_SUCCESS,
+                "needs count: failures");
+        refuse(spec.has(Field.REPLY) && !rule.reply().containsKey("body"), Field.REPLY, "needs a body");
+        refuse(
+                spec.has(Field.REPLY) && spec.has(Field.FALLBACK),
+                Field.REPLY,
+                "would never be sent, since fallback answers; drop one of them");
+    }
+
     private void pace() {
         Duration pace = rule.pace();
         if (pace == null) {
@@ -121,16 +138,18 @@ final class RuleValidator {
         rule.exemptKeys().forEach(key -> addressKey(key, Field.EXEMPT_KEYS));
     }
 
-    /** A range, or an address in another spelling than a request's, would silently never match. */
+    /** An address in another spelling than a request's, or a range within one key, would silently never match. */
     private void addressKey(String key, Field field) {
-        int index = rule.by().indexOf(By.IP);
-        String part = index < 0 ? "" : key.split("\\|", rule.by().size())[index];
-        String counted = AddressRanges.keyOf(part);
-        refuse(
-                counted != null && !counted.equals(part),
-                field,
-                Words.quote(part) + " is never a key, which is one IPv4 address or an IPv6 /64, such as " + counted
-                        + "; exempt.ranges takes any address or range");
+        String[] parts = key.split("\\|", rule.by().size());
+        for (int i = 0; i < parts.length; i++) {
+            String dimension = rule.by().get(i);
+            String counted = AddressRanges.keyOf(parts[i], dimension);
+            refuse(
+                    counted != null && !counted.equals(parts[i]) && !AddressRanges.isWiderThanKey(parts[i], dimension),
+                    field,
+                    Words.quote(parts[i]) + " is never a key; write " + counted
+                            + ", or a wider range from its first address; exempt.ranges takes any address or range");
+        }
     }
 
     private static long partsOf(String key) {
@@ -147,7 +166,7 @@ final class RuleValidator {
                 String variable = dimension.substring(By.PATH.length());
                 for (String path : rule.paths()) {
                     refuse(
-                            !PathPattern.parse(path).binds(variable),
+                            PathPattern.parse(path).positionOf(variable) < 0,
                             Field.BY,
                             dimension + " needs {" + variable + "} in the path " + Words.quote(path));
                 }

@@ -2,6 +2,7 @@ package dev.headgate.internal.syntax;
 
 import inet.ipaddr.IPAddress;
 import inet.ipaddr.IPAddressString;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -40,10 +41,23 @@ public final class AddressRanges {
         return (address.isIPv4() ? address : address.toPrefixBlock(64)).toCanonicalString();
     }
 
-    /** The key of the first address of a range, or null if the text is neither an address nor a range. */
-    public static @Nullable String keyOf(String text) {
-        IPAddress range = read(text);
-        return range == null ? null : key(range.getLower().withoutPrefixLength());
+    /** The key of the first address of a range under a dimension, or null if the text is neither an address nor a range. */
+    public static @Nullable String keyOf(String text, String dimension) {
+        IPAddress range = Dimensions.isAddress(dimension) ? read(text) : null;
+        return range == null
+                ? null
+                : Dimensions.addressKey(dimension)
+                        .apply(Address.of(range.getLower().withoutPrefixLength()));
+    }
+
+    /** Whether the text is a range that holds several whole keys of a dimension. */
+    public static boolean isWiderThanKey(String text, String dimension) {
+        IPAddress range = Dimensions.isAddress(dimension) ? read(text) : null;
+        return range != null
+                && range.isPrefixBlock()
+                && !Objects.equals(
+                        keyOf(text, dimension),
+                        keyOf(range.getUpper().withoutPrefixLength().toCanonicalString(), dimension));
     }
 
     /** Reads an address or a range, or returns null. */

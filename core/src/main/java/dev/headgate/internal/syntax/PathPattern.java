@@ -1,13 +1,16 @@
 package dev.headgate.internal.syntax;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A parsed entry of a rule's {@code paths}: {@code /login}, {@code /users/{id}}, {@code /api/*} or {@code *.pdf}.
+ * A parsed entry of a rule's {@code paths}: {@code /login}, {@code /login.*}, {@code /v{n}/users/{id}},
+ * {@code /api/*} or {@code *.pdf}.
  * A trailing slash makes no difference, and {@code /} is the root alone.
  *
  * @param segments what the path's leading segments must be
@@ -17,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 public record PathPattern(
         List<Segment> segments, boolean prefix, @Nullable String extension) {
     private static final int LONGEST = 1000;
-    private static final Pattern VARIABLE = Pattern.compile("\\{ *([A-Za-z_][\\w.-]*) *}");
-    private static final Pattern EXTENSION = Pattern.compile("\\*\\.([^/*{}.]+)");
+    private static final Pattern VARIABLE = Pattern.compile("([^{}*]*)\\{ *([A-Za-z_][\\w.-]*) *}([^{}*]*)");
+    private static final Pattern EXTENSION = Pattern.compile("(?:/?\\*\\*/)?\\*\\.([^/*{}.]+)");
     private static final Pattern NOT_IN_A_PATH = Pattern.compile("[?#;\\\\\\p{Cc}\\p{Cf}]");
     private static final Pattern ESCAPE = Pattern.compile("%\\p{XDigit}{2}");
     private static final Pattern RUN_TOGETHER = Pattern.compile("[,\\h]/");
@@ -26,10 +29,28 @@ public record PathPattern(
     /**
      * One step of a path.
      *
-     * @param text the decoded literal, or the variable's name
-     * @param variable whether any one segment matches
+     * @param text what the decoded segment must be, with a wildcard in place of a variable
+     * @param variable the name of that variable, which is never empty
      */
-    public record Segment(String text, boolean variable) {}
+    public record Segment(Glob text, @Nullable String variable) {
+        public boolean matches(String sent) {
+            return text.matches(sent)
+                    && (variable == null
+                            || sent.length()
+                                    > text.prefix().length() + text.suffix().length());
+        }
+
+        /** The variable's value in a segment that matches. */
+        public String valueIn(String sent) {
+            return sent.substring(
+                    text.prefix().length(), sent.length() - text.suffix().length());
+        }
+
+        @Override
+        public String toString() {
+            return variable == null ? text.toString() : text.prefix() + "{" + variable + "}" + text.suffix();
+        }
+    }
 
     public PathPattern {
         segments = List.copyOf(segments);
@@ -51,21 +72,25 @@ public record PathPattern(
         }
         refuse(!text.startsWith("/"), text, "must start with / or be one extension, such as *.pdf");
         refuse(text.contains("//"), text, "has an empty segment");
-        boolean prefix = text.endsWith("/*");
+        String leading = text.replaceFirst("/\\*\\*?/?$", "");
         List<Segment> segments = new ArrayList<>();
-        for (String part : text.substring(0, text.length() - (prefix ? 1 : 0)).split("/", -1)) {
+        Set<String> variables = new HashSet<>();
+        for (String part : leading.split("/", -1)) {
             if (!part.isEmpty()) {
                 Segment segment = segment(part, text);
-                refuse(segment.variable() && segments.contains(segment), text, "uses " + part + " twice");
+                refuse(
+                        segment.variable != null && !variables.add(segment.variable),
+                        text,
+                        "uses {" + segment.variable + "} twice");
                 segments.add(segment);
             }
         }
-        return new PathPattern(segments, prefix, null);
+        return new PathPattern(segments, !leading.equals(text), null);
     }
 
-    /** Whether the pattern has the template {@code {name}}. */
-    public boolean binds(String name) {
-        return segments.contains(new Segment(name, true));
+    /** Which segment has the template {@code {name}}; -1 if none does. */
+    public int positionOf(String name) {
+        return segments.stream().map(Segment::variable).toList().indexOf(name);
     }
 
     /** The pattern in its usual spelling. */
@@ -75,21 +100,24 @@ public record PathPattern(
             return "*." + extension;
         }
         var text = new StringBuilder();
-        segments.forEach(s -> text.append('/').append(s.variable() ? "{" + s.text() + "}" : s.text()));
+        segments.forEach(s -> text.append('/').append(s));
         return prefix ? text + "/*" : text.isEmpty() ? "/" : text.toString();
     }
 
     private static Segment segment(String part, String text) {
         Matcher variable = VARIABLE.matcher(part);
         if (variable.matches()) {
-            return new Segment(variable.group(1), true);
+            return new Segment(new Glob(List.of(variable.group(1), variable.group(3))), variable.group(2));
         }
-        refuse(part.contains("*"), text, "may have * only at its end, as /*; for any one segment write {name}");
-        refuse(part.contains("{") || part.contains("}"), text, "may have a template only as a whole segment: /{name}");
+        refuse(part.contains("**"), text, "may have ** only at its end, as /**; for any one segment write *");
+        refuse(
+                part.contains("{") || part.contains("}"),
+                text,
+                "may have one template in a segment, written {name}, and no * beside it");
         refuse(part.startsWith(":"), text, "would match a colon literally; for a template write {name}");
         refuse(part.equals(".") || part.equals(".."), text, "has a . or .. segment");
         refuse(!part.equals(Words.trim(part)), text, "has space around a segment");
-        return new Segment(part, false);
+        return new Segment(Glob.of(part), null);
     }
 
     private static void refuse(boolean wrong, String text, String cause) {

@@ -55,6 +55,9 @@ public final class Words {
         if (value instanceof Duration duration) {
             return Durations.format(duration);
         }
+        if (value instanceof List<?> list) {
+            return list.stream().map(Words::show).toList().toString();
+        }
         return value instanceof Enum<?> constant ? of(constant) : value.toString();
     }
 

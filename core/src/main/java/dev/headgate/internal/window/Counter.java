@@ -38,6 +38,12 @@ public abstract class Counter {
     /** Other nodes have used some of it. */
     private static final int SHARED = 512;
 
+    /** The bits from here to the next flag count the admitted calls that may still turn out not to count. */
+    private static final int ONE_CALL = 1 << 10;
+
+    /** Any of those bits. */
+    public static final int CALLS = 127 * ONE_CALL;
+
     /** It holds too much to be evicted. */
     static final int PINNED = 1 << 17;
 
@@ -289,6 +295,17 @@ public abstract class Counter {
 
     public final void unset(int flag) {
         flags &= ~flag;
+    }
+
+    /** Notes a call whose end will say if it counts. Returns false if there are too many to note. */
+    public final boolean beginCall() {
+        boolean room = !isAll(CALLS);
+        flags += room ? ONE_CALL : 0;
+        return room;
+    }
+
+    public final void endCall() {
+        flags -= is(CALLS) ? ONE_CALL : 0;
     }
 
     /** Locks the key out until the given time, unless it is already for longer. */

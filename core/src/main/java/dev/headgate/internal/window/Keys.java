@@ -1,6 +1,8 @@
 package dev.headgate.internal.window;
 
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +45,23 @@ public final class Keys {
     /** Returns {@code head} with one more part, or that part alone. */
     public static Object append(@Nullable Object head, String part) {
         return head == null ? part : new Composite(head, part);
+    }
+
+    /** Returns a key's parts, with null for each that was missing. */
+    public static List<@Nullable String> parts(Object key) {
+        List<@Nullable String> parts = new ArrayList<>(4);
+        Object rest = key;
+        for (; rest instanceof Composite composite; rest = composite.head) {
+            parts.add(0, composite.last);
+        }
+        parts.add(0, (String) rest);
+        for (int i = 0; i < parts.size() - 1; i++) {
+            if (NONE.equals(parts.get(i))) {
+                parts.set(i, null);
+                parts.remove(i + 1);
+            }
+        }
+        return parts;
     }
 
     /** Returns the text form of a key. */

@@ -71,10 +71,10 @@ class ConfigErrorsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"10.0.0.0/8, 10.0.0.0", "2001:db8::1, 2001:db8::/64", "2001:DB8:0:0::/64, 2001:db8::/64"})
+    @CsvSource({"10.1.2.3/8, 10.1.2.3", "2001:db8::1, 2001:db8::/64", "2001:DB8:0:0::/64, 2001:db8::/64"})
     void anAddressKeyThatNoRequestCanHaveIsRefused(String key, String counted) {
         String rule = "rules: [{name: r, limit: 1, per: 1m, by: ip, overrides: {keys: {'%s': 9}}}]";
-        assertThat(refusal(rule.formatted(key))).hasMessageContainingAll("overrides.keys", "such as " + counted + ";");
+        assertThat(refusal(rule.formatted(key))).hasMessageContainingAll("overrides.keys", "write " + counted + ",");
         assertThat(Rule.named("r")
                         .limit(1)
                         .per("1m")

@@ -2,6 +2,8 @@ package dev.headgate.internal.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headgate.internal.syntax.Address;
+import dev.headgate.internal.syntax.RangeMap;
 import java.util.List;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -116,7 +118,7 @@ class ClientsTest {
         "200.0.0.2, false", "172.16.0.9, true", "172.16.1.0, false", "unknown, false", "::1, false"
     })
     void aSetOfRangesEndsAtTheirEdges(String address, boolean inside) {
-        AddressSet set = new AddressSet(List.of("200.0.0.1", "10.1.0.0/16", "10.0.0.0/8", "::ffff:172.16.0.0/120"));
+        RangeMap<String> set = RangeMap.of(List.of("200.0.0.1", "10.1.0.0/16", "10.0.0.0/8", "::ffff:172.16.0.0/120"));
 
         assertThat(set.contains(Address.parse(address))).isEqualTo(inside);
     }

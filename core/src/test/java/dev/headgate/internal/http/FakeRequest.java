@@ -4,6 +4,7 @@ import dev.headgate.http.RawRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 final class FakeRequest implements RawRequest {
@@ -11,6 +12,8 @@ final class FakeRequest implements RawRequest {
     private final String[] target;
     private final Map<String, List<String>> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private String peer = "192.0.2.1";
+    String user;
+    Set<String> roles = Set.of();
 
     FakeRequest(String method, String target) {
         this.method = method;
@@ -59,5 +62,15 @@ final class FakeRequest implements RawRequest {
     @Override
     public String peer() {
         return peer;
+    }
+
+    @Override
+    public String principal() {
+        return user;
+    }
+
+    @Override
+    public boolean hasRole(String role) {
+        return roles.contains(role);
     }
 }

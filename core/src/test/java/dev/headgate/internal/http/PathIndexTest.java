@@ -2,7 +2,7 @@ package dev.headgate.internal.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headgate.internal.rule.ResolvedRule;
+import dev.headgate.internal.syntax.PathPattern;
 import dev.headgate.rule.Rule;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +29,16 @@ class PathIndexTest {
         "/users/{id}, /users/7/, true",
         "/users/{id}, /users/, false",
         "/users/{id}, /users/7/orders, false",
+        "/api/**, /api, true",
+        "/api/**, /api/a/b, true",
+        "/login.*, /login.json, true",
+        "/login.*, /login, false",
+        "/login.*, /login.a/b, false",
+        "/api/v{n}/orders, /api/v2/orders, true",
+        "/api/v{n}/orders, /api/v/orders, false",
+        "/a/*/b, /a/x/b, true",
+        "/a/*/b, /a/x/y/b, false",
+        "/**/*.css, /a/b.css, true",
         "*.pdf, /a/b.pdf, true",
         "*.pdf, /a.pdf/b, false"
     })
@@ -82,7 +92,7 @@ class PathIndexTest {
 
     @Provide
     Arbitrary<List<String>> patterns() {
-        Arbitrary<String> segments = Arbitraries.of("a", "b", "a.x", "{}")
+        Arbitrary<String> segments = Arbitraries.of("a", "b", "a.x", "{}", "a{}", "a*", "*.x")
                 .list()
                 .ofMaxSize(3)
                 .map(parts -> IntStream.range(0, parts.size())
@@ -110,7 +120,11 @@ class PathIndexTest {
     private static String regex(String pattern) {
         return pattern.equals("*.x")
                 ? ".*\\.x"
-                : pattern.replace(".", "\\.").replaceAll("\\{v\\d}", "[^/]+").replace("/*", "(/.*)?");
+                : pattern.replace(".", "\\.")
+                        .replaceAll("\\{v\\d}", "[^/]+")
+                        .replaceAll("/\\*$", "#")
+                        .replace("*", "[^/]*")
+                        .replace("#", "(/.*)?");
     }
 
     private static Rule rule(String pattern) {
@@ -118,10 +132,11 @@ class PathIndexTest {
     }
 
     private static List<String> matches(List<Rule> rules, String path, String method) {
-        return new PathIndex(rules.stream().map(ResolvedRule::of).toList())
-                .match(path, method, new ArrayList<String>(), (names, match) -> {
-                    match.rules().forEach(bound -> names.add(bound.rule().name()));
-                    return names;
-                });
+        PathIndex<String> index = new PathIndex<>();
+        rules.forEach(rule -> index.add(PathPattern.parse(rule.paths().get(0)), rule.methods(), rule.name()));
+        return index.match(path, method, new ArrayList<String>(), (names, match) -> {
+            names.addAll(match.values);
+            return names;
+        });
     }
 }

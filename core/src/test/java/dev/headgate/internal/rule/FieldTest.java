@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.headgate.annotations.RateLimit;
 import dev.headgate.internal.config.ConfigFile;
 import dev.headgate.internal.syntax.Words;
+import dev.headgate.rule.Condition;
 import dev.headgate.rule.Rule;
 import dev.headgate.rule.RuleBuilder;
 import java.io.IOException;
@@ -19,7 +20,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** A field that is added to {@link Field} fails here until it is everywhere that Java cannot derive it. */
 class FieldTest {
-    private static final String BASE = "name: r, limit: 100, per: 1m, by: [user], algorithm: token-bucket, paths: [/a]";
+    private static final String BASE =
+            "name: r, limit: 100, per: 1m, by: [user], algorithm: token-bucket, paths: [/a], count: failures";
 
     private static String sample(Field field) {
         return switch (field) {
@@ -37,7 +39,12 @@ class FieldTest {
             case CONSISTENCY -> "consistency: exact";
             case ON_FAILURE -> "onFailure: allow";
             case COST -> "cost: 7";
-            case COUNT -> "count: failures";
+            case COUNT -> "count: successes";
+            case FAILURE_WHEN -> "failureWhen: {statuses: [401]}";
+            case RESET_ON_SUCCESS -> "resetOnSuccess: true";
+            case REPLY -> "reply: {body: Wait.}";
+            case WHEN -> "when: {hosts: [a.example], headers: {A: b}, query: {c: d}}";
+            case UNLESS -> "unless: [{roles: [admin]}, {authenticated: true}]";
             case QUEUE -> "queue: 1s";
             case BAN -> "ban: 1h";
             case FALLBACK -> "fallback: cached";
@@ -61,8 +68,12 @@ class FieldTest {
 
         assertThat(value).isNotEqualTo(accessor.invoke(base));
         assertThat(changed.show(field)).isNotEqualTo(base.show(field));
-        if (field != Field.NAME) {
-            Object argument = value instanceof List<?> list ? list.toArray(String[]::new) : value;
+        if (field == Field.REPLY) {
+            assertThat(base.toBuilder().reply("text/plain", "Wait.").build()).isEqualTo(changed);
+        } else if (field != Field.NAME) {
+            Object argument = value instanceof List<?> list
+                    ? list.toArray(list.get(0) instanceof Condition ? new Condition[0] : new String[0])
+                    : value;
             Method setter = member(RuleBuilder.class, field)
                     .filter(method -> method.getParameterTypes()[0].isPrimitive()
                             || method.getParameterTypes()[0].isInstance(argument))

@@ -17,9 +17,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PathPatternTest {
     @Test
     void eachKindOfPatternIsTakenApart() {
-        var users = new Segment("users", false);
+        var users = new Segment(Glob.of("users"), null);
         assertThat(PathPattern.parse("/users/{id}/*"))
-                .isEqualTo(new PathPattern(List.of(users, new Segment("id", true)), true, null));
+                .isEqualTo(new PathPattern(List.of(users, new Segment(Glob.of("*"), "id")), true, null));
         assertThat(PathPattern.parse(" /users/ ")).isEqualTo(new PathPattern(List.of(users), false, null));
         assertThat(PathPattern.parse("/*")).isEqualTo(new PathPattern(List.of(), true, null));
         assertThat(PathPattern.parse("/")).isEqualTo(new PathPattern(List.of(), false, null));
@@ -29,11 +29,10 @@ class PathPatternTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             api/*           | must start with /
-            /api/**         | * only at its end
-            /api*           | * only at its end
-            /users/*/orders | write {name}
-            /users/{id      | whole segment
-            /users/{id:.+}  | whole segment
+            /api/**/x       | ** only at its end
+            /users/{id      | one template
+            /users/{id:.+}  | one template
+            /{name}.{type}  | one template
             /users/:id      | a colon literally
             /{a}/{a}        | twice
             /a//b           | empty segment
@@ -59,7 +58,7 @@ class PathPatternTest {
         }
         assertThat(PathPattern.parse(pattern.toString())).isEqualTo(pattern);
         assertThat(pattern.segments())
-                .allSatisfy(s -> assertThat(s.text()).isNotBlank().doesNotContain("/", "*", "{"));
+                .allSatisfy(s -> assertThat(s.text().toString()).isNotBlank().doesNotContain("/", "**", "{"));
     }
 
     @Provide

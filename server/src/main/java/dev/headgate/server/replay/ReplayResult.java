@@ -3,6 +3,7 @@ package dev.headgate.server.replay;
 import com.google.errorprone.annotations.FormatMethod;
 import dev.headgate.annotations.Mode;
 import dev.headgate.internal.engine.KeyView;
+import dev.headgate.internal.rule.Conditions;
 import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.internal.syntax.Durations;
 import dev.headgate.internal.syntax.Words;
@@ -68,6 +69,13 @@ final class ReplayResult {
     private void rule(RuleRecord record, Map<String, String> sources) {
         Rule rule = record.rule;
         note("%s: %s", rule.name(), RuleSummary.of(rule));
+        ResolvedRule.of(rule)
+                .terms()
+                .filter(term -> !Rerun.isLogged(term))
+                .forEach(term -> print("  a log has no %s, so no request met a condition on that", term));
+        if (rule.failureWhen().stream().anyMatch(failure -> failure.terms().containsKey(Conditions.LOCATION))) {
+            print("  a log has no Location, so no answer was a failure by that");
+        }
         if (record.requests == 0 && record.limited == 0) {
             print("  no request met it");
             return;

@@ -7,6 +7,7 @@ import dev.headgate.http.Phase;
 import dev.headgate.internal.config.ConfigFile;
 import dev.headgate.internal.engine.Tally;
 import dev.headgate.internal.http.RequestVisit;
+import dev.headgate.internal.rule.Conditions;
 import dev.headgate.rule.Rule;
 import dev.headgate.server.request.Offline;
 import java.util.ArrayList;
@@ -55,11 +56,12 @@ final class Rerun {
                 .forEach(part -> records.put(part.name(), new RuleRecord(part, top)));
     }
 
-    /** Whether an access log has this source of a dimension. */
+    /** Whether an access log has this source of a dimension, or this term of a condition. */
     static boolean isLogged(String source) {
         return source.startsWith(By.HEADER)
                 ? LogLine.HEADERS.stream().anyMatch(source.substring(By.HEADER.length())::equalsIgnoreCase)
-                : !source.startsWith(By.COOKIE);
+                : !source.startsWith(By.COOKIE)
+                        && !List.of(By.HOST, Conditions.HOSTS, Conditions.ROLES).contains(source);
     }
 
     Offline limiter() {

@@ -1,7 +1,9 @@
 package dev.headgate.server.request;
 
+import dev.headgate.annotations.By;
 import dev.headgate.annotations.Count;
 import dev.headgate.config.Settings;
+import dev.headgate.internal.rule.Conditions;
 import dev.headgate.internal.rule.Field;
 import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.rule.Rule;
@@ -34,6 +36,18 @@ public final class Caveats {
                 String cause = "a gateway does not say how or when a request ends, so /check adds nothing to this rule";
                 warnings.add(rule.problem(field, cause).getMessage());
             }
+            if (rule.terms().anyMatch(Conditions.ROLES::equals)) {
+                warnings.add(rule.problem(
+                                conditionsOf(rule),
+                                "/check knows no roles, so no request has one; test a header that the gateway sets")
+                        .getMessage());
+            }
+            if (rule.terms().anyMatch(Conditions.AUTHENTICATED::equals)
+                    && Settings.PRINCIPAL.equals(settings.dimensions().get(By.USER))) {
+                String cause =
+                        "/check knows no principal, so nobody is authenticated; give the source of user under dimensions, such as user: header:X-User";
+                warnings.add(rule.problem(conditionsOf(rule), cause).getMessage());
+            }
             for (String dimension : rule.by()) {
                 if (Settings.PRINCIPAL.equals(settings.dimensions().get(dimension))) {
                     String cause = "/check knows no principal, so " + dimension + " is always missing; give its source"
@@ -43,5 +57,9 @@ public final class Caveats {
             }
         }
         return warnings;
+    }
+
+    private static Field conditionsOf(Rule rule) {
+        return rule.when().isEmpty() ? Field.UNLESS : Field.WHEN;
     }
 }

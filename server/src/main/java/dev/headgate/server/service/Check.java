@@ -2,8 +2,8 @@ package dev.headgate.server.service;
 
 import dev.headgate.http.Phase;
 import dev.headgate.http.Reply;
-import dev.headgate.http.Visit;
 import dev.headgate.internal.http.RequestLimiter;
+import dev.headgate.internal.http.RequestVisit;
 import dev.headgate.internal.syntax.Words;
 import dev.headgate.server.request.Described;
 import dev.headgate.server.request.Target;
@@ -38,7 +38,7 @@ final class Check {
     }
 
     void handle(Request request, Response response, Callback callback) {
-        Visit visit;
+        RequestVisit visit;
         try {
             visit = limiter.begin(forwarded(request), response.getHeaders()::add);
         } catch (Refused refused) {
@@ -46,7 +46,7 @@ final class Check {
             return;
         }
         var decided = visit.decide(Phase.ALL, null, (queues, longest) -> {
-            Waits.keepOpen(request, () -> visit.finish(HttpStatus.OK_200));
+            Waits.keepOpen(request, visit::finishUntold);
             return Runnable::run;
         });
         if (decided.isDone() && !decided.isCompletedExceptionally()) {
@@ -56,9 +56,9 @@ final class Check {
         }
     }
 
-    private void answer(Visit visit, @Nullable Reply reply, Response response, Callback callback) {
+    private void answer(RequestVisit visit, @Nullable Reply reply, Response response, Callback callback) {
         // No gateway reports the end of a request, so a permit would be held until it expired.
-        visit.finish(HttpStatus.OK_200);
+        visit.finishUntold();
         if (reply == null) {
             callback.succeeded();
             return;
@@ -120,6 +120,11 @@ final class Check {
         @Override
         public @Nullable String header(String name) {
             return fields.get(name);
+        }
+
+        @Override
+        public @Nullable String host() {
+            return fields.get("X-Forwarded-Host");
         }
 
         @Override

@@ -41,6 +41,10 @@ public final class RuleSummary {
             case SCOPE -> "on each node";
             case FOLD -> "folded";
             case CONSISTENCY, MODE -> value;
+            case REPLY -> "with its own reply";
+            case RESET_ON_SUCCESS -> "reset by a success";
+            case WHEN, UNLESS, FAILURE_WHEN ->
+                field.word() + " " + value.substring(1, value.length() - 1).replace("}, {", "} or {");
             case KEY_LIMITS, PLAN_LIMITS -> "with overrides";
             case EXEMPT_KEYS, EXEMPT_RANGES -> "with exemptions";
             default -> field.word() + " " + value;

@@ -1,0 +1,75 @@
+package dev.headgate.internal.syntax;
+
+import inet.ipaddr.IPAddress;
+import inet.ipaddr.ipv6.IPv6Address;
+import java.math.BigInteger;
+
+/**
+ * One client's address. An IPv4 address and its IPv6-mapped form are the same. Reading one never asks DNS.
+ *
+ * @param high the first 64 bits of an IPv6 address, or all of an IPv4 address
+ * @param key what the client is counted as
+ */
+public record Address(boolean ipv6, long high, long low, String key) {
+    public static final Address UNKNOWN = new Address(false, -1, 0, "unknown");
+
+    /** Reads any address, without its zone. */
+    public static Address parse(String text) {
+        IPAddress parsed = AddressRanges.read(text.replaceFirst("%.*", ""));
+        return parsed == null || parsed.isPrefixed() ? UNKNOWN : of(parsed);
+    }
+
+    static Address of(IPAddress parsed) {
+        boolean mapped = parsed.isIPv6() && parsed.toIPv6().isIPv4Mapped();
+        IPAddress ip = mapped ? parsed.toIPv6().getEmbeddedIPv4Address() : parsed;
+        BigInteger bits = ip.getValue();
+        return ip.isIPv4()
+                ? new Address(false, bits.longValue(), 0, AddressRanges.key(ip))
+                : new Address(true, bits.shiftRight(Long.SIZE).longValue(), bits.longValue(), AddressRanges.key(ip));
+    }
+
+    /** Reads a key that stands for an address or a network, as its first address. */
+    public static Address ofKey(String key) {
+        String first = key.indexOf('/') < 0 ? key : key.substring(0, key.indexOf('/'));
+        return first.indexOf(':') < 0 ? parseIpv4(first) : parse(first);
+    }
+
+    /** Reads four plain numbers, as nearly every request behind a proxy has, at a fraction of the library's cost. */
+    public static Address parseIpv4(String text) {
+        long value = 0;
+        int at = 0;
+        for (int part = 0; part < 4; part++, at++) {
+            int start = at;
+            int number = 0;
+            for (; at < text.length() && at - start < 3 && text.charAt(at) >= '0' && text.charAt(at) <= '9'; at++) {
+                number = number * 10 + text.charAt(at) - '0';
+            }
+            boolean ends = part == 3 ? at == text.length() : text.startsWith(".", at);
+            if (!ends || at == start || number > 255 || (at - start > 1 && text.charAt(start) == '0')) {
+                return UNKNOWN;
+            }
+            value = value * 256 + number;
+        }
+        return new Address(false, value, 0, text);
+    }
+
+    public boolean isKnown() {
+        return ipv6 || high >= 0;
+    }
+
+    /** The key of its network, for these lengths of prefix. A client behind NAT64 is in that of its IPv4 address. */
+    public String network(int ipv4Bits, int ipv6Bits) {
+        if (ipv6) {
+            if (key.indexOf(':') < 0) {
+                return parseIpv4(key).network(ipv4Bits, ipv6Bits);
+            }
+            IPv6Address whole = new IPv6Address(high, low);
+            return (ipv6Bits == 128 ? whole : whole.toPrefixBlock(ipv6Bits)).toCanonicalString();
+        }
+        long first = high & (-1L << (32 - ipv4Bits));
+        return !isKnown() || ipv4Bits == 32
+                ? key
+                : (first >> 24) + "." + ((first >> 16) & 255) + "." + ((first >> 8) & 255) + "." + (first & 255) + "/"
+                        + ipv4Bits;
+    }
+}

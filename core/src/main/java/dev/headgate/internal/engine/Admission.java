@@ -68,7 +68,7 @@ final class Admission {
             return;
         }
         for (Charge charge = head; charge != null; charge = charge.next) {
-            if (charge.open) {
+            if (charge.state != 0) {
                 charge.limiter.tally.allowed.increment();
             } else {
                 charge.limiter.tally.add(Tally.Event.SHADOWED);
@@ -95,7 +95,7 @@ final class Admission {
             return false;
         }
         charge.verdict = Verdict.FULL;
-        charge.banned = false;
+        charge.obstacle = 0;
         charge.nanos = wait;
         return true;
     }
@@ -137,8 +137,8 @@ final class Admission {
         // A request that is waiting for its top-up came before those that earned a ban or formed a queue.
         if (counter.is(Counter.BLOCKED | Counter.QUEUED) && (ticket == null || !ticket.waits())) {
 
-            charge.banned = counter.blockedNanos(now) > 0;
-            if (charge.banned || (counter.is(Counter.QUEUED) && !charge.first && verdict != Verdict.UNAVAILABLE)) {
+            charge.obstacle = counter.blockedNanos(now) > 0 ? Charge.BAN : 0;
+            if (charge.banned() || (counter.is(Counter.QUEUED) && !charge.first && verdict != Verdict.UNAVAILABLE)) {
                 verdict = Verdict.FULL;
             }
         }
@@ -153,7 +153,9 @@ final class Admission {
         Counter counter = charge.counter;
         long retry = charge.limiter.shares.refuse(counter, charge.cost, now, charge.verdict, ticket);
         charge.nanos = Math.max(1, Math.max(charge.limiter.window.retryNanos(retry), counter.blockedNanos(now)));
-        charge.inDoubt = charge.limiter.awaitsEnd && Unsettled.mayMakeRoom(charge, now);
+        if (charge.limiter.awaitsEnd && !charge.banned()) {
+            charge.obstacle = Unsettled.mayMakeRoom(charge, now) ? Charge.DOUBT : 0;
+        }
         return charge;
     }
 
@@ -165,7 +167,7 @@ final class Admission {
         }
         charge.remaining = charge.counter.figure(now);
         charge.nanos = now;
-        charge.open = true;
+        charge.state = Charge.OPEN;
         if (charge.limiter.awaitsEnd) {
             Unsettled.admitted(charge);
         }

@@ -17,6 +17,18 @@ import org.jspecify.annotations.Nullable;
  * one is its {@link Decision}, so deciding allocates nothing but the result.
  */
 public final class Charge implements Decision {
+    // Bytes, since one more flag would make every decision eight bytes larger.
+    static final byte BAN = 1;
+
+    /** What stands in its way may still turn out not to count. */
+    static final byte DOUBT = 2;
+
+    /** Committed and not yet settled. */
+    static final byte OPEN = 1;
+
+    /** The same, and its counter has it among the calls whose end will say if they count. */
+    static final byte PENDING = 2;
+
     final Limiter limiter;
     final Allowance allowance;
     final int cost;
@@ -38,18 +50,13 @@ public final class Charge implements Decision {
     /** Whether it is this request's turn, if others are queued for the key. */
     boolean first;
 
-    boolean banned;
+    /** After a refusal: {@link #BAN}, {@link #DOUBT} or 0. */
+    byte obstacle;
 
     /** Whether it is a reason why its request was refused; in shadow mode, would have been. */
     boolean refused;
-    /** Whether it is committed and not yet settled. Guarded by the counter's lock. */
-    boolean open;
-
-    /** Whether its counter has it among the calls whose end will say if they count. Guarded likewise. */
-    boolean pending;
-
-    /** After a refusal: whether what stands in its way may still turn out not to count. */
-    boolean inDoubt;
+    /** {@link #OPEN}, {@link #PENDING} or 0. Guarded by the counter's lock. */
+    byte state;
 
     Charge(Limiter limiter, Counter counter, Allowance allowance, int cost) {
         this.limiter = limiter;
@@ -72,8 +79,16 @@ public final class Charge implements Decision {
         return first instanceof Charge charge ? first(charge.next) : null;
     }
 
+    boolean banned() {
+        return obstacle == BAN;
+    }
+
+    boolean inDoubt() {
+        return obstacle == DOUBT;
+    }
+
     boolean awaitsOthers() {
-        return inDoubt && limiter.count == Count.FAILURES;
+        return inDoubt() && limiter.count == Count.FAILURES;
     }
 
     /** Whether no wait could make it fit. A limit of 0 is a block instead, which may be lifted. */
@@ -185,7 +200,7 @@ public final class Charge implements Decision {
         for (Charge charge = this; charge != null; charge = charge.next) {
             if (charge.limiter.refunds && charge.limiter.count == Count.ALL) {
                 charge.settle(true);
-            } else if (charge.pending) {
+            } else if (charge.state == PENDING) {
                 charge.counter.lock();
                 charge.endPending();
                 charge.counter.unlock();
@@ -201,13 +216,13 @@ public final class Charge implements Decision {
         boolean wake;
         counter.lock();
         try {
-            wasOpen = open;
-            wake = open && counter.is(Counter.QUEUED);
-            if (open && refund) {
+            wasOpen = state != 0;
+            wake = wasOpen && counter.is(Counter.QUEUED);
+            if (wasOpen && refund) {
                 limiter.shares.refund(counter, cost, nanos, now);
             }
-            open = false;
             endPending();
+            state = 0;
         } finally {
             counter.unlock();
         }
@@ -218,8 +233,8 @@ public final class Charge implements Decision {
     }
 
     private void endPending() {
-        if (pending) {
-            pending = false;
+        if (state == PENDING) {
+            state = OPEN;
             counter.endCall();
         }
     }

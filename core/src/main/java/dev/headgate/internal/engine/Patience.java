@@ -37,7 +37,7 @@ public record Patience(long queueNanos, long longestNanos) {
                 ? queueNanos
                 : Math.max(obstacle.limiter.queueNanos, obstacle.awaitsOthers() ? Unsettled.WAIT_NANOS : 0);
         boolean hopeless = nanos == 0
-                || obstacle.banned
+                || obstacle.banned()
                 || obstacle.verdict == Verdict.UNAVAILABLE
                 || obstacle.cost > obstacle.allowance.capacity();
         return hopeless ? 0 : Math.min(nanos, longestNanos);

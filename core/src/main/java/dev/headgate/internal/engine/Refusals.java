@@ -49,7 +49,7 @@ final class Refusals {
             case FULL ->
                 charge.tooCostly()
                         ? RefusalCause.TOO_COSTLY
-                        : charge.banned ? RefusalCause.BANNED : RefusalCause.WINDOW_FULL;
+                        : charge.banned() ? RefusalCause.BANNED : RefusalCause.WINDOW_FULL;
             case OVERLOADED -> RefusalCause.WINDOW_FULL;
             case EMPTY -> RefusalCause.SHARE_EMPTY;
             default -> RefusalCause.UNAVAILABLE;
@@ -73,13 +73,13 @@ final class Refusals {
     /** Bans the key if its rule says so, and it has used what it was allowed. */
     private static Charge breach(Charge charge) {
         charge.refused = true;
-        if (charge.inDoubt) {
+        if (charge.inDoubt()) {
             charge.nanos = charge.counter.is(Counter.CALLS) && charge.limiter.count == Count.FAILURES
                     ? Math.min(charge.nanos, Unsettled.RETRY_NANOS)
                     : charge.nanos;
         } else if (charge.limiter.bans.any()
                 && charge.verdict == Verdict.FULL
-                && !charge.banned
+                && !charge.banned()
                 && charge.cost <= charge.allowance.capacity()) {
             charge.nanos = Math.max(charge.nanos, charge.limiter.bans.ban(charge));
         }

@@ -22,7 +22,7 @@ final class Unsettled {
         if (charge.counter.used() == charge.cost) {
             charge.counter.unset(Counter.CALLS); // calls whose end was never told have expired
         }
-        charge.pending = charge.cost > 0 && charge.counter.beginCall();
+        charge.state = charge.cost > 0 && charge.counter.beginCall() ? Charge.PENDING : Charge.OPEN;
     }
 
     /** Whether a refused charge may fit once the calls in flight have ended. Needs the counter's lock. */

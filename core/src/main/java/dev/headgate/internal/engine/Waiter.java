@@ -241,7 +241,7 @@ public final class Waiter implements Decision {
 
     private boolean awaitTurn(Charge blocked, long now) {
         long deadline = startedAt + patience.inQueue(blocked);
-        boolean timeKnown = !blocked.inDoubt
+        boolean timeKnown = !blocked.inDoubt()
                 && blocked.verdict == Verdict.FULL
                 && blocked.limiter.window.certainNanos(blocked.nanos) > 0;
         if (now >= deadline || (timeKnown && blocked.nanos > deadline - now && !blocked.limiter.refunds)) {
@@ -256,7 +256,7 @@ public final class Waiter implements Decision {
                 return false;
             }
             place = wanted;
-            if (blocked.inDoubt) {
+            if (blocked.inDoubt()) {
                 var unused = blocked.limiter.shares.inquire(blocked.counter);
             }
             return true;

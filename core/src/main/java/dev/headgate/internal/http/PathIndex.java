@@ -87,11 +87,16 @@ final class PathIndex<V> {
         private final Map<String, Fork<V>> literals = new HashMap<>();
         private final Leaf<V> here = new Leaf<>();
         private final Leaf<V> below = new Leaf<>();
+        private @Nullable Fork<V> any;
         private final List<Map.Entry<PathPattern.Segment, Fork<V>>> wild = new ArrayList<>(0);
 
         Fork<V> child(PathPattern.Segment segment) {
             if (segment.text().isLiteral()) {
                 return literals.computeIfAbsent(segment.text().prefix(), text -> new Fork<>());
+            }
+            if (segment.matchesAll()) {
+                any = any == null ? new Fork<>() : any;
+                return any;
             }
             var nameless = new PathPattern.Segment(segment.text(), segment.variable() == null ? null : "");
             if (wild.stream().noneMatch(known -> known.getKey().equals(nameless))) {
@@ -111,9 +116,9 @@ final class PathIndex<V> {
             int start = skipSlashes(path, from);
             if (start == path.length()) {
                 result = Leaf.match(here, method, result, fold);
-            } else if (!wild.isEmpty() || !literals.isEmpty()) {
+            } else if (any != null || !wild.isEmpty() || !literals.isEmpty()) {
                 int end = segmentEnd(path, start);
-                String sent = path.substring(start, end);
+                String sent = literals.isEmpty() && wild.isEmpty() ? "" : path.substring(start, end);
                 Fork<V> literal = literals.get(sent);
                 if (literal != null) {
                     result = literal.match(path, end, method, result, fold);
@@ -122,6 +127,9 @@ final class PathIndex<V> {
                     if (wild.get(i).getKey().matches(sent)) {
                         result = wild.get(i).getValue().match(path, end, method, result, fold);
                     }
+                }
+                if (any != null) {
+                    result = any.match(path, end, method, result, fold);
                 }
             }
             return Leaf.match(below, method, result, fold);

@@ -40,6 +40,12 @@ public record PathPattern(
                                     > text.prefix().length() + text.suffix().length());
         }
 
+        public boolean matchesAll() {
+            return text.pieces().size() == 2
+                    && text.prefix().isEmpty()
+                    && text.suffix().isEmpty();
+        }
+
         /** The variable's value in a segment that matches. */
         public String valueIn(String sent) {
             return sent.substring(

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.headgate.annotations.Count;
 import dev.headgate.annotations.RateLimit;
 import dev.headgate.internal.config.ConfigFile;
+import dev.headgate.internal.http.RequestLimiter;
 import dev.headgate.internal.rule.LayeredRules;
 import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.internal.window.Digests;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ConditionsTest {
     private static final String ONE = "name: r, limit: 1, per: 1m, ";
@@ -122,6 +124,7 @@ class ConditionsTest {
             unless: [/health]                  | unless: expected one of paths
             unless: {headers: [X-Debug]}       | unless: headers: expected names with their values
             unless: {ranges: [10.1.2.3/8]}     | unless: ranges: '10.1.2.3/8' is ambiguous
+            when: {roles: ['ROLE_*']}          | when: roles: 'ROLE_*' is not the name of one role
             when: {authenticated: maybe}       | when: authenticated: unknown value 'maybe'
             failureWhen: {statuses: [40]}      | failureWhen: statuses: '40' is not a status
             failureWhen: {statuses: [401]}     | failureWhen: needs count
@@ -135,6 +138,43 @@ class ConditionsTest {
         String yaml = "rules:\n  - name: r\n    limit: 1\n    per: 1m\n    paths: [/*]\n    " + field;
         assertThatThrownBy(() -> Headgate.builder().configText(yaml).build())
                 .hasMessageStartingWith("configText line 6: rule 'r': " + cause);
+    }
+
+    @RateLimit(name = "r")
+    private static final class Referring {}
+
+    @Test
+    void anAnnotationThatNamesARuleTakesNoPathsAway() {
+        try (var site = new Trial(history, "{" + ONE + "methods: [GET], when: {paths: [/posts]}}")) {
+            site.headgate.http().endpoint("notes", Referring.class, List.of(), List.of());
+            assertThat(statuses(site, "/posts", "/posts")).containsExactly(200, 429);
+        }
+    }
+
+    @Test
+    void aShadowRuleWhoseConditionThrowsLetsTheRequestPass() {
+        String rule = "{" + ONE + "paths: [/*], when: {authenticated: false}, mode: shadow}";
+        try (var site = new Trial(
+                history,
+                rule,
+                builder -> builder.dimension(
+                        "user", request -> request.header("absent").strip()))) {
+            assertThat(site.get("/").status()).isEqualTo(200);
+            assertThat(site.meters
+                            .get("headgate.shadow.errors")
+                            .functionCounter()
+                            .count())
+                    .isOne();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"by: ['ip:24/48']", "when: {ranges: [10.0.0.0/8]}", "unless: {ranges: [10.0.0.0/8]}"})
+    void whatNeedsAnAddressIsRefusedWhereThereIsNone(String field) {
+        try (var site = new Trial(history, "{" + ONE + "paths: [/*], " + field + "}")) {
+            assertThatThrownBy(RequestLimiter.of(site.headgate.http())::refuseAddressRules)
+                    .hasMessageContaining("does not tell the client's address");
+        }
     }
 
     @Test

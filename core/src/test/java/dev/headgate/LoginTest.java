@@ -101,6 +101,38 @@ class LoginTest {
     }
 
     @Test
+    void aRequestThatChecksNoPasswordWipesNothing() {
+        open("resetOnSuccess: true");
+        login(401);
+        login(308);
+        Visit unreached =
+                site.headgate.http().begin(new Trial.Sent("POST", "/login", Map.of("user", "ada"), site.peer));
+        unreached.decide(Phase.UNREACHED, null);
+        unreached.finish(302, "/form");
+
+        assertThat(site.headgate.quota("login", "ada").remaining()).isEqualTo(4);
+    }
+
+    @Test
+    void anotherRulesRefusalIsNoFailure() {
+        site = new Trial(
+                history,
+                LOGIN.formatted("ban: 1h").replace("user", "ip") + ", {name: site, paths: [/*], limit: 1, per: 10s}");
+        site.get("/other");
+
+        assertThat(IntStream.range(0, 6).map(i -> login(200))).containsOnly(429);
+        assertThat(site.headgate.quota("login", site.peer).remaining()).isEqualTo(5);
+    }
+
+    @Test
+    void aLoginThatFindsTheLineFullIsToldToComeBackSoon() {
+        open("ban: 1h");
+        var attempts = Stream.generate(Attempt::new).limit(1_006).toList();
+
+        assertThat(attempts.get(1_005).decided.getNow(null).headers()).containsEntry("Retry-After", "1");
+    }
+
+    @Test
     void bansLengthenWithEachRepeatAndAreForgottenAfterAQuietTime() {
         open("ban: [1m, 30m, 1d]");
 

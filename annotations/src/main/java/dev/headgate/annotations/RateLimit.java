@@ -107,7 +107,7 @@ public @interface RateLimit {
     /** One value: the body of this rule's 429. */
     Reply[] reply() default {};
 
-    /** A request meets it if it has one of the values of each element that is given. {@code *} stands for any text. */
+    /** A request meets it if it has one of the values of each element that is given. */
     @Documented
     @Retention(RetentionPolicy.RUNTIME)
     @Target({})
@@ -130,7 +130,7 @@ public @interface RateLimit {
         /** One value: whether there is a user. */
         boolean[] authenticated() default {};
 
-        /** Each as {@code "Name: value"}. Every name that is given must have one of its values. */
+        /** Each as {@code "Name: value"}, with {@code *} for any text. Every name that is given must have one of its values. */
         String[] headers() default {};
 
         /** Each as {@code "name=value"}. Every name that is given must have one of its values. */

@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 
 /**
  * What a request must be like, for {@code when} and {@code unless}; or its answer, for {@code failureWhen}. Each term
- * must hold, with any one of its values. In a value, {@code *} stands for any text. Immutable.
+ * must hold, with any one of its values. In a host, a header, a query or a location, {@code *} stands for any text.
  *
  * <pre>{@code Condition.any().methods("POST").header("User-Agent", "Monitor/*")}</pre>
  *

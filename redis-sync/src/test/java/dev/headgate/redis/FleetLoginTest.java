@@ -14,6 +14,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A login rule on three nodes, whose clients come to each in turn. */
 class FleetLoginTest {
@@ -26,15 +28,16 @@ class FleetLoginTest {
         resources.close();
     }
 
-    @Test
-    void aSixthCorrectLoginWaitsForFiveOnOtherNodes() {
+    @ParameterizedTest
+    @ValueSource(strings = {"login", "bucket"})
+    void aSixthCorrectLoginWaitsForFiveOnOtherNodes(String rule) {
         List<Decision> running = IntStream.range(0, 5)
-                .mapToObj(i -> nodes.get(i % 2).tryAcquire("login", "ada"))
+                .mapToObj(i -> nodes.get(i % 2).tryAcquire(rule, "ada"))
                 .toList();
-        var sixth = nodes.get(2).limits("login").tryAcquireAsync("ada").toCompletableFuture();
+        var sixth = nodes.get(2).limits(rule).tryAcquireAsync("ada").toCompletableFuture();
         Poll.until(
                 "it has found the window full",
-                () -> nodes.get(2).quota("login", "ada").remaining() == 0);
+                () -> nodes.get(2).quota(rule, "ada").remaining() == 0);
         assertThat(sixth).isNotDone();
 
         running.forEach(login -> login.complete(true));
@@ -55,12 +58,13 @@ class FleetLoginTest {
         Poll.until("they are gone", () -> nodes.get(0).quota("login", "ada").remaining() == 5);
     }
 
-    @Test
-    void failuresOnOtherNodesEarnTheBan() {
+    @ParameterizedTest
+    @ValueSource(strings = {"login", "bucket"})
+    void failuresOnOtherNodesEarnTheBan(String rule) {
         IntStream.range(0, 5)
-                .forEach(i -> nodes.get(i % 2).tryAcquire("login", "ada").complete(false));
+                .forEach(i -> nodes.get(i % 2).tryAcquire(rule, "ada").complete(false));
 
-        assertThat(nodes.get(2).tryAcquire("login", "ada").retryAfter()).isGreaterThan(Duration.ofMinutes(59));
+        assertThat(nodes.get(2).tryAcquire(rule, "ada").retryAfter()).isGreaterThan(Duration.ofMinutes(59));
     }
 
     @Test
@@ -86,6 +90,7 @@ class FleetLoginTest {
                         redis: {master: '%s', namespace: test, slowCall: 1s}
                         rules:
                           - {name: login, limit: 5, per: 15m, by: [user], count: failures, resetOnSuccess: true, ban: 1h}
+                          - {name: bucket, limit: 5, per: 15m, by: [user], count: failures, ban: 1h, algorithm: token-bucket}
                           - {name: repeat, limit: 1, per: 1s, by: [user], ban: [1s, 1h]}
                         """.formatted(redis.uri()))
                 .metrics(new SimpleMeterRegistry())

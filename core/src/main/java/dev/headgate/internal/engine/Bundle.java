@@ -130,7 +130,10 @@ public final class Bundle {
         Charge same = charges.get(index);
         int cost = (int) Math.min(Integer.MAX_VALUE, (long) same.cost + charge.cost);
         Charge tighter = same.allowance.capacity() <= charge.allowance.capacity() ? same : charge;
-        charges.set(index, new Charge(same.limiter, same.counter, tighter.allowance, cost));
+        // A charge of 0 may stand on a counter that is not kept.
+        charges.set(
+                index,
+                new Charge(same.limiter, same.cost == 0 ? charge.counter : same.counter, tighter.allowance, cost));
     }
 
     /** By key, since an eviction between two calls gives one key a second counter. */

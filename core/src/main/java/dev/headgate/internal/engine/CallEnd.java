@@ -11,6 +11,11 @@ public enum CallEnd {
     /** Neither the client's success nor its failure, such as an error of the server. */
     NEITHER;
 
+    /** The same for a call that cannot have proved anything. */
+    public CallEnd unproven() {
+        return this == SUCCESS ? GLANCE : this;
+    }
+
     boolean countsAs(Count count) {
         return count == Count.FAILURES
                 ? this == FAILURE

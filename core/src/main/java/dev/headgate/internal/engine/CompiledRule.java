@@ -9,4 +9,9 @@ public record CompiledRule(ResolvedRule rule, List<Limiter> limiters) {
     public List<String> names() {
         return limiters.stream().map(limiter -> limiter.rule.name()).distinct().toList();
     }
+
+    /** Notes that the rule, which is in shadow mode, could not read a request. */
+    public void failed(Exception cause) {
+        limiters.get(0).tally.failed(cause);
+    }
 }

@@ -1,10 +1,8 @@
 package dev.headgate.internal.engine;
 
-import dev.headgate.annotations.Count;
 import dev.headgate.decision.Decision;
 import dev.headgate.internal.engine.Observer.RefusalCause;
 import dev.headgate.internal.share.Verdict;
-import dev.headgate.internal.window.Counter;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a refusal final. Of several spent rules, the one that keeps a request out for longest tells when to retry. */
@@ -25,6 +23,7 @@ final class Refusals {
     /** Refuses a request that has stopped waiting. It has breached nothing. */
     static Decision dismiss(Charge obstacle, boolean shed, long leastRetryNanos) {
         obstacle.refused = true;
+        Unsettled.shortenRetry(obstacle);
         obstacle.nanos = Math.max(obstacle.nanos, leastRetryNanos);
         obstacle.verdict = shed ? Verdict.UNAVAILABLE : obstacle.verdict;
         return obstacle.limiter.counted(of(obstacle), obstacle.counter.key());
@@ -73,11 +72,9 @@ final class Refusals {
     /** Bans the key if its rule says so, and it has used what it was allowed. */
     private static Charge breach(Charge charge) {
         charge.refused = true;
-        if (charge.inDoubt()) {
-            charge.nanos = charge.counter.is(Counter.CALLS) && charge.limiter.count == Count.FAILURES
-                    ? Math.min(charge.nanos, Unsettled.RETRY_NANOS)
-                    : charge.nanos;
-        } else if (charge.limiter.bans.any()
+        Unsettled.shortenRetry(charge);
+        if (!charge.inDoubt()
+                && charge.limiter.bans.any()
                 && charge.verdict == Verdict.FULL
                 && !charge.banned()
                 && charge.cost <= charge.allowance.capacity()) {

@@ -245,6 +245,9 @@ public final class Waiter implements Decision {
                 && blocked.verdict == Verdict.FULL
                 && blocked.limiter.window.certainNanos(blocked.nanos) > 0;
         if (now >= deadline || (timeKnown && blocked.nanos > deadline - now && !blocked.limiter.refunds)) {
+            if (now - startedAt >= Unsettled.WAIT_NANOS) {
+                Unsettled.waited(blocked);
+            }
             finish(Refusals.refuse(blocked, patience));
             return false;
         }

@@ -25,7 +25,11 @@ record Answer(String method, int status, @Nullable String location, boolean fail
                         : failures.stream().anyMatch(this::meets))) {
             return CallEnd.FAILURE;
         }
-        return status >= 400 ? CallEnd.NEITHER : SAFE_METHODS.contains(method) ? CallEnd.GLANCE : CallEnd.SUCCESS;
+        // Any other redirect only says where to send the request again.
+        boolean handled = status < 300 || status == 302 || status == 303;
+        return status >= 400
+                ? CallEnd.NEITHER
+                : handled && !SAFE_METHODS.contains(method) ? CallEnd.SUCCESS : CallEnd.GLANCE;
     }
 
     private boolean meets(Condition failure) {

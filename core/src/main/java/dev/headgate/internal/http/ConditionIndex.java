@@ -1,8 +1,10 @@
 package dev.headgate.internal.http;
 
+import dev.headgate.annotations.Mode;
 import dev.headgate.internal.rule.Conditions;
 import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.rule.Condition;
+import dev.headgate.rule.Rule;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -12,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -20,36 +23,49 @@ import org.jspecify.annotations.Nullable;
  * a {@code when} is filed under its rarest term, and tested only if the request has that.
  */
 final class ConditionIndex {
+    /** Shadow rules are kept apart, since their failures must not reach the request. */
+    private record Alike(List<Condition> when, List<Condition> unless, boolean shadow) {}
+
     /** One alternative of some rules, which are given by their positions. */
-    private record Candidate(List<Lookup<Boolean>> when, List<List<Lookup<Boolean>>> unless, BitSet rules) {}
+    private record Candidate(
+            List<Lookup<Boolean>> when, List<List<Lookup<Boolean>>> unless, BitSet rules, boolean shadow) {}
 
     private final List<Lookup<Candidate>> lookups = new ArrayList<>();
     private final Predicate<ClientRequest> signedIn;
+    private final BiConsumer<BitSet, Exception> failed;
     private final List<Candidate> always = new ArrayList<>();
 
-    ConditionIndex(List<ResolvedRule> rules, Predicate<ClientRequest> signedIn) {
+    ConditionIndex(
+            List<ResolvedRule> rules, Predicate<ClientRequest> signedIn, BiConsumer<Rule, Exception> shadowFailed) {
         this.signedIn = signedIn;
-        Map<List<List<Condition>>, BitSet> alike = new LinkedHashMap<>();
+        this.failed = (positions, cause) -> positions.stream().forEach(i -> shadowFailed.accept(rules.get(i), cause));
+        Map<Alike, BitSet> alike = new LinkedHashMap<>();
         for (int i = 0; i < rules.size(); i++) {
-            alike.computeIfAbsent(List.of(rules.get(i).when(), rules.get(i).unless()), same -> new BitSet())
+            ResolvedRule rule = rules.get(i);
+            boolean shadow = rule.versions().stream().allMatch(version -> version.mode() == Mode.SHADOW);
+            alike.computeIfAbsent(new Alike(rule.when(), rule.unless(), shadow), same -> new BitSet())
                     .set(i);
         }
         Map<List<String>, Integer> uses = new HashMap<>();
         alike.keySet().stream()
-                .flatMap(both -> both.get(0).stream())
+                .flatMap(both -> both.when.stream())
                 .forEach(when -> when.terms()
                         .forEach((term, values) ->
                                 values.forEach(value -> uses.merge(List.of(term, value), 1, Integer::sum))));
         Map<String, List<Map.Entry<String, Candidate>>> filed = new TreeMap<>();
         alike.forEach((both, positions) -> {
-            var unless = both.get(1).stream().map(this::compile).toList();
-            if (both.get(0).isEmpty()) {
-                always.add(new Candidate(List.of(), unless, positions));
+            var unless = both.unless.stream().map(this::compile).toList();
+            if (both.when.isEmpty()) {
+                always.add(new Candidate(List.of(), unless, positions, both.shadow));
             }
-            for (Condition when : both.get(0)) {
-                var candidate = new Candidate(compile(when), unless, positions);
+            for (Condition when : both.when) {
+                var candidate = new Candidate(compile(when), unless, positions, both.shadow);
                 var rarest =
                         Collections.min(when.terms().entrySet(), Comparator.comparingInt(term -> cost(term, uses)));
+                if (rarest.getKey().equals(Conditions.AUTHENTICATED)) {
+                    always.add(candidate);
+                    continue;
+                }
                 rarest.getValue()
                         .forEach(value -> filed.computeIfAbsent(rarest.getKey(), term -> new ArrayList<>())
                                 .add(Map.entry(value, candidate)));
@@ -71,13 +87,17 @@ final class ConditionIndex {
         return selection.found;
     }
 
-    /** Roles can only be asked for one by one, so anything else is better to file under. */
+    /** Roles can only be asked for one by one, and finding the user may run the application's code. */
     private static int cost(Map.Entry<String, List<String>> term, Map<List<String>, Integer> uses) {
         int most = term.getValue().stream()
                 .mapToInt(value -> uses.getOrDefault(List.of(term.getKey(), value), 0))
                 .max()
                 .orElse(0);
-        return term.getKey().equals(Conditions.ROLES) ? Integer.MAX_VALUE : most;
+        return switch (term.getKey()) {
+            case Conditions.AUTHENTICATED -> Integer.MAX_VALUE;
+            case Conditions.ROLES -> Integer.MAX_VALUE - 1;
+            default -> most;
+        };
     }
 
     private List<Lookup<Boolean>> compile(Condition condition) {
@@ -91,7 +111,7 @@ final class ConditionIndex {
                 .toList();
     }
 
-    private static final class Selection implements Predicate<Candidate> {
+    private final class Selection implements Predicate<Candidate> {
         private final ClientRequest request;
         private @Nullable BitSet found;
 
@@ -106,6 +126,17 @@ final class ConditionIndex {
         }
 
         void offer(Candidate candidate) {
+            try {
+                select(candidate);
+            } catch (Exception e) { // not only unchecked ones: the application's code need not be Java
+                if (!candidate.shadow) {
+                    throw e;
+                }
+                failed.accept(candidate.rules, e);
+            }
+        }
+
+        private void select(Candidate candidate) {
             boolean applies = meets(candidate.when);
             for (int i = 0; applies && i < candidate.unless.size(); i++) {
                 applies = !meets(candidate.unless.get(i));

@@ -3,6 +3,7 @@ package dev.headgate.internal.http;
 import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.rule.Rule;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * A list of applied rules with its constant header text, and the only place that knows the syntax of RateLimit and
@@ -17,18 +18,23 @@ final class Policies {
     /** Containers and proxies take 4 to 8 KB of headers in all. Past this length, only the tightest rule is added. */
     private static final int FULL_LENGTH = 1_000;
 
+    /** Conditions let clients choose their rules, so the whole tree has a bound too. */
+    private static final int MAX_LISTS = 2_048;
+
     private record Branch(Rule rule, long limit, Policies list) {}
 
+    private final AtomicInteger kept;
     private final String policyHeader;
     private final String quotaPrefix;
     private final String limitText;
     private volatile Branch[] branches = {};
 
     Policies() {
-        this("", "", "");
+        this(new AtomicInteger(), "", "", "");
     }
 
-    private Policies(String policyHeader, String quotaPrefix, String limitText) {
+    private Policies(AtomicInteger kept, String policyHeader, String quotaPrefix, String limitText) {
+        this.kept = kept;
         this.policyHeader = policyHeader;
         this.quotaPrefix = quotaPrefix;
         this.limitText = limitText;
@@ -46,8 +52,9 @@ final class Policies {
         String name = '"' + rule.name().replace("\\", "\\\\").replace("\"", "\\\"") + '"';
         String item = name + ";q=" + limit + resolved.window().policyParameters(resolved.rate());
         Policies longer = new Policies(
-                policyHeader.isEmpty() ? item : policyHeader + ", " + item, name + ";r=", Long.toString(limit));
-        if (known.length < MAX_BRANCHES) {
+                kept, policyHeader.isEmpty() ? item : policyHeader + ", " + item, name + ";r=", Long.toString(limit));
+        if (known.length < MAX_BRANCHES && kept.get() < MAX_LISTS) {
+            kept.incrementAndGet();
             Branch[] more = Arrays.copyOf(known, known.length + 1);
             more[known.length] = new Branch(rule, limit, longer);
             branches = more;

@@ -63,7 +63,7 @@ public final class RemoteCalls {
     /** Writes the quota headers of a decision, and Retry-After if it is worth retrying. */
     public void writeHeaders(Decision decision, BiConsumer<String, String> out) {
         Policies root = decision.size() > MOST_CACHED_POLICIES ? new Policies() : policies;
-        QuotaHeaders.write(settings.headers(), new Decided(decision, false, null), root, out);
+        QuotaHeaders.write(settings.headers(), new Decided(decision, false, false, null), root, out);
         String wait = QuotaHeaders.retryAfter(decision);
         if (wait != null) {
             out.accept("Retry-After", wait);

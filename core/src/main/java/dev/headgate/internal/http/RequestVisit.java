@@ -120,7 +120,7 @@ public final class RequestVisit extends Visit {
         Decision decision =
                 rest == null ? decided : rest.prolong(decided, request, early ? Effort.HEADER : Effort.PRINCIPAL);
         Decided earlier = latest;
-        latest = new Decided(decision, leg.byAddress, earlier);
+        latest = new Decided(decision, leg.byAddress, phase == Phase.UNREACHED, earlier);
         awaited = null;
         headersDue = true;
         if (decision.allowed()) {
@@ -205,7 +205,7 @@ public final class RequestVisit extends Visit {
 
     /** For a gateway, which never tells how a request ends: it has not failed, and has proved nothing. */
     public void finishUntold() {
-        finish(rule -> rejectedBy() == null ? CallEnd.GLANCE : CallEnd.NEITHER);
+        finish(rule -> CallEnd.GLANCE);
     }
 
     private void finish(Function<Rule, CallEnd> endings) {
@@ -216,9 +216,15 @@ public final class RequestVisit extends Visit {
         if (pending != null) {
             abandon(pending);
         }
-        for (Decided each = latest; each != null; each = each.earlier()) {
+        Decided last = latest;
+        // A request that was turned away has tried nothing. A late refusal, though, hides what may have been a failure.
+        boolean turnedAway = last != null && !last.decision().allowed() && !last.late() && !failed;
+        for (Decided each = last; each != null; each = each.earlier()) {
             if (each.decision() instanceof Charge charge) {
-                charge.end(endings);
+                charge.end(
+                        turnedAway
+                                ? rule -> CallEnd.NEITHER
+                                : each.late() ? endings.andThen(CallEnd::unproven) : endings);
             }
         }
     }

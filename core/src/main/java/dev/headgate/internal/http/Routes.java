@@ -55,7 +55,11 @@ final class Routes {
     /** Many routes have the same rules with conditions, and share one index of them. */
     ConditionIndex conditions(List<Bound> bound) {
         return conditions.computeIfAbsent(
-                bound.stream().map(Bound::rule).toList(), these -> new ConditionIndex(these, sources.signedIn()));
+                bound.stream().map(Bound::rule).toList(),
+                these -> new ConditionIndex(
+                        these,
+                        sources.signedIn(),
+                        (rule, cause) -> named(rule.name()).failed(cause)));
     }
 
     Chain<ClientRequest> chain(List<Bound> bound, @Nullable Endpoint endpoint) {

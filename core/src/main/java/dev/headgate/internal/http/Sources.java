@@ -8,6 +8,7 @@ import dev.headgate.http.Request;
 import dev.headgate.internal.engine.Effort;
 import dev.headgate.internal.engine.KeyReader;
 import dev.headgate.internal.engine.Source;
+import dev.headgate.internal.rule.Conditions;
 import dev.headgate.internal.rule.Field;
 import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.internal.syntax.Dimensions;
@@ -60,6 +61,12 @@ final class Sources {
         String cause = "this server does not tell the client's address; use one that does, or ";
         if (rule.by().contains(By.IP) && extensions.dimensions.get(By.IP) == null) {
             throw rule.problem(Field.BY, cause + "register the dimension 'ip' with Headgate.Builder.dimension");
+        }
+        if (rule.by().stream().anyMatch(name -> name.startsWith(By.NETWORK))) {
+            throw rule.problem(Field.BY, cause + "count by something else");
+        }
+        if (rule.terms().anyMatch(Conditions.RANGES::equals)) {
+            throw rule.problem(rule.when().isEmpty() ? Field.UNLESS : Field.WHEN, cause + "drop the ranges");
         }
         if (!rule.isDefault(Field.EXEMPT_RANGES)) {
             throw rule.problem(Field.EXEMPT_RANGES, cause + "exempt keys");

@@ -37,6 +37,7 @@ public final class Conditions {
     static final List<String> OF_ANSWERS = List.of(STATUSES, LOCATION);
 
     private static final Pattern HOST = Pattern.compile("[a-z0-9_*.-]{1,253}|\\[[0-9a-f:.]+]");
+    private static final Pattern ROLE = Pattern.compile("[^*]+");
     private static final Pattern STATUS = Pattern.compile("[1-5](\\d\\d|\\d?\\*)");
 
     private Conditions() {}
@@ -100,7 +101,7 @@ public final class Conditions {
                     || Words.trim(item.toString()).isEmpty()) {
                 throw new ConfigException("expected a value, or a list of them");
             }
-            Stream.of(item.toString().split(",", commas ? 0 : 1))
+            Stream.of(item.toString().split(",", commas ? -1 : 1))
                     .forEach(text -> values.add(value(word, Words.trim(text))));
         }
         return values.stream().distinct().toList();
@@ -111,6 +112,7 @@ public final class Conditions {
         return switch (word) {
             case PATHS -> PathPattern.parse(text).toString();
             case METHODS -> Field.method(text);
+            case ROLES -> require(ROLE, text, "the name of one role");
             case RANGES -> AddressRanges.check(text);
             case AUTHENTICATED -> String.valueOf(Scalars.flag(text));
             case HOSTS ->

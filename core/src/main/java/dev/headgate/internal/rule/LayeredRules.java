@@ -325,7 +325,9 @@ public final class LayeredRules {
             rule = ResolvedRule.of(override);
         }
         boolean annotated = declarations.stream().anyMatch(Declaration::annotated);
-        if (!annotated && rule.paths().isEmpty() && Layers.hasPaths(rule.spec())) {
+        boolean placed =
+                declarations.stream().anyMatch(each -> each.annotated() && !Annotations.isReference(each.spec()));
+        if (!placed && rule.paths().isEmpty() && Layers.hasPaths(rule.spec())) {
             rule = ResolvedRule.of(rule.spec().with(Field.PATHS, Layers.pathsOf(rule.spec())));
         }
         if (annotated || !rule.paths().isEmpty()) {

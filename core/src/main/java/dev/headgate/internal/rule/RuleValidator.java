@@ -158,7 +158,7 @@ final class RuleValidator {
 
     private void paths() {
         refuse(
-                rule.paths().isEmpty() && !rule.methods().isEmpty(),
+                !Layers.hasPaths(spec) && !rule.methods().isEmpty(),
                 Field.METHODS,
                 "needs paths; for every path write paths: [/*]");
         for (String dimension : rule.by()) {

@@ -30,6 +30,14 @@ public final class Caveats {
             warnings.add("trustedProxies is empty, so /check refuses every gateway; for one on this machine,"
                     + " set trustedProxies: [127.0.0.1]");
         }
+        rules.stream()
+                .map(ResolvedRule::of)
+                .filter(rule -> rule.paths().isEmpty() && rule.hasConditions())
+                .map(
+                        rule -> rule.problem(
+                                conditionsOf(rule),
+                                "only /check can test conditions, and it needs paths; a call that names the rule is not held to them"))
+                .forEach(problem -> warnings.add(problem.getMessage()));
         for (ResolvedRule rule : onPaths) {
             if (needsEnding(rule)) {
                 Field field = rule.count() == Count.FAILURES ? Field.COUNT : Field.ALGORITHM;

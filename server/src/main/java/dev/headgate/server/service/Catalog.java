@@ -9,6 +9,7 @@ import dev.headgate.internal.engine.CompiledRules;
 import dev.headgate.internal.engine.Engine;
 import dev.headgate.internal.http.RemoteCalls;
 import dev.headgate.internal.http.RequestLimiter;
+import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.internal.syntax.Dimensions;
 import dev.headgate.internal.syntax.SyntaxException;
 import dev.headgate.internal.syntax.Words;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** One snapshot of the rules as callers address them: by name, or by the dimensions that they bring. */
 final class Catalog {
@@ -37,10 +39,14 @@ final class Catalog {
         calls = new RemoteCalls(rules, settings);
         for (Rule rule : rules.rules()) {
             dimensions.addAll(rule.by());
-            if (rule.paths().isEmpty() && !rule.by().isEmpty() && !Caveats.needsEnding(rule)) {
-                byDimensions
-                        .computeIfAbsent(Set.copyOf(rule.by()), by -> new ArrayList<>())
-                        .add(rule);
+            if (rule.paths().isEmpty()
+                    && !rule.by().isEmpty()
+                    && !Caveats.needsEnding(rule)
+                    && !ResolvedRule.of(rule).hasConditions()) {
+                Set<String> entries = rule.by().stream()
+                        .map(name -> Dimensions.isAddress(name) ? By.IP : name)
+                        .collect(Collectors.toSet());
+                byDimensions.computeIfAbsent(entries, by -> new ArrayList<>()).add(rule);
             }
         }
     }
@@ -71,7 +77,7 @@ final class Catalog {
         return rule.rule();
     }
 
-    /** The rules without paths whose {@code by} is just these dimensions; a plan may come with them. */
+    /** The rules without paths or conditions whose {@code by} is just these dimensions; a plan may come with them. */
     List<Rule> keyedBy(Set<String> given) {
         List<Rule> rules = byDimensions.get(given);
         if (rules == null && given.contains(By.PLAN)) {

@@ -64,6 +64,14 @@ class AcquireTest {
     }
 
     @Test
+    void aFreeItemBeforeOneOfTheSameKeyLosesNoCharge() {
+        acquire(
+                "{'items': [{'rule': 'search', 'key': 'ada', 'cost': 0}, {'rule': 'search', 'key': 'ada', 'cost': 5}]}");
+
+        assertThat(service.headgate().quota("search", "ada").remaining()).isEqualTo(15);
+    }
+
+    @Test
     void aBatchIsChargedWholeOrNotAtAll() {
         Answer refused = acquire("""
                 {'items': [{'rule': 'search', 'key': 'alice', 'cost': 5},

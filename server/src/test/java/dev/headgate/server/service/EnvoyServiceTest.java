@@ -35,12 +35,13 @@ import org.junit.jupiter.api.Test;
 
 /** Calls as Envoy makes them. It lets a request through if its call fails, so no client may be able to fail one. */
 class EnvoyServiceTest {
-    private final Service service = Servers.start(
-            Headgate.builder()
-                    .configText("rules: [{name: search, limit: 1, per: 1m, by: [user]}]")
-                    .clock(new FakeClock()),
-            0,
-            Access.none());
+    private final Service service =
+            Servers.start(Headgate.builder().configText("""
+                            rules:
+                              - {name: search, limit: 1, per: 1m, by: [user]}
+                              - {name: network, limit: 1, per: 1m, by: ['ip:24/48']}
+                              - {name: some, limit: 0, per: 1m, by: [ip], when: {ranges: [198.51.100.0/24]}}
+                            """).clock(new FakeClock()), 0, Access.none());
     private final ManagedChannel channel = NettyChannelBuilder.forAddress(
                     new InetSocketAddress(InetAddress.getLoopbackAddress(), service.grpcPort()))
             .usePlaintext()
@@ -98,6 +99,12 @@ class EnvoyServiceTest {
                 .allSatisfy(lines -> assertThatThrownBy(
                                 () -> call(request("user", "a"), lines.lines().toArray(String[]::new)))
                         .hasMessageStartingWith("UNAUTHENTICATED"));
+    }
+
+    @Test
+    void anAddressMeetsTheRuleByItsNetworkAndNoneWithConditions() {
+        assertThat(call(request("remote_address", "203.0.113.1"))).isEqualTo(Code.OK);
+        assertThat(call(request("remote_address", "203.0.113.2"))).isEqualTo(Code.OVER_LIMIT);
     }
 
     @Test

@@ -52,8 +52,10 @@ final class Bundler {
         var relocation = new Relocation(recipe, true);
         kept.forEach(type -> add(type, relocation));
         libraries.files().forEach((file, bytes) -> output.put(relocation.map(file), bytes));
+        // Named for the package, so that an application's fat jar keeps the list of each module.
+        String home = recipe.words(Verb.INTO).get(0).replace('/', '.');
         output.put(
-                "META-INF/licenses/bundled.txt",
+                "META-INF/licenses/" + home + ".txt",
                 NOTICE.formatted(String.join("\n", libraries.jars())).getBytes(UTF_8));
 
         Set<String> platformModules = platformModules(kept, relocation, own.keySet());

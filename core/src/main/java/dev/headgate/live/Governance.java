@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Changes the live rules of the whole fleet. Every change is checked first, makes a new release, and is written to the
- * audit log in the same step. Methods block, and throw {@link ConfigException} for what is invalid,
+ * audit log in the same step. Methods block, and throw {@link dev.headgate.rule.ConfigException} for what is invalid,
  * {@link ConflictException} if {@code baseVersion} is not the latest, and {@link StoreException}.
  */
 public abstract class Governance {

@@ -134,8 +134,8 @@ class JarsIT {
                 .findFirst()
                 .orElseThrow();
 
-        assertThat(new String(files.get("META-INF/licenses/bundled.txt"), UTF_8))
-                .contains(libraries.split(" "));
+        String list = "META-INF/licenses/dev.headgate." + (module.equals("core") ? "" : module + ".") + "lib.txt";
+        assertThat(new String(files.get(list), UTF_8)).contains(libraries.split(" "));
         assertThat(new String(files.get("META-INF/LICENSE"), UTF_8)).contains("Apache License");
         assertThat(files.keySet()).anyMatch(name -> name.matches(".*" + file.replace(" ", "[^/]*/") + ".*"));
     }

@@ -12,6 +12,7 @@ module dev.headgate {
     requires com.google.gson;
     requires inet.ipaddr;
     requires jakarta.validation;
+    requires java.management;
     requires org.hibernate.validator;
     requires org.snakeyaml.engine;
 

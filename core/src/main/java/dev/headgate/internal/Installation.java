@@ -87,6 +87,14 @@ public final class Installation {
         return STATE + ".framework." + servletName;
     }
 
+    /** Whether a filter is one that a wait may skip: an adapter's for resuming, or one that a container adds. */
+    public static boolean isIdleFilter(@Nullable String className) {
+        return String.valueOf(className)
+                .matches("dev\\.headgate\\.\\w+\\.(Redispatch|Resumption)|org\\.glassfish\\.tyrus\\..*"
+                        + "|(org\\.apache|org\\.eclipse|io\\.undertow)\\..*websockets?\\..*"
+                        + "|com\\.ibm\\.ws\\.(security\\.jaspi|wsoc)\\..*");
+    }
+
     /** Closes the application's limiter, also if no adapter ever came to use it. */
     public static void close(Function<String, @Nullable Object> attribute) {
         if (attribute.apply(STATE) instanceof Installation installation) {

@@ -224,7 +224,18 @@ abstract class RestSuite {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"blocking", "throwing", "suspended", "timing-out", "staged", "streamed", "events", "empty"})
+    @ValueSource(
+            strings = {
+                "blocking",
+                "throwing",
+                "suspended",
+                "resumed-at-once",
+                "timing-out",
+                "staged",
+                "streamed",
+                "events",
+                "empty"
+            })
     void aPermitIsHeldUntilTheResponseEndsAndComesBackOnce(String job) {
         Call.Open first = start(job, job);
         assertThat(get("jobs/quick?key=" + job).status()).isEqualTo(429);

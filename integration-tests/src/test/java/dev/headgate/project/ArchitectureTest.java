@@ -82,8 +82,8 @@ class ArchitectureTest {
     @ParameterizedTest
     @CsvSource({
         "redis-sync,      dev.headgate.redis.. org.redisson.. io.netty.. org.yaml.snakeyaml.error org.slf4j..",
-        "servlet-adapter, dev.headgate.servlet.. jakarta.servlet..",
-        "jaxrs-adapter,   dev.headgate.jaxrs.. jakarta.ws.rs.. jakarta.servlet.. jakarta.annotation..",
+        "servlet-adapter, dev.headgate.servlet.. jakarta.servlet.. jakarta.enterprise..",
+        "jaxrs-adapter,   dev.headgate.jaxrs.. jakarta.ws.rs.. jakarta.servlet.. jakarta.annotation.. jakarta.enterprise..",
         "admin,           dev.headgate.admin.. jakarta.servlet.. com.google.gson..",
         "spring-boot-starter, dev.headgate.spring.. dev.headgate.servlet jakarta.servlet.. org.springframework.. io.micrometer..",
         "server,          dev.headgate.server.. dev.headgate.admin jakarta.servlet.. org.eclipse.jetty.. io.grpc.. io.envoyproxy.. com.google.protobuf.. com.google.errorprone.. com.fasterxml.jackson.. com.github.benmanes.caffeine.. io.micrometer.. inet.ipaddr.. picocli",
@@ -171,7 +171,8 @@ class ArchitectureTest {
 
     private static void mayUse(JavaClasses module, List<String> packages) {
         // The empty name is the package of primitives.
-        Stream<String> always = Stream.of("", "java..", "javax.net..", "org.jspecify..", "dev.headgate.annotations");
+        Stream<String> always = Stream.of(
+                "", "java..", "javax.net..", "javax.management", "org.jspecify..", "dev.headgate.annotations");
         classes()
                 .should()
                 .onlyDependOnClassesThat()

@@ -6,6 +6,7 @@ import dev.headgate.internal.http.RequestPaths;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** What lies under the JAX-RS runtime. The defaults describe a server without servlets. */
@@ -33,6 +34,17 @@ interface Host {
 
     default boolean allowsAsync() {
         return true;
+    }
+
+    /** Where the current request, which is suspended, goes on. That runs its resource method, so it needs a thread. */
+    default Executor resumer() {
+        ClassLoader loader = Thread.currentThread().getContextClassLoader();
+        return task -> {
+            Thread thread = new Thread(task, "headgate-resume");
+            thread.setContextClassLoader(loader);
+            thread.setDaemon(true);
+            thread.start();
+        };
     }
 
     /** Whether {@link ServletLifecycle} hears of the end of each request. */

@@ -4,9 +4,13 @@ import dev.headgate.Deployment;
 import dev.headgate.Headgate;
 import dev.headgate.internal.Installation;
 import dev.headgate.internal.http.RequestPaths;
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.FilterRegistration;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.ws.rs.container.ContainerRequestContext;
+import java.util.concurrent.Executor;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,8 +40,25 @@ record ServletHost(ServletContext context, @Nullable String servletName, HttpSer
         return current.getProperty(ServletLifecycle.PEER) instanceof String peer ? peer : request.getRemoteAddr();
     }
 
+    /** What another filter keeps on the thread, such as the user, would be gone after the wait. */
     @Override
     public boolean allowsAsync() {
-        return request.isAsyncSupported();
+        return reportsEnd
+                && request.isAsyncSupported()
+                && request.getDispatcherType() != DispatcherType.FORWARD
+                && request.getDispatcherType() != DispatcherType.INCLUDE
+                && filters(context).allMatch("dev.headgate.servlet.RateLimitFilter"::equals);
+    }
+
+    @Override
+    public Executor resumer() {
+        return Redispatch.of(request.getAsyncContext());
+    }
+
+    /** The classes of the filters that act on requests. */
+    static Stream<String> filters(ServletContext context) {
+        return context.getFilterRegistrations().values().stream()
+                .map(FilterRegistration::getClassName)
+                .filter(name -> !Installation.isIdleFilter(name));
     }
 }

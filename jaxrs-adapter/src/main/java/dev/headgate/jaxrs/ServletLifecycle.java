@@ -1,8 +1,6 @@
 package dev.headgate.jaxrs;
 
 import dev.headgate.internal.Installation;
-import jakarta.servlet.AsyncEvent;
-import jakarta.servlet.AsyncListener;
 import jakarta.servlet.ServletContainerInitializer;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletContextEvent;
@@ -27,6 +25,7 @@ public final class ServletLifecycle
     @Override
     public void onStartup(@Nullable Set<Class<?>> types, ServletContext context) {
         context.addListener(this);
+        Redispatch.install(context);
         context.setAttribute(INSTALLED, true);
     }
 
@@ -37,7 +36,8 @@ public final class ServletLifecycle
     @Override
     public void requestInitialized(ServletRequestEvent event) {
         if (unfiltered == null) {
-            unfiltered = event.getServletContext().getFilterRegistrations().isEmpty();
+            unfiltered =
+                    ServletHost.filters(event.getServletContext()).findAny().isEmpty();
         }
         if (unfiltered) {
             ServletRequest request = event.getServletRequest();
@@ -49,8 +49,9 @@ public final class ServletLifecycle
     public void requestDestroyed(ServletRequestEvent event) {
         ServletRequest request = event.getServletRequest();
         if (request.getAttribute(Ending.PROPERTY) instanceof Ending ending) {
-            // Jetty calls this after each dispatch, Tomcat only at the very end.
-            if (request.isAsyncStarted()) {
+            // Jetty calls this after each dispatch. Tomcat does only at the very end, where it may still say "started".
+            if (request.isAsyncStarted()
+                    && !event.getServletContext().getServerInfo().contains("Tomcat")) {
                 request.getAsyncContext().addListener(new AsyncEnd(ending));
             } else {
                 ending.end();
@@ -61,23 +62,5 @@ public final class ServletLifecycle
     @Override
     public void contextDestroyed(ServletContextEvent event) {
         Installation.close(event.getServletContext()::getAttribute);
-    }
-
-    private record AsyncEnd(Ending ending) implements AsyncListener {
-        @Override
-        public void onStartAsync(AsyncEvent event) {}
-
-        @Override
-        public void onTimeout(AsyncEvent event) {}
-
-        @Override
-        public void onError(AsyncEvent event) {
-            ending.end();
-        }
-
-        @Override
-        public void onComplete(AsyncEvent event) {
-            ending.end();
-        }
     }
 }

@@ -4,6 +4,7 @@ import dev.headgate.http.Reply;
 import dev.headgate.http.Visit;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.core.Response;
+import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -12,7 +13,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Waits in a queue without a thread. JAX-RS has no way for a filter to do that; RESTEasy has one of its own. */
 final class Suspension implements Visit.Suspender {
-    private static final @Nullable Class<?> SUSPENDABLE = find();
+    /**
+     * By name, since a server may hide the class. Not the one before matching: a request suspended there never ends if
+     * it goes on to a 404, or to a filter that answers it.
+     */
+    private static final String SUSPENDABLE =
+            "org.jboss.resteasy.core.interception.jaxrs.PostMatchContainerRequestContext";
 
     private final ContainerRequestContext request;
     private final Host host;
@@ -23,20 +29,30 @@ final class Suspension implements Visit.Suspender {
         this.host = host;
     }
 
-    /** A top-up is waited for in place: a suspended request resumes without the container's contexts. */
+    /** A top-up is waited for in place: nobody asked for it, and JAX-RS filters may keep things on the thread. */
     @Override
     public @Nullable Executor suspend(boolean queues, Duration longest) {
-        suspended = queues && SUSPENDABLE != null && SUSPENDABLE.isInstance(request) && host.allowsAsync();
+        suspended = queues && request.getClass().getName().equals(SUSPENDABLE) && host.allowsAsync();
         if (!suspended) {
             return null;
         }
         call(request, "suspend");
-        // Resuming runs the resource method on the calling thread, which must not be the limiter's.
-        return task -> {
-            Thread resumer = new Thread(task, "headgate-resume");
-            resumer.setDaemon(true);
-            resumer.start();
-        };
+        startAsync();
+        return host.resumer();
+    }
+
+    /** RESTEasy would do this only once the filter has returned, by when the wait may be over. */
+    private void startAsync() {
+        try {
+            Object http = request.getClass().getMethod("getHttpRequest").invoke(request);
+            Method getter = http.getClass().getMethod("getAsyncContext");
+            Object async = getter.invoke(http);
+            if (!(Boolean) getter.getReturnType().getMethod("isSuspended").invoke(async)) {
+                getter.getReturnType().getMethod("suspend").invoke(async);
+            }
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("RESTEasy could not suspend a queued request", e);
+        }
     }
 
     /** Lets the request go on, or answers it, once it is decided. */
@@ -70,14 +86,6 @@ final class Suspension implements Visit.Suspender {
             request.getClass().getMethod(method, parameters).invoke(request, (Object[]) failure);
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("RESTEasy could not " + method + " a queued request", e);
-        }
-    }
-
-    private static @Nullable Class<?> find() {
-        try {
-            return Class.forName("org.jboss.resteasy.core.interception.jaxrs.SuspendableContainerRequestContext");
-        } catch (ClassNotFoundException anotherRuntime) {
-            return null;
         }
     }
 }

@@ -33,7 +33,7 @@ final class FilterPass implements AsyncListener {
     private final HttpServletResponse response;
     private final Servlets.Served target;
     private final InitParams options;
-    private @Nullable AsyncContext waiting;
+    private boolean suspended;
 
     FilterPass(
             Visit visit, ServletView view, HttpServletResponse response, Servlets.Served target, InitParams options) {
@@ -73,9 +73,8 @@ final class FilterPass implements AsyncListener {
             return;
         }
         CompletableFuture<@Nullable Reply> decided = visit.decide(phase, view, this::suspend);
-        AsyncContext async = waiting;
-        if (async != null) {
-            var unused = decided.whenComplete((reply, failure) -> resume(async, reply, failure));
+        if (suspended) {
+            var unused = decided.whenComplete(this::resume);
             return;
         }
         Reply reply = decided.join();
@@ -118,37 +117,37 @@ final class FilterPass implements AsyncListener {
         if (async.getTimeout() > 0 && async.getTimeout() < longestMillis) {
             async.setTimeout(longestMillis);
         }
-        waiting = async;
-        return async::start;
+        suspended = true;
+        return Resumption.of(async);
     }
 
-    private void resume(AsyncContext async, @Nullable Reply reply, @Nullable Throwable failure) {
+    private void resume(@Nullable Reply reply, @Nullable Throwable failure) {
         if (failure != null) {
             // A wait is cancelled only by the end of its request.
             if (!(failure.getCause() instanceof CancellationException)) {
-                fail(async, failure);
+                fail(failure);
             }
             return;
         }
         try {
             if (reply == null) {
-                async.dispatch();
+                request.getAsyncContext().dispatch();
             } else {
                 Exchanges.send(reply, response);
-                async.complete();
+                request.getAsyncContext().complete();
             }
         } catch (IOException | RuntimeException e) {
-            fail(async, e);
+            fail(e);
         }
     }
 
-    private void fail(AsyncContext async, Throwable cause) {
+    private void fail(Throwable cause) {
         LOG.log(
                 cause instanceof IOException ? Level.DEBUG : Level.WARNING,
                 "A request could not go on after its wait",
                 cause);
         response.setStatus(FAILED);
-        async.complete();
+        request.getAsyncContext().complete();
     }
 
     /** A later filter may have answered before the last rules were reached. */

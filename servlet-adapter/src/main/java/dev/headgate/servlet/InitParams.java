@@ -1,6 +1,7 @@
 package dev.headgate.servlet;
 
 import dev.headgate.Deployment;
+import dev.headgate.internal.Installation;
 import dev.headgate.rule.ConfigException;
 import jakarta.servlet.FilterConfig;
 import jakarta.servlet.ServletContext;
@@ -40,11 +41,13 @@ final class InitParams {
         String own = filter.getInitParameter("config");
         config = own != null ? own : context.getInitParameter(Deployment.CONFIG_PARAMETER);
         decide = choice(filter, "decide", Decide.AUTO);
-        queue = choice(filter, "queue", Queue.AUTO);
-        // Containers add a WebSocket filter of their own, which acts only on upgrades.
+        Queue chosen = choice(filter, "queue", Queue.AUTO);
+        // These run an ASYNC dispatch outside CDI's request scope.
+        boolean losesScope = String.valueOf(context.getServerInfo()).matches(".*(Payara|GlassFish).*");
+        queue = chosen == Queue.AUTO && losesScope ? Queue.BLOCKING : chosen;
         alone = context.getFilterRegistrations().values().stream()
                 .allMatch(other -> other.getName().equals(filter.getFilterName())
-                        || String.valueOf(other.getClassName()).matches("org\\.(apache|eclipse)\\..*websocket\\..*"));
+                        || Installation.isIdleFilter(other.getClassName()));
     }
 
     static InitParams read(FilterConfig filter) {

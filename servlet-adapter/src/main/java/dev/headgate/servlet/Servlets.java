@@ -12,6 +12,7 @@ import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import java.lang.System.Logger.Level;
 import java.lang.reflect.Method;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The application's servlets as endpoints. Their annotations are read and checked when the filter starts. */
 final class Servlets {
@@ -138,8 +140,13 @@ final class Servlets {
     }
 
     private static boolean covers(FilterRegistration filter, String servlet, String mapping) {
-        return filter.getServletNameMappings().stream().anyMatch(name -> name.equals(servlet) || name.equals("*"))
-                || filter.getUrlPatternMappings().stream().anyMatch(pattern -> covers(pattern, mapping));
+        return each(filter.getServletNameMappings()).anyMatch(name -> name.equals(servlet) || name.equals("*"))
+                || each(filter.getUrlPatternMappings()).anyMatch(pattern -> covers(pattern, mapping));
+    }
+
+    /** Liberty gives null for no mappings. */
+    private static Stream<String> each(@Nullable Collection<String> mappings) {
+        return mappings == null ? Stream.empty() : mappings.stream();
     }
 
     private static boolean covers(String pattern, String mapping) {

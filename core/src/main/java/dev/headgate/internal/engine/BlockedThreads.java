@@ -10,31 +10,36 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Bounds the container's threads that waiting requests hold. Past the bound, the key that has most of them loses its
- * latest, so one client cannot keep another from waiting.
+ * Bounds the container's threads that waiting requests hold, to the setting and to three quarters of the pool. Past
+ * the bound, the key that has most of them loses its latest, so one client cannot keep another from waiting.
  */
 final class BlockedThreads {
     private final Map<Counter, Deque<Waiter>> byKey = new HashMap<>();
-    private final int most;
-    private final int mostPerKey;
+    private final int setting;
+    private int largestPool;
     private int count;
 
-    BlockedThreads(int most) {
-        this.most = most;
-        this.mostPerKey = most - most / 4;
+    BlockedThreads(int setting) {
+        this.setting = setting;
     }
 
-    void enter(Counter key, Waiter waiter) {
-        Waiter surplus = add(key, waiter);
+    /** @param queued whether the wait is in a queue, and so may last longer than a pool takes to grow */
+    void enter(Counter key, Waiter waiter, boolean queued) {
+        Waiter surplus = add(key, waiter, queued ? ContainerPool.present() : Integer.MAX_VALUE);
         if (surplus != null) {
             surplus.shed();
         }
     }
 
-    private synchronized @Nullable Waiter add(Counter key, Waiter waiter) {
+    private synchronized @Nullable Waiter add(Counter key, Waiter waiter, int presentPool) {
+        if (largestPool == 0) {
+            largestPool = ContainerPool.largest();
+        }
+        int pool = Math.min(largestPool, presentPool);
+        int most = Math.min(setting, pool - pool / 4);
         Deque<Waiter> own = byKey.computeIfAbsent(key, absent -> new ArrayDeque<>());
         own.add(waiter);
-        if (++count <= most && own.size() <= mostPerKey) {
+        if (++count <= most && own.size() <= most - most / 4) {
             return null;
         }
         var largest = Collections.max(

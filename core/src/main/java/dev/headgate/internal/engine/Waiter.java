@@ -86,7 +86,7 @@ public final class Waiter implements Decision {
             return await(attempt);
         }
         Counter key = waiter.obstacle.counter;
-        waiter.lines.threads.enter(key, waiter);
+        waiter.lines.threads.enter(key, waiter, waiter.place != null);
         try {
             return waiter.block();
         } finally {

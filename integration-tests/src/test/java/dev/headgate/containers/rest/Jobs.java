@@ -50,6 +50,13 @@ public class Jobs {
     }
 
     @GET
+    @Path("resumed-at-once")
+    public void resumedAtOnce(@QueryParam("gate") String gate, @Suspended AsyncResponse response) {
+        Rig.arrive(gate).join();
+        response.resume("done");
+    }
+
+    @GET
     @Path("timing-out")
     public void timingOut(@QueryParam("gate") String gate, @Suspended AsyncResponse response) {
         Rig.arrive(gate).join();

@@ -3,6 +3,7 @@ module dev.headgate.jaxrs {
     requires transitive dev.headgate;
     requires transitive jakarta.ws.rs;
     requires jakarta.annotation;
+    requires static jakarta.cdi;
     requires static jakarta.servlet;
 
     exports dev.headgate.jaxrs;

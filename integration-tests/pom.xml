@@ -15,6 +15,12 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <!-- The Jakarta EE server of the *OnServer tests. The profiles payara and liberty choose another. -->
+    <server.name>wildfly</server.name>
+    <server.jaxrs>resteasy</server.jaxrs>
+    <server.artifact>org.wildfly:wildfly-dist:39.0.1.Final:zip</server.artifact>
+    <server.goal>unpack</server.goal>
+    <server.home>wildfly-39.0.1.Final</server.home>
   </properties>
 
   <dependencies>
@@ -95,6 +101,41 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>jakarta.enterprise</groupId>
+      <artifactId>jakarta.enterprise.cdi-api</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>jakarta.ejb</groupId>
+      <artifactId>jakarta.ejb-api</artifactId>
+      <version>4.0.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>jakarta.security.enterprise</groupId>
+      <artifactId>jakarta.security.enterprise-api</artifactId>
+      <version>3.0.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>jakarta.json.bind</groupId>
+      <artifactId>jakarta.json.bind-api</artifactId>
+      <version>3.0.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>jakarta.validation</groupId>
+      <artifactId>jakarta.validation-api</artifactId>
+      <version>3.0.2</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>javax.cache</groupId>
+      <artifactId>cache-api</artifactId>
+      <version>1.1.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.eclipse.jetty.ee10</groupId>
       <artifactId>jetty-ee10-annotations</artifactId>
       <scope>test</scope>
@@ -113,6 +154,70 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- What Maven would put into a user's WAR. The module footprint checks that it is no more. -->
+            <id>headgate</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <skip>${skipTests}</skip>
+              <outputDirectory>${project.build.directory}/libraries/headgate</outputDirectory>
+              <includeArtifactIds>headgate-annotations,headgate-core,headgate-jaxrs-adapter,headgate-servlet-adapter,headgate-redis-sync,jspecify</includeArtifactIds>
+            </configuration>
+          </execution>
+          <execution>
+            <id>micrometer</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <skip>${skipTests}</skip>
+              <outputDirectory>${project.build.directory}/libraries/micrometer</outputDirectory>
+              <includeGroupIds>io.micrometer,org.hdrhistogram</includeGroupIds>
+            </configuration>
+          </execution>
+          <execution>
+            <id>ehcache</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <skip>${skipTests}</skip>
+              <outputDirectory>${project.build.directory}/libraries/ehcache</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.ehcache</groupId>
+                  <artifactId>ehcache</artifactId>
+                  <version>3.11.1</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>javax.cache</groupId>
+                  <artifactId>cache-api</artifactId>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>server</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>${server.goal}</goal>
+            </goals>
+            <configuration>
+              <skip>${skipTests}</skip>
+              <artifact>${server.artifact}</artifact>
+              <outputDirectory>${project.build.directory}/${server.name}</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- One suite, run on each stack. JAX-RS runtimes cannot share a class path, so each run adds its own. -->
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
@@ -223,6 +328,23 @@
             </configuration>
           </execution>
           <execution>
+            <id>server</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>${server.name}</reportNameSuffix>
+              <includes>
+                <include>**/*OnServer.java</include>
+              </includes>
+              <systemPropertyVariables>
+                <container>${server.name}</container>
+                <jaxrs>${server.jaxrs}</jaxrs>
+                <server.home>${project.build.directory}/${server.name}/${server.home}</server.home>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
             <goals>
               <goal>verify</goal>
             </goals>
@@ -231,4 +353,25 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>payara</id>
+      <properties>
+        <server.name>payara</server.name>
+        <server.jaxrs>jersey</server.jaxrs>
+        <server.artifact>fish.payara.extras:payara-micro:6.2025.10</server.artifact>
+        <server.goal>copy</server.goal>
+        <server.home>payara-micro-6.2025.10.jar</server.home>
+      </properties>
+    </profile>
+    <profile>
+      <id>liberty</id>
+      <properties>
+        <server.name>liberty</server.name>
+        <server.artifact>io.openliberty:openliberty-runtime:26.0.0.3:zip</server.artifact>
+        <server.home>wlp</server.home>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -90,9 +90,13 @@ public record Call(int port, String source, String method, String target, String
     }
 
     public Call form(String fields) {
-        return new Call(port, source, method, target, headers, fields)
-                .with("Content-Type", "application/x-www-form-urlencoded")
-                .with("Content-Length", Integer.toString(fields.length()));
+        return entity("application/x-www-form-urlencoded", fields);
+    }
+
+    public Call entity(String type, String text) {
+        return new Call(port, source, method, target, headers, text)
+                .with("Content-Type", type)
+                .with("Content-Length", Integer.toString(text.length()));
     }
 
     public Open open() {

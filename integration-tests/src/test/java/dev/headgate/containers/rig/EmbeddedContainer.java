@@ -12,7 +12,7 @@ import org.jboss.arquillian.core.spi.LoadableExtension;
 import org.jboss.shrinkwrap.api.Archive;
 import org.jboss.shrinkwrap.api.exporter.ZipExporter;
 
-/** Arquillian's container: Jetty or Tomcat, as the system property {@code container} says. */
+/** Arquillian's container: the server that the system property {@code container} names. */
 public final class EmbeddedContainer implements DeployableContainer<EmbeddedContainer.Configuration> {
     public static final class Registration implements LoadableExtension {
         @Override
@@ -26,11 +26,15 @@ public final class EmbeddedContainer implements DeployableContainer<EmbeddedCont
         public void validate() {}
     }
 
-    private static final boolean JETTY =
-            System.getProperty("container", "jetty").equals("jetty");
     private static volatile EmbeddedContainer running;
 
-    private final Server server = JETTY ? new JettyServer() : new TomcatServer();
+    private final Server server = switch (System.getProperty("container", "jetty")) {
+        case "jetty" -> new JettyServer();
+        case "wildfly" -> new WildFlyServer();
+        case "payara" -> new PayaraServer();
+        case "liberty" -> new LibertyServer();
+        default -> new TomcatServer();
+    };
     private File directory;
     private int port;
 

@@ -2,7 +2,7 @@ package dev.headgate.containers.rig;
 
 import java.io.File;
 
-/** An embedded Servlet container on a free loopback port. */
+/** A Servlet container on a free loopback port. */
 interface Server {
     int start(File directory) throws Exception;
 

@@ -1,5 +1,6 @@
 package dev.headgate.containers.rig;
 
+import java.io.File;
 import java.util.Arrays;
 import java.util.stream.Collectors;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
@@ -9,6 +10,8 @@ import org.jboss.shrinkwrap.api.spec.WebArchive;
 /** Builds a WAR and its web.xml. */
 public final class War {
     public static final boolean RESTEASY = System.getProperty("jaxrs", "jersey").equals("resteasy");
+    /** Only a full server looks for annotated classes. */
+    private static final boolean SCANNED = System.getProperty("server.home") != null;
 
     private final WebArchive archive;
     private final StringBuilder webXml = new StringBuilder();
@@ -77,6 +80,18 @@ public final class War {
                         parameters + (onStartUp ? "<load-on-startup>1</load-on-startup>" : ""));
     }
 
+    /** Puts the packaged jars of the adapters and redis-sync, and all that they bring, into WEB-INF/lib. */
+    public War withHeadgate(String... leftOut) {
+        return libraries("headgate", leftOut);
+    }
+
+    /** Adds a folder of jars that the build has filled, except those whose names begin as given. */
+    public War libraries(String folder, String... leftOut) {
+        archive.addAsLibraries(new File("target/libraries", folder)
+                .listFiles((parent, jar) -> Arrays.stream(leftOut).noneMatch(jar::startsWith)));
+        return this;
+    }
+
     public War xml(String element) {
         webXml.append(element).append('\n');
         return this;
@@ -84,9 +99,9 @@ public final class War {
 
     public WebArchive build() {
         return archive.setWebXML(new StringAsset("""
-                <web-app xmlns="https://jakarta.ee/xml/ns/jakartaee" version="6.0" metadata-complete="true">
+                <web-app xmlns="https://jakarta.ee/xml/ns/jakartaee" version="6.0" metadata-complete="%b">
                 %s</web-app>
-                """.formatted(webXml)));
+                """.formatted(!SCANNED, webXml)));
     }
 
     private War filter(String type, String pattern, String dispatchers, String... parameters) {

@@ -61,7 +61,12 @@ final class Assembly {
             stops.push(monitor::withdraw);
             stops.push(background::close);
             var services = new RuleUpdates.NodeServices(
-                    monitor.name(), clock, task -> background.schedule(0, task), monitor.keys()::key, engine::rules);
+                    monitor.name(),
+                    clock,
+                    task -> background.schedule(0, task),
+                    monitor.keys()::key,
+                    engine.blocks(),
+                    engine::rules);
             var updates = new RuleUpdates(services, book, settings, file, keeper == null ? null : keeper.store());
             operations = new Operations(updates, monitor);
             http = new RequestLimiter(engine, settings, code);

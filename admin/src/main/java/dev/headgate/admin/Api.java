@@ -11,7 +11,9 @@ import dev.headgate.live.Signature;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /** The operations of openapi.yaml. Each gives a value that is sent as JSON, or an {@link Asset}. */
 final class Api {
@@ -21,6 +23,7 @@ final class Api {
     private static final String REASON = "reason";
     private static final String BASE = "baseVersion";
     private static final String PERCENT = "canaryPercent";
+    private static final String DURATION = "duration";
 
     record Operation(String method, String path, Role role, BiFunction<HttpServletRequest, Caller, Object> handler) {}
 
@@ -47,12 +50,15 @@ final class Api {
                         (request, caller) ->
                                 governance.history(query(request, "before", 0, Long.MAX_VALUE, Long.MAX_VALUE))),
                 get("/api/audit", (request, caller) -> audit(request)),
+                get("/api/blocks", (request, caller) -> blocks(request)),
                 new Operation("POST", "/api/rules/diff", VIEWER, (request, caller) -> diff(request)),
                 new Operation("POST", "/api/keys/lookup", VIEWER, (request, caller) -> lookup(request)),
                 new Operation("POST", "/api/rules", EDITOR, this::publish),
                 new Operation("POST", "/api/rules/promote", EDITOR, this::promote),
                 new Operation("POST", "/api/rules/rollback", EDITOR, this::rollback),
-                new Operation("POST", "/api/keys/reset", EDITOR, this::reset));
+                new Operation("POST", "/api/keys/reset", EDITOR, this::reset),
+                new Operation("POST", "/api/blocks", EDITOR, this::block),
+                new Operation("POST", "/api/blocks/lift", EDITOR, this::lift));
     }
 
     List<Operation> operations() {
@@ -118,6 +124,39 @@ final class Api {
     private Object reset(HttpServletRequest request, Caller caller) {
         var body = new Body(request, RULE, KEY, REASON);
         return governance.reset(signed(caller, body), body.text(RULE), body.text(KEY));
+    }
+
+    private Object blocks(HttpServletRequest request) {
+        return BlockPage.of(
+                governance.blocks(),
+                Objects.requireNonNullElse(request.getParameter("find"), ""),
+                query(request, "skip", 0, Integer.MAX_VALUE, 0),
+                query(request, "limit", 1, Governance.MOST_BLOCKS, 100));
+    }
+
+    private Object block(HttpServletRequest request, Caller caller) {
+        var body = new Body(request, Body.RANGES, RULE, KEY, DURATION, REASON);
+        List<String> ranges = rangesOrKey(body);
+        return ranges != null
+                ? governance.blockRanges(signed(caller, body), ranges, body.duration(DURATION))
+                : governance.blockKey(signed(caller, body), body.text(RULE), body.text(KEY), body.duration(DURATION));
+    }
+
+    private Object lift(HttpServletRequest request, Caller caller) {
+        var body = new Body(request, Body.RANGES, RULE, KEY, REASON);
+        List<String> ranges = rangesOrKey(body);
+        return ranges != null
+                ? governance.liftRanges(signed(caller, body), ranges)
+                : governance.liftKey(signed(caller, body), body.text(RULE), body.text(KEY));
+    }
+
+    /** Null for a key. */
+    private static @Nullable List<String> rangesOrKey(Body body) {
+        boolean key = body.optionalText(RULE) != null || body.optionalText(KEY) != null;
+        if (key == (body.optionalRanges() != null)) {
+            throw new Problem(400, "Give either ranges, or a rule and a key");
+        }
+        return body.optionalRanges();
     }
 
     private static Signature signed(Caller caller, Body body) {

@@ -4,14 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
+import dev.headgate.internal.syntax.Durations;
+import dev.headgate.internal.syntax.SyntaxException;
 import dev.headgate.internal.syntax.Words;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,10 +24,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A request's flat JSON object. A misspelt or repeated field is refused, since it could turn a canary into a release. */
 final class Body {
+    /** The one field that is a list. */
+    static final String RANGES = "ranges";
+
     private static final int LARGEST_BYTES = 256 * 1024;
     private static final Pattern JSON = Pattern.compile("(?i)application/json\\s*(;.*)?");
 
     private final Map<String, @Nullable String> fields = new HashMap<>();
+    private @Nullable List<String> ranges;
 
     Body(HttpServletRequest request, String... known) {
         // No form can send this type, and no script of another origin without a preflight, which is never granted.
@@ -58,11 +66,16 @@ final class Body {
         if (!known.contains(name)) {
             throw new Problem(400, Words.quote(name) + " is not a field of this request" + Words.hint(name, known));
         }
-        if (json.peek() == JsonToken.BEGIN_ARRAY || json.peek() == JsonToken.BEGIN_OBJECT) {
-            throw new Problem(400, name + ": must be a single value");
-        }
         if (fields.containsKey(name)) {
             throw new Problem(400, name + ": is given twice");
+        }
+        if (name.equals(RANGES) && json.peek() != JsonToken.NULL) {
+            ranges = texts(name, json);
+            fields.put(name, null);
+            return;
+        }
+        if (json.peek() == JsonToken.BEGIN_ARRAY || json.peek() == JsonToken.BEGIN_OBJECT) {
+            throw new Problem(400, name + ": must be a single value");
         }
         fields.put(
                 name,
@@ -74,6 +87,33 @@ final class Body {
                     }
                     default -> json.nextString();
                 });
+    }
+
+    private static List<String> texts(String name, JsonReader json) throws IOException {
+        List<String> texts = new ArrayList<>();
+        try {
+            json.beginArray();
+            while (json.hasNext()) {
+                texts.add(json.nextString());
+            }
+        } catch (IllegalStateException e) {
+            throw new Problem(400, name + ": must be a list of texts");
+        }
+        json.endArray();
+        return texts;
+    }
+
+    @Nullable
+    List<String> optionalRanges() {
+        return ranges;
+    }
+
+    Duration duration(String name) {
+        try {
+            return Durations.parse(text(name));
+        } catch (SyntaxException e) {
+            throw new Problem(400, name + ": " + e.getMessage());
+        }
     }
 
     String text(String name) {
@@ -119,7 +159,8 @@ final class Body {
         return Long.parseLong(text);
     }
 
-    private @Nullable String optionalText(String name) {
+    @Nullable
+    String optionalText(String name) {
         return fields.get(name);
     }
 

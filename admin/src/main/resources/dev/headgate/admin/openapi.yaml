@@ -3,7 +3,7 @@ info:
   title: Headgate admin API
   version: 0.1.0
   description: |
-    Watches a fleet and changes its live rules. Paths are relative to where the servlet is mounted.
+    Watches a fleet and changes its live rules and blocks. Paths are relative to where the servlet is mounted.
     A POST carries a JSON object of at most 256 KiB as `application/json`; unknown fields are refused.
     Viewers may call every GET, `rules/diff` and `keys/lookup`. All else takes an editor.
     A member that has no value is left out.
@@ -167,9 +167,56 @@ paths:
                 key: {$ref: "#/components/schemas/Key"}
                 reason: {$ref: "#/components/schemas/Reason"}
       responses:
-        "200":
-          description: What the audit log now says
-          content: {application/json: {schema: {$ref: "#/components/schemas/AuditEntry"}}}
+        "200": {$ref: "#/components/responses/AuditEntry"}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/blocks:
+    get:
+      summary: The blocks in force on this node, newest first
+      parameters:
+        - name: find
+          in: query
+          description: Only blocks that contain this text, and if it is an address, the ranges that hold it
+          schema: {type: string}
+        - {name: skip, in: query, schema: {type: integer, minimum: 0, default: 0}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 20000, default: 100}}
+      responses:
+        "200": {description: The blocks, content: {application/json: {schema: {$ref: "#/components/schemas/Blocks"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    post:
+      summary: Block either ranges or a key of a rule, in place of any earlier block of the same. At most 20,000 are in force.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [duration, reason]
+              properties:
+                ranges: {$ref: "#/components/schemas/Ranges"}
+                rule: {type: string}
+                key: {$ref: "#/components/schemas/Key"}
+                duration: {type: string, description: "From 1s to 366d, such as 90m or 7d."}
+                reason: {$ref: "#/components/schemas/Reason"}
+      responses:
+        "200": {$ref: "#/components/responses/AuditEntry"}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/blocks/lift:
+    post:
+      summary: End the blocks of exactly these ranges, or that of a key of a rule
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [reason]
+              properties:
+                ranges: {$ref: "#/components/schemas/Ranges"}
+                rule: {type: string}
+                key: {$ref: "#/components/schemas/Key"}
+                reason: {$ref: "#/components/schemas/Reason"}
+      responses:
+        "200": {$ref: "#/components/responses/AuditEntry"}
         default: {$ref: "#/components/responses/Problem"}
 components:
   securitySchemes:
@@ -178,6 +225,9 @@ components:
     Release:
       description: The new release
       content: {application/json: {schema: {$ref: "#/components/schemas/Release"}}}
+    AuditEntry:
+      description: What the audit log now says
+      content: {application/json: {schema: {$ref: "#/components/schemas/AuditEntry"}}}
     KeyUsage:
       description: The key
       content: {application/json: {schema: {$ref: "#/components/schemas/KeyUsage"}}}
@@ -185,7 +235,8 @@ components:
       description: |
         400 malformed request; 401 no valid token; 403 wrong role, cross-site request or no credentials configured;
         404 and 405 no such operation; 409 someone else changed the rules, or there is nothing to promote or undo;
-        413 body too large; 415 not JSON; 422 invalid rules, or an unknown rule or version; 503 Redis or the disk failed.
+        413 body too large; 415 not JSON; 422 invalid rules or blocks, or an unknown rule, version or block;
+        503 Redis or the disk failed.
       content:
         application/problem+json:
           schema:
@@ -210,6 +261,30 @@ components:
         Parts are joined by `|`. Within a part, `|`, `\` and control characters are written as `\` and four hex digits.
         Secrets and long values show as `#` and a hash; a request may give the hash or the value.
         The key of a rule with one counter is empty.
+    Ranges:
+      type: array
+      minItems: 1
+      maxItems: 1000
+      items: {type: string, description: An address or a CIDR range.}
+    Blocks:
+      type: object
+      required: [total, blocks]
+      properties:
+        total: {type: integer, description: "How many were found, on all pages."}
+        blocks:
+          type: array
+          items:
+            type: object
+            description: It has either a range, or a rule and a key.
+            required: [author, reason, at, until]
+            properties:
+              range: {type: string}
+              rule: {type: string}
+              key: {$ref: "#/components/schemas/Key"}
+              author: {type: string}
+              reason: {type: string}
+              at: {type: string, format: date-time}
+              until: {type: string, format: date-time}
     Caller:
       type: object
       required: [name, role]
@@ -230,7 +305,7 @@ components:
         canaryPercent: {type: integer}
         rules: {$ref: "#/components/schemas/RulesText"}
         baseRules: {type: string, description: "What holds before the start, outside the canary, and after a rollback."}
-    Action: {type: string, enum: [publish, promote, rollback, edit, restore, reset]}
+    Action: {type: string, enum: [publish, promote, rollback, edit, restore, reset, block, lift]}
     Rules:
       type: object
       required: [release, stage, effective, problems]
@@ -288,6 +363,7 @@ components:
         perSecond: {type: number, description: "Requests, allowed or not, estimated from samples."}
     Rejection:
       type: object
+      description: A block shows as `banned` with a limit of 0; that of a range under the rule `blocked-range`.
       required: [rule, key, cause, limit, retryAfterMillis, at, region]
       properties:
         rule: {type: string}
@@ -350,7 +426,7 @@ components:
         key: {$ref: "#/components/schemas/Key"}
         limit: {type: integer, format: int64}
         used: {type: integer, format: int64}
-        blockedMillis: {type: integer, format: int64, description: How much longer this node knows it to be locked out.}
+        blockedMillis: {type: integer, format: int64, description: How much longer this node knows it to be banned or blocked.}
         exempt: {type: boolean}
         canary: {type: boolean}
         regions:

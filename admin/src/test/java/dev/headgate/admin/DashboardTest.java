@@ -114,6 +114,54 @@ class DashboardTest {
     }
 
     @Test
+    void anEditorBlocksRangesAndAKeyAndLiftsThem() {
+        signIn(Site.EDITOR, "blocks");
+        browser.awaitText("Nothing is blocked");
+        browser.click("#block-ranges");
+        browser.type("#ranges", "127.0.0.1/8");
+        browser.confirm(HTML);
+        browser.awaitText("write 127.0.0.0/8 for the range");
+        browser.type("#ranges", "127.0.0.0/8\n2001:db8::/32\n");
+        browser.screenshot("block-ranges");
+        browser.click("#confirm");
+        showsAsText("2 blocks", "127.0.0.0/8", "2001:db8::/32", HTML);
+        Poll.until(
+                "the refusal is sampled",
+                () -> site.visit("ada") == 429
+                        && !site.headgate.operations().overview().rejections().isEmpty());
+
+        browser.click("#block-key");
+        browser.click("#rule option[value=partner]");
+        browser.type("#key", "sk_live_4242");
+        browser.type("#duration", "3d");
+        browser.confirm("it leaked");
+        browser.awaitText("3 blocks", "it leaked");
+        browser.screenshot("blocks");
+        assertThat(browser.text()).doesNotContain("sk_live_4242");
+        assertThat(site.headgate
+                        .tryAcquire("partner", "sk_live_4242")
+                        .retryAfter()
+                        .toHours())
+                .isBetween(71L, 72L);
+
+        browser.click("nav a[href='#rejections']");
+        browser.awaitText("An operator had blocked it");
+        browser.click("td a[href='#blocks?find=127.0.0.1']");
+        browser.awaitText("1 block", "127.0.0.0/8");
+        browser.click(".lift");
+        browser.confirm("that was us");
+        browser.awaitText("No block matches");
+        assertThat(site.visit("ada")).isEqualTo(200);
+
+        browser.open(site, "#keys?rule=api&key=ada");
+        browser.click("#block");
+        browser.confirm("abuse");
+        browser.awaitText("Locked out for another 60 min");
+        browser.click("nav a[href='#audit']");
+        browser.awaitText("for 1h: 2 ranges: 127.0.0.0/8, 2001:db8::/32", "that was us", "key \"ada\" of api");
+    }
+
+    @Test
     void aCostAboveTheLimitIsExplained() {
         Poll.until(
                 "the rejection is sampled",
@@ -173,6 +221,10 @@ class DashboardTest {
         browser.screenshot("empty");
         browser.click("nav a[href='#fleet']");
         browser.awaitText("without Redis");
+        site.post("blocks", Map.of("rule", "api", "key", "mallory", "duration", "1h", "reason", "r"));
+        browser.click("nav a[href='#blocks']");
+        browser.awaitText("mallory");
+        assertThat(browser.count("#block-ranges, #block-key, .lift")).isZero();
 
         site.post(
                 "rules",

@@ -16,6 +16,7 @@ import dev.headgate.rule.Rule;
 import dev.headgate.testbed.DelayProxy;
 import dev.headgate.testbed.Poll;
 import java.net.http.HttpResponse;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -107,6 +108,37 @@ class FleetRulesTest {
         sites.all.forEach(site -> Poll.until(
                 "the key is admitted again in " + site.headgate.settings().region(),
                 () -> site.headgate.tryAcquire("small", "carol").allowed()));
+    }
+
+    /** Without their channel, blocks would come with each node's pulse, and the five would hardly all be in time. */
+    @Test
+    void aBlockAndItsLiftReachAllRegionsWithinASecond() {
+        List<String> ranges = List.of("127.0.0.0/8");
+        List<Long> millis = new ArrayList<>();
+        for (Site author : List.of(sites.near(), sites.far(), sites.near(), sites.far())) {
+            for (int status : List.of(429, 200)) {
+                long start = System.nanoTime();
+                if (status == 429) {
+                    author.post("blocks", Map.of("ranges", ranges, "duration", "1h", "reason", "r"));
+                } else {
+                    author.post("blocks/lift", Map.of("ranges", ranges, "reason", "r"));
+                }
+                Poll.until(
+                        "all nodes have the change",
+                        () -> sites.all.stream()
+                                .allMatch(site -> site.headgate
+                                                .operations()
+                                                .governance()
+                                                .blocks()
+                                                .isEmpty()
+                                        == (status == 200)));
+                millis.add((System.nanoTime() - start) / 1_000_000);
+                sites.all.forEach(site -> Poll.until("the answer is " + status, () -> site.visit("dave") == status));
+            }
+        }
+        System.out.println("Blocks and lifts, two from near and two from far in turn, took " + millis + " ms");
+        // The median, since a busy machine can hold up any one of them.
+        assertThat(millis.stream().sorted().toList().get(millis.size() / 2)).isLessThan(1_000);
     }
 
     @Test

@@ -8,9 +8,11 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.headgate.testbed.Poll;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.snakeyaml.engine.v2.api.Load;
@@ -18,7 +20,7 @@ import org.snakeyaml.engine.v2.api.LoadSettings;
 
 /** Holds the description to what a running servlet takes and answers. */
 class OpenApiTest {
-    private final List<String> called = new ArrayList<>(List.of("get /api/openapi.yaml"));
+    private final Set<String> called = new HashSet<>(List.of("get /api/openapi.yaml"));
     private JsonObject description;
     private Site site;
 
@@ -55,6 +57,11 @@ class OpenApiTest {
             post("keys/lookup", Map.of("rule", "api", "key", "bob"));
             post("keys/reset", Map.of("rule", "api", "key", "bob", "reason", "r"));
             post("rules/rollback", Map.of("baseVersion", 2, "toVersion", 0, "reason", "r"));
+            Map<String, ?> range = Map.of("ranges", List.of("203.0.113.0/24"), "reason", "r");
+            Map<String, ?> key = Map.of("rule", "api", "key", "bob", "reason", "r");
+            post("blocks", forAnHour(range), forAnHour(key));
+            get("blocks");
+            post("blocks/lift", range, key);
             get("audit");
 
             assertThat(new Api(site.headgate).operations())
@@ -72,11 +79,23 @@ class OpenApiTest {
         answered("get", path, site.get(path));
     }
 
-    private void post(String path, Map<String, ?> body) {
+    private static Map<String, ?> forAnHour(Map<String, ?> body) {
+        Map<String, Object> longer = new HashMap<>(body);
+        longer.put("duration", "1h");
+        return longer;
+    }
+
+    /** Between them, the bodies have every field. */
+    @SafeVarargs
+    private void post(String path, Map<String, ?>... bodies) {
         JsonObject schema = at(
                 description, "paths", "/api/" + path, "post", "requestBody", "content", "application/json", "schema");
-        assertThat(body.keySet()).isEqualTo(at(schema, "properties").keySet());
-        answered("post", path, site.post(path, body));
+        Set<String> sent = new HashSet<>();
+        for (Map<String, ?> body : bodies) {
+            sent.addAll(body.keySet());
+            answered("post", path, site.post(path, body));
+        }
+        assertThat(sent).isEqualTo(at(schema, "properties").keySet());
     }
 
     private void answered(String method, String path, JsonElement answer) {

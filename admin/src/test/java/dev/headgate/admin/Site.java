@@ -22,6 +22,7 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.eclipse.jetty.ee10.servlet.ServletContextHandler;
 import org.eclipse.jetty.server.Server;
@@ -44,13 +45,17 @@ final class Site implements AutoCloseable {
     }
 
     Site(String yaml, Consumer<ServletContextHandler> more) {
+        this(yaml, (context, limiter) -> more.accept(context));
+    }
+
+    Site(String yaml, BiConsumer<ServletContextHandler, Headgate> more) {
         headgate = Headgate.builder().configText(yaml).metrics(metrics).build();
         var context = new ServletContextHandler();
         context.addFilter(new RateLimitFilter(headgate), "/app/*", EnumSet.of(DispatcherType.REQUEST));
         context.addServlet(new Application(), "/app/*");
         Access access = Access.none().token("erin", Role.EDITOR, EDITOR).token("victor", Role.VIEWER, VIEWER);
         context.addServlet(new AdminServlet(headgate, access), "/headgate/*");
-        more.accept(context);
+        more.accept(context, headgate);
         server.setHandler(context);
         LifeCycle.start(server);
     }

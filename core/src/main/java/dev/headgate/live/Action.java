@@ -10,5 +10,9 @@ public enum Action {
     /** A node put back what Redis had lost. */
     RESTORE,
     /** A key's usage and ban were forgotten. */
-    RESET
+    RESET,
+    /** A key or address ranges were blocked. */
+    BLOCK,
+    /** Blocks were ended early. */
+    LIFT
 }

@@ -1,16 +1,34 @@
 package dev.headgate.live;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Changes the live rules of the whole fleet. Every change is checked first, makes a new release, and is written to the
- * audit log in the same step. Methods block, and throw {@link dev.headgate.rule.ConfigException} for what is invalid,
+ * Changes the live rules and the blocks of the whole fleet. Every change is checked first, and is written to the audit
+ * log in the same step; one of the rules makes a new release. Methods block, and throw
+ * {@link dev.headgate.rule.ConfigException} for what is invalid,
  * {@link ConflictException} if {@code baseVersion} is not the latest, and {@link StoreException}.
  */
 public abstract class Governance {
+    /** How many blocks can be in force, keys and ranges together. */
+    public static final int MOST_BLOCKS = 20_000;
+
+    /** How many ranges one call can block or lift. */
+    public static final int MOST_RANGES_AT_ONCE = 1_000;
+
+    /** A block: of a {@code key} of a {@code rule}, in its text form, or else of an address {@code range}. */
+    public record Block(
+            @Nullable String rule,
+            @Nullable String key,
+            @Nullable String range,
+            String author,
+            String reason,
+            Instant at,
+            Instant until) {}
+
     protected Governance() {}
 
     /** The latest release that this node has heard of. Its version is 0 if nothing has been published. */
@@ -39,6 +57,21 @@ public abstract class Governance {
 
     /** Forgets a key's usage and ban in the whole fleet. The entry is written first, so no reset goes unrecorded. */
     public abstract AuditEntry reset(Signature by, String rule, String keyText);
+
+    /** Makes a rule refuse one of its keys, for a second to 366 days from now. It replaces an earlier block of the key. */
+    public abstract AuditEntry blockKey(Signature by, String rule, String keyText, Duration duration);
+
+    /** The same for addresses and CIDR ranges, all or none. Their HTTP requests and remote calls are refused. */
+    public abstract AuditEntry blockRanges(Signature by, List<String> ranges, Duration duration);
+
+    /** Ends the block of a key. Its usage and any ban stay. */
+    public abstract AuditEntry liftKey(Signature by, String rule, String keyText);
+
+    /** Ends the blocks of exactly these ranges, all or none. */
+    public abstract AuditEntry liftRanges(Signature by, List<String> ranges);
+
+    /** The blocks in force on this node, newest first. */
+    public abstract List<Block> blocks();
 
     /** Up to 20 releases whose versions are below {@code before}, newest first. */
     public abstract List<Release> history(long before);

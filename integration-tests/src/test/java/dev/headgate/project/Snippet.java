@@ -30,7 +30,7 @@ record Snippet(String place, String given, String code) {
             jakarta.servlet.annotation.* jakarta.servlet.http.* jakarta.ws.rs.* jakarta.ws.rs.core.* dev.headgate.*
             dev.headgate.annotations.* dev.headgate.config.* dev.headgate.decision.* dev.headgate.http.*
             dev.headgate.rule.* dev.headgate.servlet.* dev.headgate.jaxrs.* dev.headgate.time.FakeClock
-            dev.headgate.http.Request dev.headgate.admin.*
+            dev.headgate.http.Request dev.headgate.admin.* dev.headgate.live.Signature
             """.split("\\s+")).map(name -> "import " + name + ";").collect(Collectors.joining());
 
     /** The blocks of one language in a page's text. */

@@ -14,11 +14,14 @@ import dev.headgate.live.Signature;
 import dev.headgate.rule.ConfigException;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
+import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URI;
+import java.time.Duration;
+import java.util.List;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Server;
 import org.glassfish.grizzly.http.server.HttpServer;
@@ -27,6 +30,7 @@ import org.glassfish.jersey.jdkhttp.JdkHttpHandlerContainerProvider;
 import org.glassfish.jersey.jetty.JettyHttpContainerProvider;
 import org.glassfish.jersey.server.ResourceConfig;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -69,6 +73,26 @@ public class PlainHostTest {
             assertClientsAreApart(server.getURI().getPort());
         } finally {
             server.stop();
+        }
+    }
+
+    @Test
+    void aBlockedRangeIsRefusedAndSpendsNothing(@TempDir File history) throws IOException {
+        try (Headgate headgate =
+                Headgate.builder().configText("history: " + history).build()) {
+            HttpServer server = GrizzlyHttpServerFactory.createHttpServer(
+                    URI.create("http://127.0.0.1:0/"),
+                    new ResourceConfig(ForAll.class).property(Deployment.ATTRIBUTE, headgate));
+            try {
+                headgate.operations()
+                        .governance()
+                        .blockRanges(new Signature("ada", "a test"), List.of("127.0.0.2/31"), Duration.ofHours(1));
+
+                assertThat(statuses(server.getListeners().iterator().next().getPort(), 2, 3, 4))
+                        .isEqualTo(" 429 429 204");
+            } finally {
+                server.shutdownNow();
+            }
         }
     }
 
@@ -125,14 +149,18 @@ public class PlainHostTest {
     }
 
     private static void assertClientsAreApart(int port) throws IOException {
+        assertThat(statuses(port, 2, 2, 3, 3, 9, 9)).isEqualTo(" 204 429 204 429 204 204");
+    }
+
+    private static String statuses(int port, int... clients) throws IOException {
         StringBuilder statuses = new StringBuilder();
-        for (int client : new int[] {2, 2, 3, 3, 9, 9}) {
+        for (int client : clients) {
             InetAddress source = InetAddress.getByName("127.0.0." + client);
             try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port, source, 0)) {
                 socket.getOutputStream().write("GET / HTTP/1.1\r\nHost: localhost\r\n\r\n".getBytes(UTF_8));
                 statuses.append(new String(socket.getInputStream().readNBytes(12), UTF_8).substring(8));
             }
         }
-        assertThat(statuses).hasToString(" 204 429 204 429 204 204");
+        return statuses.toString();
     }
 }

@@ -31,7 +31,12 @@ final class Checkup {
     Checkup(Connection master, KeyNames names, Probe probe) {
         this.master = master;
         this.names = names;
-        channels = Stream.of(probe.channel(), names.channel(), names.totalsChannel(), names.releaseChannel())
+        channels = Stream.of(
+                        probe.channel(),
+                        names.channel(),
+                        names.totalsChannel(),
+                        names.releaseChannel(),
+                        names.blockChannel())
                 .map(channel -> channel.getBytes(UTF_8))
                 .toList();
     }

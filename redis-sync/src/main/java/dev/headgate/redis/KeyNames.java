@@ -38,6 +38,10 @@ final class KeyNames {
         return namespace + "releases";
     }
 
+    String blockChannel() {
+        return namespace + "blocks";
+    }
+
     /** Returns keys that serve operators. They share a slot, so a release and its audit entry are written together. */
     List<String> ofOperations(String... names) {
         return Arrays.stream(names).map(name -> namespace + "{ops}:" + name).toList();

@@ -25,14 +25,15 @@ final class RedisBoard implements Board {
         this.settings = settings;
         this.names = names;
         this.pulses = new OperationScript(
-                transport, PULSES, names.ofOperations("stamp", "releases", "audit", "pulses", "heard"));
+                transport, PULSES, names.ofOperations("stamp", "releases", "audit", "pulses", "heard", "blocks"));
     }
 
     @Override
     public CompletableFuture<Echo> post(String node, String pulse) {
         return pulses.run("post", node, pulse)
-                .thenApply(reply ->
-                        new Echo((Long) reply.get(0), text(reply.get(1)), (Long) reply.get(2), (Long) reply.get(3)));
+                .thenApply(reply -> new Echo(
+                        (Long) reply.get(0), text(reply.get(1)), text(reply.get(2)), (Long) reply.get(3), (Long)
+                                reply.get(4)));
     }
 
     @Override

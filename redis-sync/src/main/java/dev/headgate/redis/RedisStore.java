@@ -1,5 +1,6 @@
 package dev.headgate.redis;
 
+import dev.headgate.internal.live.BlockChange;
 import dev.headgate.internal.live.Json;
 import dev.headgate.internal.live.Store;
 import dev.headgate.live.AuditEntry;
@@ -10,16 +11,21 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
-/** Releases and the audit log on the master. A release is published whole, so it reaches nodes by their replica. */
+/** Releases, blocks and the audit log on the master. A change is published whole, so it reaches nodes by their replica. */
 final class RedisStore implements Store {
     private static final Script SCRIPT = Script.load("releases.lua");
+    private static final Script BLOCKS = Script.load("blocks.lua");
 
     private final OperationScript script;
+    private final OperationScript blocks;
     private final String channel;
+    private final String blockChannel;
 
     RedisStore(Transport transport, KeyNames names) {
         script = new OperationScript(transport, SCRIPT, names.ofOperations("stamp", "releases", "audit"));
+        blocks = new OperationScript(transport, BLOCKS, names.ofOperations("blocks", "audit"));
         channel = names.releaseChannel();
+        blockChannel = names.blockChannel();
     }
 
     @Override
@@ -39,6 +45,28 @@ final class RedisStore implements Store {
                         KEPT_RELEASES,
                         channel)
                 .thenApply(reply -> reply.get(0).equals(1L));
+    }
+
+    @Override
+    public void listenForBlocks(Consumer<String> listener) {
+        blocks.transport().subscribe(blockChannel, message -> listener.accept(OperationScript.text(message)));
+    }
+
+    @Override
+    public CompletableFuture<Boolean> commit(BlockChange change, AuditEntry entry) {
+        List<Object> args = new ArrayList<>(
+                List.of("commit", change.base(), change.mark(), Json.write(entry), blockChannel, Json.write(change)));
+        change.rows().forEach(row -> args.addAll(List.of(row.id(), Json.write(row))));
+        change.dropped().forEach(id -> args.addAll(List.of(id, "")));
+        return blocks.run(args.toArray()).thenApply(reply -> reply.get(0).equals(1L));
+    }
+
+    @Override
+    public CompletableFuture<List<String>> blocks(String knownMark) {
+        return blocks.transport()
+                .ready()
+                .thenCompose(ready -> blocks.run("read", knownMark))
+                .thenApply(RedisStore::texts);
     }
 
     @Override

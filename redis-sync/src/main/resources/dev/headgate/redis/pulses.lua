@@ -1,8 +1,8 @@
 -- The latest pulse of each node.
--- KEYS: the latest release's stamp, the releases, the audit log, the pulses by node, when each came. ARGV: the
--- operation, then its arguments.
+-- KEYS: the latest release's stamp, the releases, the audit log, the pulses by node, when each came, the blocks.
+-- ARGV: the operation, then its arguments.
 
-local STAMP, RELEASES, AUDIT, PULSES, HEARD = unpack(KEYS)
+local STAMP, RELEASES, AUDIT, PULSES, HEARD, BLOCKS = unpack(KEYS)
 local KEPT_MILLIS = 60000
 local call = redis.call
 local time = call('TIME')
@@ -32,7 +32,7 @@ function operations.post(node, pulse)
   call('PEXPIRE', HEARD, KEPT_MILLIS)
   local stamp = call('EXISTS', RELEASES) == 1 and tonumber(call('GET', STAMP))
   local newest = call('LINDEX', AUDIT, 0)
-  return { stamp or 0, newest and redis.sha1hex(newest) or '', script_statistics() }
+  return { stamp or 0, newest and redis.sha1hex(newest) or '', call('HGET', BLOCKS, '') or '', script_statistics() }
 end
 
 function operations.postings()

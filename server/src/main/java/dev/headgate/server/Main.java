@@ -37,6 +37,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             RulesCommand.class,
             TopCommand.class,
             ResetCommand.class,
+            BlocksCommand.class,
             HelpCommand.class
         })
 public final class Main {

@@ -10,6 +10,9 @@ import dev.headgate.testbed.Poll;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -29,7 +32,9 @@ class AdminCommandsTest {
 
     @BeforeEach
     void start() throws IOException {
-        Path config = write("headgate.yaml", "rules: [{name: search, limit: 1, per: 1d, by: [user]}]");
+        Path config = write(
+                "headgate.yaml",
+                "{trustedProxies: [127.0.0.1], rules: [{name: search, limit: 1, per: 1d, by: [user]}]}");
         raised = write("raised.yaml", "\uFEFFrules:\r\n  - {name: search, limit: 2}\r\n");
         write("token", EDITOR + "\n");
         Access admins = Access.none().token("ada", Role.EDITOR, EDITOR).token("vic", Role.VIEWER, VIEWER);
@@ -102,6 +107,72 @@ class AdminCommandsTest {
         assertThat(run("reset", "search", "@alice", "--reason", "a ticket").exitCode())
                 .isZero();
         assertThat(search().status()).isEqualTo(200);
+    }
+
+    @Test
+    void theManualsRecipeBlocksARangeAndLiftsIt() {
+        assertThat(recipe("block.sh")).contains("Blocked for 2h: 203.0.113.0/24", "ada scraping the catalogue");
+
+        Wire.Answer refused = check("203.0.113.7");
+        assertThat(refused.status()).isEqualTo(429);
+        assertThat(Long.parseLong(refused.headers().get("Retry-After"))).isBetween(7_100L, 7_200L);
+        assertThat(check("203.0.114.7").status()).isEqualTo(200);
+
+        assertThat(recipe("lift.sh")).contains("Lifted: 203.0.113.0/24");
+        assertThat(check("203.0.113.7").status()).isEqualTo(200);
+        assertThat(run("blocks", "list").out()).contains("Nothing is blocked");
+    }
+
+    @Test
+    void aKeyIsBlockedAndLifted() {
+        assertThat(run("blocks", "add", "@alice", "--for", "1h", "--reason", "r")
+                        .err())
+                .contains("For a key, add --rule");
+        run("blocks", "add", "--rule", "search", "@alice", "--for", "1h", "--reason", "abuse");
+        assertThat(search().status()).isEqualTo(429);
+        assertThat(run("blocks", "list").words()).contains("@alice search ");
+
+        run("blocks", "lift", "--rule", "search", "@alice", "--reason", "sorry");
+        assertThat(search().status()).isEqualTo(200);
+        assertThat(run("blocks", "lift", "--rule", "search", "@alice", "--reason", "again")
+                        .exitCode())
+                .isEqualTo(2);
+    }
+
+    @Test
+    void aLongFileOfRangesIsBlockedWholeOrNotAtAll() throws IOException {
+        String ranges = IntStream.range(0, 1_001)
+                .mapToObj(i -> "10.%d.%d.0/24 # entry %d".formatted(i / 256, i % 256, i))
+                .collect(Collectors.joining("\r\n", "# a list\n\n", "\n"));
+
+        Run bad = run("blocks", "add", "--file", write("bad", ranges + "10.1"), "--for", "1d", "--reason", "r");
+        assertThat(bad.err()).contains("'10.1' is not an address");
+        assertThat(check("10.0.0.1").status()).isEqualTo(200);
+        run("blocks", "add", "--file", write("good", ranges), "--for", "1d", "--reason", "r");
+        assertThat(run("blocks", "list").out().lines()).hasSize(1 + 1_001);
+    }
+
+    /** Runs the commands of a block of the manual, and returns their output. */
+    private String recipe(String name) {
+        Pattern word = Pattern.compile("\"[^\"]*\"|\\S+");
+        return Manual.file("operations.md", name)
+                .lines()
+                .map(line -> run(word.matcher(line)
+                                .results()
+                                .skip(1)
+                                .map(found -> found.group().replace("\"", ""))
+                                .toArray())
+                        .words())
+                .collect(Collectors.joining());
+    }
+
+    private Wire.Answer check(String client) {
+        return Wire.get(
+                service.port(),
+                "/check",
+                "X-Forwarded-Method: GET",
+                "X-Forwarded-Uri: /",
+                "X-Forwarded-For: " + client);
     }
 
     @Test

@@ -9,14 +9,18 @@ import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The files that docs/gateways.md gives, each in the code block below a comment with its name. */
+/** The files that the manual gives, each in the code block below a comment with its name. */
 public final class Manual {
     private Manual() {}
 
     public static String file(String name) {
+        return file("gateways.md", name);
+    }
+
+    static String file(String page, String name) {
         try {
             Matcher block = Pattern.compile("(?s)<!-- file: " + Pattern.quote(name) + " -->\\R```\\w+\\R(.*?)```")
-                    .matcher(Files.readString(Path.of("..", "docs", "gateways.md")));
+                    .matcher(Files.readString(Path.of("..", "docs", page)));
             assertThat(block.find()).as("the manual has %s", name).isTrue();
             return block.group(1);
         } catch (IOException e) {

@@ -3,6 +3,7 @@ package dev.headgate.servlet;
 import dev.headgate.http.Phase;
 import dev.headgate.http.Reply;
 import dev.headgate.http.Visit;
+import dev.headgate.internal.http.RequestVisit;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;
@@ -67,6 +68,9 @@ final class FilterPass implements AsyncListener {
     /** Any pass, such as a second mapping or a forward. It decides only rules that the visit has not yet met. */
     void follow(FilterChain chain) throws IOException, ServletException {
         visit.reach(target.endpoint(request.getMethod()));
+        if (target.admin() && visit instanceof RequestVisit own) {
+            own.spareFromBlocks();
+        }
         Phase phase = phase();
         if (phase == null) {
             chain.doFilter(request, response);

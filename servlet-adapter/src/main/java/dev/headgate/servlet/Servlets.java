@@ -28,8 +28,11 @@ final class Servlets {
     private static final List<String> HANDLERS =
             List.of("doGet", "doHead", "doPost", "doPut", "doPatch", "doDelete", "doOptions", "doTrace");
 
-    /** @param hasAdapter whether a framework's adapter, such as that of JAX-RS, runs inside this servlet */
-    record Served(Map<String, Endpoint> byMethod, Endpoint otherMethods, boolean hasAdapter) {
+    /**
+     * @param hasAdapter whether a framework's adapter, such as that of JAX-RS, runs inside this servlet
+     * @param admin whether it is Headgate's admin servlet
+     */
+    record Served(Map<String, Endpoint> byMethod, Endpoint otherMethods, boolean hasAdapter, boolean admin) {
         Endpoint endpoint(String method) {
             return byMethod.getOrDefault(method, otherMethods);
         }
@@ -69,7 +72,9 @@ final class Servlets {
             byMethod.put(handler.substring(2).toUpperCase(Locale.ROOT), endpoint(name, type, run));
         }
         boolean hasAdapter = context.getAttribute(Installation.frameworkMark(name)) != null;
-        return new Served(byMethod, endpoint(name, type, List.of()), hasAdapter);
+        ServletRegistration servlet = context.getServletRegistration(name);
+        boolean admin = servlet != null && "dev.headgate.admin.AdminServlet".equals(servlet.getClassName());
+        return new Served(byMethod, endpoint(name, type, List.of()), hasAdapter, admin);
     }
 
     private Endpoint endpoint(String servlet, Class<?> type, List<String> handlers) {

@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.headgate.Headgate;
+import dev.headgate.live.Signature;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
@@ -18,6 +20,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
 
@@ -31,8 +34,8 @@ class ShopTest {
     private static ConfigurableApplicationContext shop;
 
     @BeforeAll
-    static void start() {
-        shop = SpringApplication.run(Shop.class, "--spring.config.name=shop");
+    static void start(@TempDir Path history) {
+        shop = SpringApplication.run(Shop.class, "--spring.config.name=shop", "--headgate.history=" + history);
     }
 
     @AfterAll
@@ -88,6 +91,24 @@ class ShopTest {
             assertThat(get(path, "Origin", "https://other.example").headers().allValues("Access-Control-Allow-Origin"))
                     .isEmpty();
         }
+    }
+
+    @Test
+    void aBlockedRangeIsRefusedAheadOfSecurityOnEveryPath() {
+        shop.getBean(Headgate.class)
+                .operations()
+                .governance()
+                .blockRanges(new Signature("ops", "a test"), List.of("203.0.113.0/24"), Duration.ofHours(1));
+
+        for (String path : List.of("/vault", "/widget", "/nothing-here")) {
+            HttpResponse<String> refused = get(path, FROM, "203.0.113.7");
+            assertThat(refused.statusCode()).isEqualTo(429);
+            assertThat(refused.body()).contains("blocked-range");
+        }
+        assertThat(get("/door", FROM, "203.0.113.7", "Origin", Shop.ORIGIN)
+                        .headers()
+                        .allValues("Access-Control-Allow-Origin"))
+                .containsExactly(Shop.ORIGIN);
     }
 
     @Test

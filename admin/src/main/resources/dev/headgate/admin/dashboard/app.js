@@ -2,6 +2,7 @@
 
 import { api, dropToken, hasToken, keepToken } from './api.js';
 import { auditView } from './audit.js';
+import { blocksView } from './blocks.js';
 import { el, fill } from './dom.js';
 import { keysView } from './keys.js';
 import { nodesView } from './nodes.js';
@@ -16,6 +17,7 @@ const VIEWS = new Map([
   ['fleet', { title: 'Fleet', show: nodesView }],
   ['keys', { title: 'Keys', show: keysView }],
   ['rejections', { title: 'Rejections', show: rejectionsView }],
+  ['blocks', { title: 'Blocks', show: blocksView }],
   ['rules', { title: 'Rules', show: rulesView }],
   ['audit', { title: 'Audit log', show: auditView }],
 ]);

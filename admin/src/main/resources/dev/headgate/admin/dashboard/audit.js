@@ -8,7 +8,7 @@ import { actionBadge, empty, heading, table, time } from './widgets.js';
 const PAGE = 50;
 
 export const auditView = () => [
-  heading('Audit log', 'Every release, edit of a node’s file and reset of a key. Entries are only ever added.'),
+  heading('Audit log', 'Every release, edit of a node’s file, reset of a key, block and lift. Entries are only ever added.'),
   el('section.card', paged(PAGE, known => api(`audit?skip=${known.length}&limit=${PAGE}`), render)),
 ];
 

@@ -1,6 +1,7 @@
 // One key: how it stands, and its usage and shares by region from the moment that it was opened.
 
 import { api } from './api.js';
+import { confirmBlock } from './blocks.js';
 import { BARS, chart } from './chart.js';
 import { confirmChange } from './confirm.js';
 import { el } from './dom.js';
@@ -23,9 +24,12 @@ export function keyUsage(rule, key, editor) {
   const reset = () => confirmChange(
     { title: 'Reset this key', about: ['Every node forgets the usage and any ban of ', keyText(key), ` under ${rule}.`], verb: 'Reset' },
     reason => api('keys/reset', { rule, key, reason }).then(region.refresh));
+  const block = () => confirmBlock(
+    { title: 'Block this key', about: ['Every node refuses ', keyText(key), ` under ${rule}.`] }, () => ({ rule, key }), region.refresh);
   const region = live(load, render);
   return el('section.card', { id: 'usage' },
-    el('div.row', el('h2', keyText(key)), el('span.soft.grow', 'under ', ruleName(rule)), editor && button('.danger', 'reset', 'Reset key', reset)),
+    el('div.row', el('h2', keyText(key)), el('span.soft.grow', 'under ', ruleName(rule)),
+      editor && [button('.danger', 'block', 'Block key', block), button('.danger', 'reset', 'Reset key', reset)]),
     region);
 }
 
@@ -53,11 +57,11 @@ function render(past) {
 }
 
 function standing({ exempt, blockedMillis, used, limit }) {
-  if (exempt) {
-    return ['plain', 'This rule leaves the key alone.'];
-  }
   if (blockedMillis > 0) {
     return ['bad', `Locked out for another ${duration(blockedMillis)}.`];
+  }
+  if (exempt) {
+    return ['plain', 'This rule leaves the key alone.'];
   }
   return used >= limit
     ? ['bad', 'The limit is used up. Requests are rejected until earlier ones leave the window.']

@@ -4,13 +4,14 @@ import { api } from './api.js';
 import { el } from './dom.js';
 import { count, duration, words } from './format.js';
 import { live } from './live.js';
-import { aloneNote, badge, card, empty, heading, keyLink, ruleName, table, time } from './widgets.js';
+import { aloneNote, badge, card, empty, heading, keyLink, keyText, ruleName, table, time } from './widgets.js';
 
 const SHOWN = 50;
 const CAUSES = {
   'window-full': ['bad', limit => (limit ? `The key had used its limit of ${count(limit)}.` : 'The limit is 0, which blocks all.')],
   'share-empty': ['warn', limit => `This node had used its share of the ${count(limit)}; other nodes held the rest.`],
   banned: ['bad', () => 'The key was locked out after a breach.'],
+  blocked: ['bad', () => 'An operator had blocked it.'],
   unavailable: ['warn', () => 'The limit could not be checked: Redis was out of reach, or new keys came too fast.'],
   'missing-key': ['plain', () => 'The request lacked the key, and the rule says whenMissing: reject.'],
   'too-costly': ['plain', limit => `The request cost more than the whole limit of ${count(limit)}.`],
@@ -29,9 +30,11 @@ export function rejectionsView() {
 
 function render(rejections, wanted) {
   const found = rejections.filter(({ key, rule, region }) => [key, rule, region].some(text => text.toLowerCase().includes(wanted)));
-  const rows = found.slice(0, SHOWN).map(({ at, key, rule, region, cause, limit, retryAfterMillis }) => {
+  const rows = found.slice(0, SHOWN).map(({ at, key, rule, region, cause: told, limit, retryAfterMillis }) => {
+    const cause = told === 'banned' && limit === 0 ? 'blocked' : told;
     const [tone, explain] = CAUSES[cause];
-    return [time(at), cause === 'missing-key' ? '–' : keyLink(rule, key), ruleName(rule), region, badge(tone, words(cause)), explain(limit),
+    const link = cause === 'blocked' ? el('a', { href: `#blocks?${new URLSearchParams({ find: key })}` }, keyText(key)) : keyLink(rule, key);
+    return [time(at), cause === 'missing-key' ? '–' : link, ruleName(rule), region, badge(tone, words(cause)), explain(limit),
       retryAfterMillis ? duration(retryAfterMillis) : '–'];
   });
   const nothing = wanted

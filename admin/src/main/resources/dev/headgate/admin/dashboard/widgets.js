@@ -40,5 +40,5 @@ export function meter(tone, fraction) {
 
 export const aloneNote = fleet => fleet.problem && note('warn', `Only this node is shown. ${fleet.problem}`);
 
-const ACTION_TONES = { publish: 'good', promote: 'canary', rollback: 'bad', edit: 'good', restore: 'warn', reset: 'plain' };
+const ACTION_TONES = { publish: 'good', promote: 'canary', rollback: 'bad', edit: 'good', restore: 'warn', reset: 'plain', block: 'bad', lift: 'good' };
 export const actionBadge = action => badge(ACTION_TONES[action], action);

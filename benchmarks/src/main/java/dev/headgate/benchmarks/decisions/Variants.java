@@ -6,11 +6,21 @@ import dev.headgate.annotations.By;
 import dev.headgate.decision.Decision;
 import dev.headgate.http.RawRequest;
 import dev.headgate.http.Visit;
+import dev.headgate.live.Governance;
+import dev.headgate.live.Signature;
 import dev.headgate.rule.Condition;
 import dev.headgate.rule.RuleBuilder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Random;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
@@ -41,7 +51,9 @@ public class Variants {
         HOSTS_1000("HTTP request with headers, 1,000 rules on its path for other hosts"),
         CONDITIONS_1000("HTTP request with headers, 1,000 rules on its path for other hosts, paths, ranges and agents"),
         FORWARDED_IPV4("HTTP request with headers, IPv4 client behind two proxies"),
-        FORWARDED_IPV6("HTTP request with headers, IPv6 client behind two proxies");
+        FORWARDED_IPV6("HTTP request with headers, IPv6 client behind two proxies"),
+        BLOCKED_IPV4("the same IPv4 request, among 10,000 blocked ranges"),
+        BLOCKED_IPV6("the same IPv6 request, among 10,000 blocked ranges");
 
         final String label;
 
@@ -56,6 +68,7 @@ public class Variants {
     @Param
     public Variant variant;
 
+    private @Nullable Path history;
     private Instance node;
     private Headgate headgate;
     private Predicate<String> admits;
@@ -63,7 +76,7 @@ public class Variants {
     private String lastHeader = "";
 
     @Setup
-    public void open() {
+    public void open() throws IOException {
         Headgate.Builder builder =
                 Headgate.builder().trustedProxies("10.0.0.0/8").rule(rule().build());
         int others = variant == Variant.RULES_10 ? 10 : variant == Variant.RULES_10000 ? 10_000 : 0;
@@ -80,16 +93,54 @@ public class Variants {
                     .when(condition(i))
                     .build());
         }
+        boolean blocks = variant == Variant.BLOCKED_IPV4 || variant == Variant.BLOCKED_IPV6;
+        if (blocks) {
+            history = Files.createTempDirectory("headgate-blocks");
+            builder.settings(settings -> settings.history(history));
+        }
         node = new Instance(false, builder);
         headgate = node.headgate();
+        if (blocks) {
+            blockRanges();
+        }
         cycle = Traffic.skewed(Traffic.distinct(1000, key()), String[]::new);
         admits = switch (variant) {
             case LIMIT_100, LIMIT_2_BILLION, CONCURRENCY -> this::returned;
             case COMPOSITE ->
                 key -> headgate.tryAcquire(RULE, List.of("tenant-1", key)).allowed();
-            case RULES_10, RULES_10000, HOSTS_1000, CONDITIONS_1000, FORWARDED_IPV4, FORWARDED_IPV6 -> this::visited;
+            case RULES_10,
+                    RULES_10000,
+                    HOSTS_1000,
+                    CONDITIONS_1000,
+                    FORWARDED_IPV4,
+                    FORWARDED_IPV6,
+                    BLOCKED_IPV4,
+                    BLOCKED_IPV6 -> this::visited;
             default -> key -> headgate.tryAcquire(RULE, key).allowed();
         };
+    }
+
+    /** The ranges are scattered around the clients, and hold none of them. */
+    private void blockRanges() {
+        Set<String> clients = new HashSet<>();
+        IntStream.range(0, 1000).forEach(i -> clients.add(Traffic.address(i).replaceFirst("\\d+$", "0/24")));
+        List<String> ranges = new Random(1)
+                .ints(0, 1 << 24)
+                .mapToObj(n -> variant == Variant.BLOCKED_IPV4
+                        ? "%d.%d.%d.0/24".formatted(n >> 16, (n >> 8) & 255, n & 255)
+                        : "2001:db8:%x:%x::/64".formatted(n >> 12, 8 + (n & 4095)))
+                .filter(range -> !clients.contains(range))
+                .distinct()
+                .limit(10_000)
+                .toList();
+        for (int from = 0; from < ranges.size(); from += Governance.MOST_RANGES_AT_ONCE) {
+            headgate.operations()
+                    .governance()
+                    .blockRanges(
+                            new Signature("benchmark", "a list of abusers"),
+                            ranges.subList(from, from + Governance.MOST_RANGES_AT_ONCE),
+                            Duration.ofDays(1));
+        }
     }
 
     private RuleBuilder rule() {
@@ -104,7 +155,8 @@ public class Variants {
             case API_KEY -> rule.by(By.API_KEY);
             case RULES_10, RULES_10000, HOSTS_1000, CONDITIONS_1000 ->
                 rule.by("header:X-User").paths("/api/orders/{id}");
-            case FORWARDED_IPV4, FORWARDED_IPV6 -> rule.by(By.IP).paths("/api/orders/{id}");
+            case FORWARDED_IPV4, FORWARDED_IPV6, BLOCKED_IPV4, BLOCKED_IPV6 ->
+                rule.by(By.IP).paths("/api/orders/{id}");
         };
     }
 
@@ -125,8 +177,8 @@ public class Variants {
             case FOLDED -> i -> "USER-" + i;
             case API_KEY -> i -> "k".repeat(28) + Traffic.user(i);
             case LONG_KEY -> i -> "k".repeat(8180) + Traffic.user(i);
-            case FORWARDED_IPV4 -> i -> Traffic.address(i) + ", 10.0.0.2";
-            case FORWARDED_IPV6 -> i -> "2001:db8:" + i + ":7::1f, 10.0.0.2";
+            case FORWARDED_IPV4, BLOCKED_IPV4 -> i -> Traffic.address(i) + ", 10.0.0.2";
+            case FORWARDED_IPV6, BLOCKED_IPV6 -> i -> "2001:db8:" + i + ":7::1f, 10.0.0.2";
             default -> Traffic::user;
         };
     }
@@ -152,8 +204,13 @@ public class Variants {
     }
 
     @TearDown
-    public void close() {
+    public void close() throws IOException {
         node.close();
+        if (history != null) {
+            for (String name : List.of("blocks.jsonl", "audit.jsonl", "")) {
+                Files.delete(history.resolve(name));
+            }
+        }
     }
 
     /** A request from a proxy, in which each header has the same value. */

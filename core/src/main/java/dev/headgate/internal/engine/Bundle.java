@@ -1,6 +1,7 @@
 package dev.headgate.internal.engine;
 
 import dev.headgate.decision.Decision;
+import dev.headgate.decision.Outcome;
 import dev.headgate.decision.Quota;
 import dev.headgate.internal.window.Counter;
 import dev.headgate.rule.Rule;
@@ -38,33 +39,40 @@ public final class Bundle {
 
     /** The cost may be {@link Chain#RULE_COST}. */
     public <R> void add(Chain<R> chain, R call, long cost) {
+        if (uncharged != null && Refusals.weight(uncharged) == Long.MAX_VALUE) {
+            calls.add(List.of());
+        } else {
+            add(chain.charges(call, cost, null));
+        }
+    }
+
+    /** Adds a call by its charges, or by a decision that needs none, such as a block's. */
+    public void add(Decision first) {
         List<Decision> parts = new ArrayList<>(2);
         calls.add(parts);
-        if (isRefused()) {
-            return;
-        }
-        Decision first = chain.charges(call, cost, null);
         if (first instanceof Charge head) {
             for (Charge charge = head; charge != null; charge = charge.next) {
                 parts.add(charge);
                 merge(charge);
             }
         } else {
-            uncharged = first;
-            parts.addAll(isRefused() ? List.of(first) : List.of());
+            uncharged = uncharged == null || Refusals.weight(first) > Refusals.weight(uncharged) ? first : uncharged;
+            parts.addAll(first.allowed() ? List.of() : List.of(first));
         }
     }
 
     /** Decides without blocking. Cancelling the result gives up a wait. */
     public CompletableFuture<Decision> decide(Patience patience) {
-        if (isRefused() || charges.isEmpty()) {
-            return CompletableFuture.completedFuture(Objects.requireNonNull(uncharged, "no call was added"));
-        }
         Charge head = null;
         for (int i = charges.size() - 1; i >= 0; i--) {
             charges.get(i).next = head;
             head = charges.get(i);
             head.jointTally = null;
+        }
+        if (head == null || (uncharged != null && !uncharged.allowed())) {
+            Decision told = Objects.requireNonNull(uncharged, "no call was added");
+            return CompletableFuture.completedFuture(
+                    told.outcome() == Outcome.LIMITED ? Refusals.prolong(told, head) : told);
         }
         return Waiter.future(
                 Waiter.inquire(charges.get(0), charges.get(0).limiter.clock.nanos(), patience));
@@ -95,7 +103,7 @@ public final class Bundle {
 
     private @Nullable Result resultOf(Decision part) {
         if (!(part instanceof Charge added)) {
-            return new Result(part.rule(0), false, new Quota(part.limit(0), 0, Duration.ZERO), true);
+            return new Result(part.rule(0), false, new Quota(part.limit(0), 0, part.retryAfter()), true);
         }
         Charge charge = charges.get(indexOf(added));
         if (added.limiter.shadow) {
@@ -114,10 +122,6 @@ public final class Bundle {
                                 Refusals.of(charge).retryAfter()),
                         true)
                 : new Result(charge.limiter.rule, true, quota, sure);
-    }
-
-    private boolean isRefused() {
-        return uncharged != null && !uncharged.allowed();
     }
 
     /** An admission locks each counter once, so two charges of one counter must become one. */

@@ -1,6 +1,7 @@
 package dev.headgate.internal.engine;
 
 import dev.headgate.decision.Decision;
+import dev.headgate.decision.Outcome;
 import dev.headgate.decision.Quota;
 import dev.headgate.rule.Rule;
 import dev.headgate.time.Clock;
@@ -94,7 +95,9 @@ public final class Chain<R> {
             } else if (decision.allowed()) {
                 whole = false;
             } else {
-                return decision;
+                return decision.outcome() == Outcome.LIMITED
+                        ? prolong(decision, call, cost, Effort.PRINCIPAL)
+                        : decision;
             }
         }
         if (head == null) {
@@ -112,13 +115,25 @@ public final class Chain<R> {
             }
         }
         obstacle.next = known(rest, Effort.PRINCIPAL, call, cost, obstacle.nanos);
-        return Refusals.refuse(obstacle, patience);
+        return orBlock(Refusals.refuse(obstacle, patience), call, Effort.PRINCIPAL);
     }
 
-    /** Returns another chain's refusal, or that of a spent rule here with a longer wait, read with at most this effort. */
-    public Decision prolong(Decision refusal, R call, Effort most) {
+    /** Returns another chain's refusal, or that of a block or spent rule here with a longer wait, read with at most this effort. */
+    public Decision prolong(Decision refusal, R call, long cost, Effort most) {
+        Decision told = orBlock(refusal, call, most);
         return Refusals.prolong(
-                refusal, known(0, most, call, RULE_COST, refusal.retryAfter().toNanos()));
+                told, known(0, most, call, cost, told.retryAfter().toNanos()));
+    }
+
+    private Decision orBlock(Decision refusal, R call, Effort most) {
+        Decision told = refusal;
+        for (Link<R> link : links) {
+            Refusal block = link.effort.compareTo(most) <= 0 ? link.block(call) : null;
+            if (block != null && Refusals.weight(block) > Refusals.weight(told)) {
+                told = block;
+            }
+        }
+        return told;
     }
 
     /** A function of the application may run only if one of the links before {@code from} has run it already. */

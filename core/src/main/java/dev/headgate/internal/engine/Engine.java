@@ -40,6 +40,7 @@ public final class Engine implements AutoCloseable {
     private final @Nullable Node node;
     private final AtomicBoolean closed = new AtomicBoolean();
     private final List<String> problems = new CopyOnWriteArrayList<>();
+    private final Blocks blocks;
     private final Publisher publisher;
 
     /** Starts an engine, which owns the clock and the node from now on. Without a node, it is alone. */
@@ -50,7 +51,8 @@ public final class Engine implements AutoCloseable {
         this.lines = new Lines(clock, settings);
         this.ownAlignment = Alignment.of(clock);
         this.node = node;
-        this.publisher = new Publisher(book, settings, clock, lines, this::newShares);
+        this.blocks = new Blocks(clock);
+        this.publisher = new Publisher(book, settings, clock, lines, blocks, this::newShares);
     }
 
     /** Waits, for ten seconds at most, until the node can serve or knows Redis to be down. */
@@ -104,6 +106,10 @@ public final class Engine implements AutoCloseable {
     /** Returns how many keys have a counter. */
     public long trackedKeys() {
         return tables.size();
+    }
+
+    public Blocks blocks() {
+        return blocks;
     }
 
     public KeyTables tables() {

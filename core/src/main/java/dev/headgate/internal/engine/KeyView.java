@@ -5,6 +5,7 @@ import dev.headgate.internal.share.Shares;
 import dev.headgate.internal.syntax.AddressRanges;
 import dev.headgate.internal.window.Counter;
 import dev.headgate.internal.window.Keys;
+import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.Rule;
 import java.util.List;
 import java.util.Map;
@@ -62,6 +63,25 @@ public final class KeyView {
         return text(key);
     }
 
+    /** Returns the name of the rule, or of its pace. */
+    public String rule() {
+        return side.rule.name();
+    }
+
+    /** Refuses the text that was typed for this key if no call has such a key, or if it means more than this key. */
+    public void checkWhole(String typed) {
+        List<String> by = side.rule.by();
+        if (Keys.parts(key).size() != Math.max(1, by.size())) {
+            throw new ConfigException("key: give one part for each of " + by + ", with | between them");
+        }
+        String[] values = side.format.valuesOf(typed);
+        for (int i = 0; i < Math.min(values.length, by.size()); i++) {
+            if (AddressRanges.isWiderThanKey(values[i], by.get(i))) {
+                throw new ConfigException("key: " + values[i] + " holds many keys; block it as a range");
+            }
+        }
+    }
+
     /** Returns whether the rule leaves the key alone. */
     public boolean exempt() {
         return side.allowances.exempts(key);
@@ -79,7 +99,7 @@ public final class KeyView {
         Counter counter = reading.counter();
         counter.lock();
         try {
-            return new Local(limit, counter.used(), counter.blockedNanos(side.clock.nanos()));
+            return new Local(limit, counter.used(), reading.blockedNanos(side.clock.nanos()));
         } finally {
             counter.unlock();
         }

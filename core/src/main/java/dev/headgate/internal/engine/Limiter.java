@@ -24,6 +24,7 @@ final class Limiter {
     final Window window;
     final Tally tally;
     final Lines lines;
+    final Blocks blocks;
     final Clock clock;
     final KeyFormat format;
     final Allowances allowances;
@@ -46,13 +47,14 @@ final class Limiter {
     /** The decision for a call that the rule leaves alone. */
     final Decision unlimited;
 
-    Limiter(ResolvedRule rule, Shares shares, Tally tally, Lines lines, Clock clock, KeyFormat format) {
+    Limiter(ResolvedRule rule, Shares shares, Tally tally, Lines lines, Blocks blocks, Clock clock, KeyFormat format) {
         this.rule = rule;
         this.shares = shares;
         this.table = shares.table();
         this.window = table.window();
         this.tally = tally;
         this.lines = lines;
+        this.blocks = blocks;
         this.clock = clock;
         this.format = format;
         this.allowances = new Allowances(rule, format, table);
@@ -83,23 +85,8 @@ final class Limiter {
             tally.add(Tally.Event.SHADOWED);
         }
         return needsKey
-                ? counted(new Refusal(RefusalCause.MISSING_KEY, rule, allowances.usual.capacity(), 0), Keys.NONE)
+                ? tally.counted(new Refusal(RefusalCause.MISSING_KEY, rule, allowances.usual.capacity(), 0), Keys.NONE)
                 : unlimited;
-    }
-
-    /** Adds a refusal to the tally. */
-    Decision counted(Refusal refusal, Object key) {
-        tally.add(Tally.Event.REJECTED);
-        if (refusal.cause() == RefusalCause.UNAVAILABLE) {
-            tally.add(Tally.Event.UNAVAILABLE);
-        } else if (refusal.cause() == RefusalCause.SHARE_EMPTY) {
-            tally.add(Tally.Event.EMPTY_SHARE);
-        }
-        Observer observer = tally.rejections.isOpen() ? tally.rejections.draw() : null;
-        if (observer != null) {
-            observer.rejected(tally.rule(), key, refusal.cause(), refusal.keyLimit(), refusal.retryNanos());
-        }
-        return refusal;
     }
 
     /** Returns the key's counter, or a stand-in that is not kept. */

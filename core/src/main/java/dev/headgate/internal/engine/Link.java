@@ -96,7 +96,7 @@ final class Link<R> {
 
     /** Returns the call's {@link Charge}, not yet committed; or the decision, if that needs no counter. */
     Decision charge(R call, long cost) {
-        if (!plain || cost != Chain.RULE_COST || keys.isOpen()) {
+        if (!plain || cost != Chain.RULE_COST || keys.isOpen() || limiter.blocks.anyKeyOf(rule)) {
             return chargeAny(call, cost);
         }
         // The commonest case is kept small enough to be compiled into its callers: a key that has a counter.
@@ -118,7 +118,17 @@ final class Link<R> {
 
     private Decision chargeAny(R call, long cost) {
         try {
-            return exempt != null && exempt.test(call) ? limiter.unlimited : charge(call, key(call), cost);
+            boolean exempted = exempt != null && exempt.test(call);
+            Object key = exempted && !limiter.blocks.anyKeyOf(rule) ? null : key(call);
+            Refusal block = key == null ? null : block(call, key);
+            if (key != null && block != null) {
+                // The key may be spent or banned for longer than it is blocked.
+                Counter counter = exempted ? null : table.find(key);
+                return Refusals.prolong(
+                        limiter.tally.counted(block, key),
+                        counter == null ? null : limiter.charge(counter, plan(call), cost(call, cost)));
+            }
+            return exempted ? limiter.unlimited : charge(call, key, cost);
         } catch (Exception e) { // not only unchecked ones: the application's code need not be Java
             if (!limiter.shadow) {
                 throw e;
@@ -154,6 +164,20 @@ final class Link<R> {
         }
         Charge charge = limiter.charge(counter != null ? counter : table.untracked(key), plan(call), cost(call, cost));
         return counter != null || charge.tooCostly() ? charge : null;
+    }
+
+    /** Returns the block of a call that is refused already, if any. Reading a shadow rule's key may fail, so it is left out. */
+    @Nullable
+    Refusal block(R call) {
+        Object key = limiter.blocks.anyKeyOf(rule) && !limiter.shadow ? key(call) : null;
+        return key == null ? null : block(call, key);
+    }
+
+    private @Nullable Refusal block(R call, Object key) {
+        long nanos = limiter.blocks.nanos(rule, key);
+        return nanos == 0 || (call instanceof Blocks.Sparable sparable && sparable.isSpared())
+                ? null
+                : Blocks.refusal(rule, nanos);
     }
 
     /** Whether the rule turns the call away for lack of its key. */

@@ -27,6 +27,7 @@ final class Publisher {
     private final Settings settings;
     private final Clock clock;
     private final Lines lines;
+    private final Blocks blocks;
     private final Function<ResolvedRule, Shares> newShares;
     private final Tallies tallies = new Tallies();
     private final List<Consumer<CompiledRules>> listeners = new ArrayList<>();
@@ -39,11 +40,17 @@ final class Publisher {
     private volatile CompiledRules published = new CompiledRules(new RuleSet(Map.of()), Map.of(), tallies);
 
     Publisher(
-            LayeredRules book, Settings settings, Clock clock, Lines lines, Function<ResolvedRule, Shares> newShares) {
+            LayeredRules book,
+            Settings settings,
+            Clock clock,
+            Lines lines,
+            Blocks blocks,
+            Function<ResolvedRule, Shares> newShares) {
         this.book = book;
         this.settings = settings;
         this.clock = clock;
         this.lines = lines;
+        this.blocks = blocks;
         this.newShares = newShares;
     }
 
@@ -82,7 +89,7 @@ final class Publisher {
         for (ResolvedRule part : rule.expand()) {
             Shares shares = sharesById.computeIfAbsent(part.counterId(), id -> newShares.apply(part));
             shares.follow(part);
-            limiters.add(new Limiter(part, shares, tallies.of(part.label()), lines, clock, format));
+            limiters.add(new Limiter(part, shares, tallies.of(part.label()), lines, blocks, clock, format));
         }
         return new CompiledRule(rule, limiters);
     }

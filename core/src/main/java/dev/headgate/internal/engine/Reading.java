@@ -29,6 +29,11 @@ record Reading(Limiter limiter, Counter counter, Allowance allowance) {
         return window.certainNanos(Math.min(window.nanos(), counter.nanosUntilAtMost(counter.used() - 1, now)));
     }
 
+    /** Returns for how much longer the key is banned or blocked. The counter must be locked. */
+    long blockedNanos(long now) {
+        return Math.max(counter.blockedNanos(now), limiter.blocks.nanos(limiter.rule, counter.key()));
+    }
+
     /** By what this node knows. */
     Quota quota() {
         long now = limiter.clock.nanos();
@@ -36,7 +41,7 @@ record Reading(Limiter limiter, Counter counter, Allowance allowance) {
         try {
             allowance.applyTo(counter);
             limiter.shares.check(counter, 0, now, null);
-            long blocked = counter.blockedNanos(now);
+            long blocked = blockedNanos(now);
             long remaining = blocked > 0 ? 0 : counter.remaining(now);
             return new Quota(counter.limit(), remaining, Duration.ofNanos(Math.max(blocked, resetNanos(counter, now))));
         } finally {
@@ -48,7 +53,10 @@ record Reading(Limiter limiter, Counter counter, Allowance allowance) {
     CompletableFuture<Quota> ask() {
         return limiter.shares.inquire(counter).handle((figure, unanswered) -> {
             Quota own = quota();
-            if (figure == null || figure.elsewhere() == 0 || counter.is(Counter.BLOCKED)) {
+            if (figure == null
+                    || figure.elsewhere() == 0
+                    || counter.is(Counter.BLOCKED)
+                    || limiter.blocks.nanos(limiter.rule, counter.key()) > 0) {
                 return own;
             }
             Duration elsewhere = Duration.ofMillis(figure.firstMillis());

@@ -1,6 +1,7 @@
 package dev.headgate.internal.engine;
 
 import dev.headgate.decision.Decision;
+import dev.headgate.decision.Outcome;
 import dev.headgate.internal.engine.Observer.RefusalCause;
 import dev.headgate.internal.share.Verdict;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +18,7 @@ final class Refusals {
                 told = charge;
             }
         }
-        return told.limiter.counted(of(told), told.counter.key());
+        return told.limiter.tally.counted(of(told), told.counter.key());
     }
 
     /** Refuses a request that has stopped waiting. It has breached nothing. */
@@ -26,13 +27,13 @@ final class Refusals {
         Unsettled.shortenRetry(obstacle);
         obstacle.nanos = Math.max(obstacle.nanos, leastRetryNanos);
         obstacle.verdict = shed ? Verdict.UNAVAILABLE : obstacle.verdict;
-        return obstacle.limiter.counted(of(obstacle), obstacle.counter.key());
+        return obstacle.limiter.tally.counted(of(obstacle), obstacle.counter.key());
     }
 
     /** Returns a refusal that was made elsewhere, or that of one of these charges if it lasts longer. Bans nobody. */
     static Decision prolong(Decision refusal, @Nullable Charge head) {
         Decision told = refusal;
-        long longest = refusal.retryAfter().toNanos();
+        long longest = weight(refusal);
         for (Charge charge = head; charge != null; charge = charge.next) {
             if (keepsOut(charge, Patience.AS_RULED) && retryNanos(charge) > longest) {
                 longest = retryNanos(charge);
@@ -40,6 +41,12 @@ final class Refusals {
             }
         }
         return told;
+    }
+
+    /** Of several decisions, the one with the longest wait is told, and before it a refusal that no wait mends. */
+    static long weight(Decision decision) {
+        boolean forGood = decision.outcome() == Outcome.MISSING_KEY || decision.outcome() == Outcome.TOO_COSTLY;
+        return forGood ? Long.MAX_VALUE : decision.retryAfter().toNanos();
     }
 
     /** Returns the refusal that a refused charge stands for. */

@@ -1,5 +1,7 @@
 package dev.headgate.internal.engine;
 
+import dev.headgate.decision.Decision;
+import dev.headgate.internal.engine.Observer.RefusalCause;
 import dev.headgate.internal.syntax.Words;
 import java.lang.System.Logger.Level;
 import java.util.HashSet;
@@ -46,6 +48,21 @@ public final class Tally {
 
     void add(Event event) {
         events[event.ordinal()].increment();
+    }
+
+    /** Adds a refusal. */
+    Decision counted(Refusal refusal, Object key) {
+        add(Event.REJECTED);
+        if (refusal.cause() == RefusalCause.UNAVAILABLE) {
+            add(Event.UNAVAILABLE);
+        } else if (refusal.cause() == RefusalCause.SHARE_EMPTY) {
+            add(Event.EMPTY_SHARE);
+        }
+        Observer observer = rejections.isOpen() ? rejections.draw() : null;
+        if (observer != null) {
+            observer.rejected(rule, key, refusal.cause(), refusal.keyLimit(), refusal.retryNanos());
+        }
+        return refusal;
     }
 
     synchronized void join(LongAdder joint) {

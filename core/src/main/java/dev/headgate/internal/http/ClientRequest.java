@@ -4,13 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headgate.http.RawRequest;
 import dev.headgate.http.Request;
+import dev.headgate.internal.engine.Blocks;
 import dev.headgate.internal.syntax.Address;
 import java.net.URLDecoder;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** A request, read through the view of the latest adapter that has seen it. */
-final class ClientRequest extends Request {
+final class ClientRequest extends Request implements Blocks.Sparable {
     private final Clients clients;
     private final String method;
     private final RawRequest first;
@@ -18,6 +19,7 @@ final class ClientRequest extends Request {
     private RawRequest raw;
     private @Nullable String path;
     private @Nullable Address address;
+    private boolean spared;
 
     ClientRequest(RawRequest raw, Clients clients) {
         this.first = raw;
@@ -111,6 +113,15 @@ final class ClientRequest extends Request {
 
     boolean hasRole(String role) {
         return raw.hasRole(role);
+    }
+
+    void spare() {
+        spared = true;
+    }
+
+    @Override
+    public boolean isSpared() {
+        return spared;
     }
 
     Address address() {

@@ -3,6 +3,7 @@ package dev.headgate.internal.http;
 import dev.headgate.annotations.By;
 import dev.headgate.config.Settings;
 import dev.headgate.decision.Decision;
+import dev.headgate.internal.engine.Blocks;
 import dev.headgate.internal.engine.Bundle;
 import dev.headgate.internal.engine.Chain;
 import dev.headgate.internal.engine.CompiledRules;
@@ -33,14 +34,16 @@ public final class RemoteCalls {
     private record RemoteCall(Map<String, String> byDimension, Address address) {}
 
     private final CompiledRules rules;
+    private final Blocks blocks;
     private final Settings settings;
     private final Clients addresses;
     private final Policies policies = new Policies();
     private final Map<String, Chain<RemoteCall>> byValues = new ConcurrentHashMap<>();
     private final Map<String, Chain<Object>> byKey = new ConcurrentHashMap<>();
 
-    public RemoteCalls(CompiledRules rules, Settings settings) {
+    public RemoteCalls(CompiledRules rules, Blocks blocks, Settings settings) {
         this.rules = rules;
+        this.blocks = blocks;
         this.settings = settings;
         this.addresses = new Clients(List.of(), settings.forwardedHeader(), problem -> {});
     }
@@ -52,7 +55,13 @@ public final class RemoteCalls {
                 .findFirst()
                 .orElse(By.IP));
         var chain = byValues.computeIfAbsent(rule.name(), name -> rules.chain(List.of(name), new ValueReader()));
-        bundle.add(chain, new RemoteCall(values, ip == null ? Address.UNKNOWN : addresses.read(ip)), cost);
+        var call = new RemoteCall(values, ip == null ? Address.UNKNOWN : addresses.read(ip));
+        Decision block = blocks.refuse(call.address);
+        if (block == null) {
+            bundle.add(chain, call, cost);
+        } else {
+            bundle.add(chain.prolong(block, call, cost, Effort.PRINCIPAL));
+        }
     }
 
     /** Adds a call that brings a key for a rule that has no dimensions. */

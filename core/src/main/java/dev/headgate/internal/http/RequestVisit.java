@@ -35,6 +35,7 @@ public final class RequestVisit extends Visit {
     private final @Nullable BiConsumer<String, String> response;
     private final AtomicBoolean finished = new AtomicBoolean();
     private Route route;
+    private boolean screened;
     private boolean headersDue;
     private volatile boolean failed;
     private volatile @Nullable Decided latest;
@@ -62,7 +63,14 @@ public final class RequestVisit extends Visit {
         if (phase == Phase.UNREACHED && isOpen()) {
             route = route.unreached();
         }
-        return proceed(phase, suspender, null);
+        Decision block = screened ? null : route.routes().block(request);
+        screened = true;
+        return proceed(phase, suspender, block == null ? null : accept(block, true, phase));
+    }
+
+    /** Says that the request is for the admin servlet, which no block may keep operators from. */
+    public void spareFromBlocks() {
+        request.spare();
     }
 
     private CompletableFuture<@Nullable Reply> proceed(Phase phase, Suspender suspender, @Nullable Reply sofar) {
@@ -79,10 +87,11 @@ public final class RequestVisit extends Visit {
             if (resumer != null) {
                 return await(attempt)
                         .thenComposeAsync(
-                                late -> proceed(phase, (queues, longest) -> resumer, accept(late, leg, phase)),
+                                late -> proceed(
+                                        phase, (queues, longest) -> resumer, accept(late, leg.byAddress, phase)),
                                 resumer);
             }
-            reply = accept(Waiter.awaitPooled(attempt), leg, phase);
+            reply = accept(Waiter.awaitPooled(attempt), leg.byAddress, phase);
         }
         if (headersDue && response != null && !isOpen()) {
             headersDue = false;
@@ -111,16 +120,17 @@ public final class RequestVisit extends Visit {
         return decision;
     }
 
-    private @Nullable Reply accept(Decision decided, Leg leg, Phase phase) {
+    private @Nullable Reply accept(Decision decided, boolean byAddress, Phase phase) {
         // The rules that were to follow may be spent for longer. Before authentication, the user is not known.
         boolean early = phase == Phase.ADDRESS;
         Chain<ClientRequest> rest = decided.outcome() != Outcome.LIMITED || route.isDecided()
                 ? null
                 : early ? route.leg().earlyChain(request) : route.leg().chain(request);
-        Decision decision =
-                rest == null ? decided : rest.prolong(decided, request, early ? Effort.HEADER : Effort.PRINCIPAL);
+        Decision decision = rest == null
+                ? decided
+                : rest.prolong(decided, request, Chain.RULE_COST, early ? Effort.HEADER : Effort.PRINCIPAL);
         Decided earlier = latest;
-        latest = new Decided(decision, leg.byAddress, phase == Phase.UNREACHED, earlier);
+        latest = new Decided(decision, byAddress, phase == Phase.UNREACHED, earlier);
         awaited = null;
         headersDue = true;
         if (decision.allowed()) {

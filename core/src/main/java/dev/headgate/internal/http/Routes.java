@@ -1,5 +1,6 @@
 package dev.headgate.internal.http;
 
+import dev.headgate.decision.Decision;
 import dev.headgate.http.Endpoint;
 import dev.headgate.http.Request;
 import dev.headgate.internal.engine.Chain;
@@ -68,6 +69,14 @@ final class Routes {
         return rules.link(
                 bound.stream().map(each -> named(each.rule().name())).toList(),
                 rule -> sources.reader(patterns.get(rule.name()), endpoint));
+    }
+
+    /** Returns the refusal of a request from a blocked range. */
+    @Nullable
+    Decision block(ClientRequest request) {
+        return engine.blocks().anyRange() && !request.isSpared()
+                ? engine.blocks().refuse(request.address())
+                : null;
     }
 
     Replies replies() {

@@ -42,12 +42,21 @@ final class AuditedGovernance extends Governance {
     private final Store store;
     private final Reviewer reviewer;
     private final BiFunction<String, String, KeyView> keys;
+    private final BlockList blocks;
+    private final BlockEditor editor;
 
-    AuditedGovernance(LiveRules live, Store store, Reviewer reviewer, BiFunction<String, String, KeyView> keys) {
+    AuditedGovernance(
+            LiveRules live,
+            BlockList blocks,
+            Store store,
+            Reviewer reviewer,
+            BiFunction<String, String, KeyView> keys) {
         this.live = live;
         this.store = store;
         this.reviewer = reviewer;
         this.keys = keys;
+        this.blocks = blocks;
+        this.editor = new BlockEditor(blocks, keys);
     }
 
     @Override
@@ -126,6 +135,31 @@ final class AuditedGovernance extends Governance {
         await(store.append(entry));
         await(key.reset());
         return entry;
+    }
+
+    @Override
+    public AuditEntry blockKey(Signature by, String rule, String keyText, Duration duration) {
+        return editor.blockKey(by, rule, keyText, duration);
+    }
+
+    @Override
+    public AuditEntry blockRanges(Signature by, List<String> ranges, Duration duration) {
+        return editor.blockRanges(by, ranges, duration);
+    }
+
+    @Override
+    public AuditEntry liftKey(Signature by, String rule, String keyText) {
+        return editor.liftKey(by, rule, keyText);
+    }
+
+    @Override
+    public AuditEntry liftRanges(Signature by, List<String> ranges) {
+        return editor.liftRanges(by, ranges);
+    }
+
+    @Override
+    public List<Block> blocks() {
+        return blocks.inForce();
     }
 
     @Override

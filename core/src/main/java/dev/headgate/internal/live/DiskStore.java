@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.SYNC;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.headgate.internal.live.BlockChange.Row;
 import dev.headgate.live.AuditEntry;
 import dev.headgate.live.Release;
 import dev.headgate.live.StoreException;
@@ -19,7 +20,10 @@ import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -30,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 final class DiskStore implements Store {
     private static final Pattern RELEASE = Pattern.compile("release-(\\d{1,18})\\.json");
     private static final String AUDIT = "audit.jsonl";
+    private static final String BLOCKS = "blocks.jsonl";
 
     private interface Work<T> {
         T in(Path directory) throws IOException;
@@ -54,17 +59,41 @@ final class DiskStore implements Store {
                 if (stored != latestStamp) {
                     return false;
                 }
-                // The entry comes first: a crash in between must not leave a change that the log lacks.
-                Path draft = root.resolve("release.tmp");
-                Files.writeString(draft, Json.write(release) + "\n", CREATE, TRUNCATE_EXISTING, WRITE, SYNC);
-                append(log, entry);
-                Files.move(draft, file(root, release.version()), StandardCopyOption.ATOMIC_MOVE);
+                write(file(root, release.version()), Json.write(release), log, entry);
                 for (long old : versions.stream().skip(KEPT_RELEASES - 1).toList()) {
                     Files.delete(file(root, old));
                 }
                 return true;
             }
         });
+    }
+
+    @Override
+    public CompletableFuture<Boolean> commit(BlockChange change, AuditEntry entry) {
+        return attempt(root -> {
+            try (FileChannel log = lockedLog(root)) {
+                List<String> stored = markAndRows(root);
+                if (!stored.get(0).equals(change.base())) {
+                    return false;
+                }
+                Set<String> replaced = new HashSet<>(change.dropped());
+                change.rows().forEach(row -> replaced.add(row.id()));
+                StringJoiner lines = new StringJoiner("\n").add(change.mark());
+                stored.stream()
+                        .skip(1)
+                        .filter(line -> Json.readAll(List.of(line), Row.class).stream()
+                                .noneMatch(row -> replaced.contains(row.id())))
+                        .forEach(lines::add);
+                change.rows().forEach(row -> lines.add(Json.write(row)));
+                write(root.resolve(BLOCKS), lines.toString(), log, entry);
+                return true;
+            }
+        });
+    }
+
+    @Override
+    public CompletableFuture<List<String>> blocks(String knownMark) {
+        return read(DiskStore::markAndRows).thenApply(lines -> lines.isEmpty() ? List.of("") : lines);
     }
 
     @Override
@@ -106,6 +135,19 @@ final class DiskStore implements Store {
                     .limit(limit)
                     .toList();
         });
+    }
+
+    private static List<String> markAndRows(Path root) throws IOException {
+        Path file = root.resolve(BLOCKS);
+        return Files.exists(file) && Files.size(file) > 0 ? Files.readAllLines(file) : List.of("");
+    }
+
+    /** The entry comes first: a crash in between must not leave a change that the log lacks. */
+    private static void write(Path file, String text, FileChannel log, AuditEntry entry) throws IOException {
+        Path draft = file.resolveSibling("draft.tmp");
+        Files.write(draft, (text + "\n").getBytes(UTF_8), CREATE, TRUNCATE_EXISTING, WRITE, SYNC);
+        append(log, entry);
+        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     }
 
     /** The lock keeps out another process on the same directory, and ends with the channel. */

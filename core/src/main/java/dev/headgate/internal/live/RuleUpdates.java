@@ -3,6 +3,7 @@ package dev.headgate.internal.live;
 import dev.headgate.config.Settings;
 import dev.headgate.internal.config.ConfigFile;
 import dev.headgate.internal.config.ConfigSource;
+import dev.headgate.internal.engine.Blocks;
 import dev.headgate.internal.engine.KeyView;
 import dev.headgate.internal.rule.LayeredRules;
 import dev.headgate.live.Action;
@@ -15,12 +16,13 @@ import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps a node's rules in step with its file and with the store. Applications use {@link Governance}. */
+/** Keeps a node's rules and blocks in step with its file and with the store. Applications use {@link Governance}. */
 public final class RuleUpdates {
     /**
      * What the node lends to it.
@@ -30,11 +32,17 @@ public final class RuleUpdates {
      * @param keys finds a key by a rule's name and the key's text form
      */
     public record NodeServices(
-            String name, Clock clock, Executor thread, BiFunction<String, String, KeyView> keys, Runnable onChange) {}
+            String name,
+            Clock clock,
+            Executor thread,
+            BiFunction<String, String, KeyView> keys,
+            Blocks blocks,
+            Runnable onChange) {}
 
     private final NodeServices node;
     private final LayeredRules book;
     private final LiveRules live;
+    private final BlockList blocks;
     private final Governance governance;
     private final Backup backup;
     private final FileEdits edits;
@@ -50,7 +58,8 @@ public final class RuleUpdates {
         Store store = shared != null ? shared : new DiskStore(historyOf(settings, source));
         var reviewer = new Reviewer(book, settings.dimensions());
         live = new LiveRules(book, store, node);
-        governance = new AuditedGovernance(live, store, reviewer, node.keys());
+        blocks = new BlockList(store, node);
+        governance = new AuditedGovernance(live, blocks, store, reviewer, node.keys());
         backup = new Backup(
                 store,
                 node.thread(),
@@ -78,13 +87,13 @@ public final class RuleUpdates {
                 .toList();
     }
 
-    /** Takes on the stored release before the first request, if the store answers. */
+    /** Takes on the stored release and blocks before the first request, if the store answers. */
     public void catchUp() {
         try {
-            Store.await(live.catchUp());
+            Store.await(CompletableFuture.allOf(live.catchUp(), blocks.catchUp()));
         } catch (StoreException e) {
             System.getLogger(RuleUpdates.class.getName())
-                    .log(Level.WARNING, "Starting without the live rules. {0}", e.getMessage());
+                    .log(Level.WARNING, "Starting without the live rules or the blocks. {0}", e.getMessage());
         }
     }
 
@@ -104,13 +113,15 @@ public final class RuleUpdates {
         }
     }
 
-    /** Stores the audit entries that had to wait. */
+    /** Stores the audit entries that had to wait, and clears away blocks that have ended. */
     public void flush() {
+        blocks.sweep();
         edits.retry();
     }
 
-    /** Takes the stamp of the store's latest release and the mark of its log, and mends either side's gaps. */
-    public void compare(long releaseStamp, String auditMark) {
+    /** Takes the stamp of the store's latest release and the marks of its log and blocks, and mends either side's gaps. */
+    public void compare(long releaseStamp, String auditMark, String blocksMark) {
+        blocks.compare(blocksMark);
         // The latest release first: the earlier ones go back only below it.
         var unused = live.compare(releaseStamp).thenRunAsync(() -> backup.follow(auditMark), node.thread());
     }

@@ -12,7 +12,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 
-/** Keeps releases and the audit log, as JSON. */
+/** Keeps releases, blocks and the audit log, as JSON. */
 public interface Store {
     /** How many releases are kept. The audit log has no bound. */
     int KEPT_RELEASES = 100;
@@ -44,6 +44,15 @@ public interface Store {
 
     /** Stores a release and its audit entry together, if the latest release has this stamp; 0 stands for none. */
     CompletableFuture<Boolean> commit(long latestStamp, Release release, AuditEntry entry);
+
+    /** Passes on each {@link BlockChange} that any node stores from now on, in the same way. */
+    default void listenForBlocks(Consumer<String> listener) {}
+
+    /** Stores a change and its audit entry together, if the blocks have the mark that it is based on. */
+    CompletableFuture<Boolean> commit(BlockChange change, AuditEntry entry);
+
+    /** Returns the mark of the blocks, and then their rows, which may be left out if the mark is the known one. */
+    CompletableFuture<List<String>> blocks(String knownMark);
 
     /** Adds an entry. A call that has failed may be repeated. */
     CompletableFuture<Void> append(AuditEntry entry);

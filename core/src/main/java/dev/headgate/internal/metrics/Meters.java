@@ -54,6 +54,11 @@ public final class Meters {
         own.counter(
                 "evictions", "Keys with usage that were dropped to stay within maxKeys", keys, KeyTables::evictions);
         own.counter("forgotten.keys", "Spent or banned keys freed early", keys, KeyTables::forgottenKeys);
+        own.counter(
+                "blocked.range.rejections",
+                "Requests from blocked address ranges",
+                engine.blocks().tally(),
+                tally -> tally.count(Event.REJECTED));
         own.gauge("rules.version", "The version of the live rules that this node follows", rules::version);
         own.gauge(
                 "rules.problems",

@@ -20,10 +20,11 @@ public interface Board {
      *
      * @param releaseStamp the stamp of the latest stored release, or 0
      * @param auditMark a fingerprint of the newest audit entry, or empty
+     * @param blocksMark changes with the blocks; empty if none are stored
      * @param scriptCalls how many scripts the server has run, for all of its clients
      * @param scriptMicros how long they took
      */
-    record Echo(long releaseStamp, String auditMark, long scriptCalls, long scriptMicros) {}
+    record Echo(long releaseStamp, String auditMark, String blocksMark, long scriptCalls, long scriptMicros) {}
 
     /** A node's latest pulse, as JSON. */
     record Posting(long ageMillis, String pulse) {}

@@ -49,7 +49,7 @@ public final class Monitor implements Observer {
     private final Rejections rejections = new Rejections();
     private final Overshoot overshoot = new Overshoot();
     private volatile LongConsumer decisionTimes = nanos -> {};
-    private volatile Echo echo = new Echo(0, "", 0, 0);
+    private volatile Echo echo = new Echo(0, "", "", 0, 0);
     private long periods;
 
     /** Without a board, the node is alone. */
@@ -74,6 +74,7 @@ public final class Monitor implements Observer {
     /** Asks each rule for its next few requests. */
     public void sample() {
         engine.rules().tallies().forEach(tally -> tally.sample(this, SAMPLES_PER_TURN));
+        engine.blocks().tally().sample(this, SAMPLES_PER_TURN);
     }
 
     /** To be called once in each period, by one thread. */
@@ -91,7 +92,7 @@ public final class Monitor implements Observer {
             // A failure needs no handling: the next period repeats it, and the breaker reports an outage.
             var unused = board.post(id, Json.write(pulse(rules))).thenAccept(answer -> {
                 echo = answer;
-                rules.compare(answer.releaseStamp(), answer.auditMark());
+                rules.compare(answer.releaseStamp(), answer.auditMark(), answer.blocksMark());
             });
         }
     }

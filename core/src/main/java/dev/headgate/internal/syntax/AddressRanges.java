@@ -30,6 +30,15 @@ public final class AddressRanges {
         return text;
     }
 
+    /** The same in the one spelling that all of a range's spellings have in common. */
+    public static String canonical(String typed) {
+        IPAddress range = Objects.requireNonNull(read(check(typed)));
+        if (range.isIPv6() && range.toIPv6().isIPv4Mapped()) {
+            range = range.toIPv6().getEmbeddedIPv4Address();
+        }
+        return (range.isMultiple() ? range : range.withoutPrefixLength()).toCanonicalString();
+    }
+
     /** What a client at this address is counted as. */
     public static String key(IPAddress address) {
         // An IPv4 client keeps its address when it is mapped, or when NAT64 puts all of them into one /64.

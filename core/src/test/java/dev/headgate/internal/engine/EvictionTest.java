@@ -174,7 +174,8 @@ class EvictionTest {
         var registry = new SimpleMeterRegistry();
         Caller limiter = node.limiter(perUser("r", 1));
         var monitor = new Monitor(node.engine, "eu", node.clock, null);
-        var services = new RuleUpdates.NodeServices("node", node.clock, Runnable::run, monitor.keys()::key, () -> {});
+        var services = new RuleUpdates.NodeServices(
+                "node", node.clock, Runnable::run, monitor.keys()::key, node.engine.blocks(), () -> {});
         var updates = new RuleUpdates(services, node.engine.book(), Settings.defaults(), ConfigFile.empty(), null);
         new Meters(registry, monitor).bind(node.engine, null, updates);
         flood(limiter, "oldest", 10 * MAX_KEYS);

@@ -3,6 +3,7 @@ package dev.headgate.server.service;
 import dev.headgate.Headgate;
 import dev.headgate.annotations.By;
 import dev.headgate.config.Settings;
+import dev.headgate.internal.engine.Blocks;
 import dev.headgate.internal.engine.Bundle;
 import dev.headgate.internal.engine.CompiledRule;
 import dev.headgate.internal.engine.CompiledRules;
@@ -34,9 +35,9 @@ final class Catalog {
     private final Set<String> dimensions = new HashSet<>(List.of(By.IP, By.PLAN));
     private final Map<Set<String>, List<Rule>> byDimensions = new HashMap<>();
 
-    private Catalog(CompiledRules rules, Settings settings) {
+    private Catalog(CompiledRules rules, Blocks blocks, Settings settings) {
         this.rules = rules;
-        calls = new RemoteCalls(rules, settings);
+        calls = new RemoteCalls(rules, blocks, settings);
         for (Rule rule : rules.rules()) {
             dimensions.addAll(rule.by());
             if (rule.paths().isEmpty()
@@ -55,7 +56,7 @@ final class Catalog {
     static Supplier<Catalog> following(Headgate headgate) {
         Engine engine = RequestLimiter.of(headgate.http()).engine();
         engine.book().openToCallers();
-        return engine.derive(rules -> new Catalog(rules, headgate.settings()))::get;
+        return engine.derive(rules -> new Catalog(rules, engine.blocks(), headgate.settings()))::get;
     }
 
     static void checkSize(int size, String of) {

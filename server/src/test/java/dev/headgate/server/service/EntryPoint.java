@@ -15,6 +15,7 @@ import dev.headgate.decision.Outcome;
 import dev.headgate.http.RawRequest;
 import dev.headgate.http.Reply;
 import dev.headgate.http.Visit;
+import dev.headgate.live.Governance;
 import dev.headgate.live.Signature;
 import dev.headgate.server.Servers;
 import dev.headgate.server.Wire;
@@ -61,7 +62,7 @@ final class EntryPoint implements AutoCloseable {
         }
     }
 
-    private static final String CLIENT = "192.0.2.1";
+    static final String CLIENT = "192.0.2.1";
     private static final String CONFIG = """
             trustedProxies: [127.0.0.1]
             dimensions: {user: 'header:user', tenant: 'header:tenant', plan: 'header:plan'}
@@ -113,6 +114,10 @@ final class EntryPoint implements AutoCloseable {
                     });
         }
         return answers;
+    }
+
+    Governance governance() {
+        return headgate.operations().governance();
     }
 
     long refusedByCanaries() {
@@ -237,7 +242,10 @@ final class EntryPoint implements AutoCloseable {
 
     private static Map<String, String> entries(Story.Rule rule, Story.Call call) {
         Map<String, String> entries = new TreeMap<>(call.values());
-        entries.keySet().removeIf(name -> !name.equals(By.PLAN) && !rule.by().contains(name));
+        entries.keySet()
+                .removeIf(name -> !name.equals(By.PLAN)
+                        && !name.equals(By.IP)
+                        && !rule.by().contains(name));
         return entries;
     }
 

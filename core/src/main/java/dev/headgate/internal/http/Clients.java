@@ -116,6 +116,11 @@ final class Clients {
     }
 
     Address read(String node) {
+        Address plain = Address.parseIpv4(node);
+        return plain.isKnown() ? plain : readAny(node);
+    }
+
+    private Address readAny(String node) {
         if (node.length() > MAX_NODE_CHARS) {
             return Address.UNKNOWN;
         }

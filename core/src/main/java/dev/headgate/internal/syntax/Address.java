@@ -37,20 +37,21 @@ public record Address(boolean ipv6, long high, long low, String key) {
     /** Reads four plain numbers, as nearly every request behind a proxy has, at a fraction of the library's cost. */
     public static Address parseIpv4(String text) {
         long value = 0;
-        int at = 0;
-        for (int part = 0; part < 4; part++, at++) {
-            int start = at;
-            int number = 0;
-            for (; at < text.length() && at - start < 3 && text.charAt(at) >= '0' && text.charAt(at) <= '9'; at++) {
-                number = number * 10 + text.charAt(at) - '0';
-            }
-            boolean ends = part == 3 ? at == text.length() : text.startsWith(".", at);
-            if (!ends || at == start || number > 255 || (at - start > 1 && text.charAt(start) == '0')) {
+        int dots = 0;
+        int number = -1;
+        for (int at = 0; at < text.length(); at++) {
+            char c = text.charAt(at);
+            if (c >= '0' && c <= '9' && number != 0 && number <= 25) {
+                number = Math.max(number, 0) * 10 + c - '0';
+            } else if (c == '.' && number >= 0 && number <= 255) {
+                value = value * 256 + number;
+                number = -1;
+                dots++;
+            } else {
                 return UNKNOWN;
             }
-            value = value * 256 + number;
         }
-        return new Address(false, value, 0, text);
+        return dots == 3 && number >= 0 && number <= 255 ? new Address(false, value * 256 + number, 0, text) : UNKNOWN;
     }
 
     public boolean isKnown() {

@@ -25,6 +25,8 @@
     <module>redis-sync</module>
     <module>servlet-adapter</module>
     <module>jaxrs-adapter</module>
+    <module>quarkus-runtime</module>
+    <module>quarkus-deployment</module>
     <module>processor</module>
     <module>spring-boot-starter</module>
     <module>admin</module>
@@ -53,6 +55,7 @@
     <jmh.version>1.37</jmh.version>
     <micrometer.version>1.18.0</micrometer.version>
     <redisson.version>4.8.0</redisson.version>
+    <quarkus.version>3.33.2</quarkus.version>
     <resteasy.version>6.2.16.Final</resteasy.version>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>

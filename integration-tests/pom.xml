@@ -60,6 +60,20 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- Likewise built only for the applications under runtimes. -->
+      <groupId>dev.headgate</groupId>
+      <artifactId>headgate-quarkus-deployment</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <scope>test</scope>
@@ -226,6 +240,9 @@
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <systemPropertyVariables>
             <java.util.logging.config.file>${project.build.testOutputDirectory}/containers/logging.properties</java.util.logging.config.file>
+            <headgate.version>${project.version}</headgate.version>
+            <maven.home>${maven.home}</maven.home>
+            <maven.repository>${settings.localRepository}</maven.repository>
           </systemPropertyVariables>
         </configuration>
         <executions>
@@ -341,6 +358,61 @@
                 <container>${server.name}</container>
                 <jaxrs>${server.jaxrs}</jaxrs>
                 <server.home>${project.build.directory}/${server.name}/${server.home}</server.home>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>quarkus-rest</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>quarkus-rest</reportNameSuffix>
+              <includes>SuiteOnQuarkus,StartUpOnQuarkus</includes>
+              <systemPropertyVariables>
+                <container>quarkus-rest</container>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>quarkus-resteasy</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>quarkus-resteasy</reportNameSuffix>
+              <includes>SuiteOnQuarkus</includes>
+              <systemPropertyVariables>
+                <container>quarkus-resteasy</container>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <!-- scripts/runtime-test runs these. -->
+          <execution>
+            <id>helidon</id>
+            <phase>none</phase>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>helidon</reportNameSuffix>
+              <includes>SuiteInProject,StartUpOnHelidon</includes>
+              <systemPropertyVariables>
+                <container>helidon</container>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>dropwizard</id>
+            <phase>none</phase>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>dropwizard</reportNameSuffix>
+              <includes>SuiteInProject</includes>
+              <systemPropertyVariables>
+                <container>dropwizard</container>
               </systemPropertyVariables>
             </configuration>
           </execution>

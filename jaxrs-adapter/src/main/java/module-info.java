@@ -11,6 +11,8 @@ module dev.headgate.jaxrs {
     // The runtime injects its context into the feature's classes.
     opens dev.headgate.jaxrs;
 
+    uses dev.headgate.jaxrs.internal.Platform;
+
     provides jakarta.ws.rs.core.Feature with
             dev.headgate.jaxrs.RateLimitFeature;
 }

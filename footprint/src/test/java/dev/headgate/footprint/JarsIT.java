@@ -52,10 +52,12 @@ class JarsIT {
                 .filteredOn(name -> !name.matches("META-INF/(MANIFEST.MF|LICENSE|licenses/.*|maven/dev.headgate/.*)"))
                 .isNotEmpty()
                 .allSatisfy(name -> {
-                    assertThat(name).matches("META-INF/(services/[^/]+|spring.factories|spring/[^/]+imports)");
+                    assertThat(name)
+                            .matches(
+                                    "META-INF/(services/[^/]+|spring.factories|spring/[^/]+imports|quarkus-extension.properties)");
                     assertThat(name).doesNotContain(".lib.");
                     assertThat(new String(FILES.get(name), UTF_8))
-                            .contains("dev.headgate.")
+                            .containsPattern("dev\\.headgate[.:]")
                             .doesNotContain(".lib.");
                 });
     }

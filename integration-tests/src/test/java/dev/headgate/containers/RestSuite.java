@@ -14,6 +14,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
@@ -49,6 +50,11 @@ abstract class RestSuite {
     /** Whether the runtime lets a request filter suspend a request. */
     boolean queuesWithoutThreads() {
         return War.RESTEASY;
+    }
+
+    /** Whether a suspended response can be given a timeout. */
+    boolean hasTimeouts() {
+        return true;
     }
 
     Call get(String path) {
@@ -224,24 +230,23 @@ abstract class RestSuite {
     }
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "blocking",
-                "throwing",
-                "suspended",
-                "resumed-at-once",
-                "timing-out",
-                "staged",
-                "streamed",
-                "events",
-                "empty"
-            })
-    void aPermitIsHeldUntilTheResponseEndsAndComesBackOnce(String job) {
+    @CsvSource({
+        "blocking, 200",
+        "throwing, 500",
+        "suspended, 200",
+        "resumed-at-once, 200",
+        "timing-out, 503",
+        "staged, 200",
+        "streamed, 200",
+        "events, 200",
+        "empty, 204"
+    })
+    void aPermitIsHeldUntilTheResponseEndsAndComesBackOnce(String job, int status) {
         Call.Open first = start(job, job);
         assertThat(get("jobs/quick?key=" + job).status()).isEqualTo(429);
 
         open(name + job);
-        first.answer();
+        assertThat(first.answer().status()).isEqualTo(status == 503 && !hasTimeouts() ? 500 : status);
 
         assertExactlyOnePermit(job);
     }

@@ -49,6 +49,8 @@ class ArchitectureTest {
             "redis-sync",
             "servlet-adapter",
             "jaxrs-adapter",
+            "quarkus-runtime",
+            "quarkus-deployment",
             "spring-boot-starter",
             "processor",
             "admin",

@@ -16,6 +16,7 @@ final class Ending {
     private final Visit visit;
     private final boolean hostReportsEnd;
     private volatile int status = 500;
+    private volatile boolean closesStream;
 
     Ending(Visit visit, boolean hostReportsEnd) {
         this.visit = visit;
@@ -24,16 +25,18 @@ final class Ending {
 
     void watch(ContainerResponseContext response, boolean head) {
         status = response.getStatus();
+        boolean events = MediaType.SERVER_SENT_EVENTS_TYPE.isCompatible(response.getMediaType());
         if (response.hasEntity() && !head) {
+            closesStream = events;
             response.setEntityStream(new WatchedBody(response.getEntityStream()));
-        } else if (!MediaType.SERVER_SENT_EVENTS_TYPE.isCompatible(response.getMediaType())) {
+        } else if (!events) {
             end();
         }
     }
 
-    /** An event stream outlives the writing of its entity, so the host's word is better if it will come. */
+    /** An event stream outlives the writing of its entity, so the host's word or its closing is better. */
     void written() {
-        if (!hostReportsEnd) {
+        if (!hostReportsEnd && !closesStream) {
             end();
         }
     }
@@ -51,20 +54,25 @@ final class Ending {
 
         @Override
         public void write(int octet) throws IOException {
-            out.write(octet);
+            write(new byte[] {(byte) octet}, 0, 1);
         }
 
         @Override
         public void write(byte[] bytes, int offset, int length) throws IOException {
-            out.write(bytes, offset, length);
+            try {
+                out.write(bytes, offset, length);
+            } catch (IOException | RuntimeException e) {
+                end();
+                throw e;
+            }
         }
 
-        /** Jersey flushes before it closes, and does not close if that fails. */
+        /** Jersey flushes before it closes, and does not close if that fails. Helidon's failures are unchecked. */
         @Override
         public void flush() throws IOException {
             try {
                 out.flush();
-            } catch (IOException e) {
+            } catch (IOException | RuntimeException e) {
                 end();
                 throw e;
             }

@@ -2,11 +2,14 @@ package dev.headgate.jaxrs;
 
 import dev.headgate.Deployment;
 import dev.headgate.Headgate;
+import dev.headgate.jaxrs.internal.Platform;
 import jakarta.ws.rs.ConstrainedTo;
 import jakarta.ws.rs.RuntimeType;
 import jakarta.ws.rs.core.Configuration;
 import jakarta.ws.rs.core.Feature;
 import jakarta.ws.rs.core.FeatureContext;
+import java.util.ServiceLoader;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Enforces {@code @RateLimit} on resources, and the rules that have {@code paths}. The runtime discovers it.
@@ -16,15 +19,22 @@ import jakarta.ws.rs.core.FeatureContext;
  */
 @ConstrainedTo(RuntimeType.SERVER)
 public final class RateLimitFeature implements Feature {
+    private static final @Nullable Platform PLATFORM = ServiceLoader.load(
+                    Platform.class, Platform.class.getClassLoader())
+            .findFirst()
+            .orElse(null);
+
     /** The limiter of a running application. Get the configuration with {@code @Context}. */
     public static Headgate headgate(Configuration configuration) {
-        return Enforcement.of(configuration).headgate();
+        return PLATFORM != null
+                ? PLATFORM.headgate()
+                : Enforcement.of(configuration).headgate();
     }
 
     @Override
     public boolean configure(FeatureContext context) {
         Configuration configuration = context.getConfiguration();
-        if (configuration.getRuntimeType() == RuntimeType.CLIENT) {
+        if (configuration.getRuntimeType() == RuntimeType.CLIENT || PLATFORM != null) {
             return false;
         }
         if (configuration.getProperty(Enforcement.PROPERTY) == null) {

@@ -108,6 +108,9 @@ public class PlainHostTest {
             { name: site, paths: [/*], limit: 1, per: 1h, by: [user, ip] }                 | by
             { name: site, paths: [/*], limit: 1, per: 1h, exempt: { ranges: 10.0.0.0/8 } } | exempt.ranges
             { name: all, exempt: { ranges: 10.0.0.0/8 } }                                  | exempt.ranges
+            { name: site, paths: [/*], limit: 1, per: 1h, by: ['ip:24/48'] }               | by
+            { name: site, paths: [/*], limit: 1, per: 1h, when: { ranges: 10.0.0.0/8 } }   | when
+            { name: site, paths: [/*], limit: 1, per: 1h, unless: { ranges: 10.0.0.0/8 } } | unless
             """)
     void withNoAddressARuleThatNeedsOneStopsStartUpAndCannotBePublished(String rule, String field) {
         String rules = "rules: [" + rule + "]";

@@ -17,6 +17,9 @@ import java.util.stream.IntStream;
  * @param source the loopback address that it is sent from
  */
 public record Call(int port, String source, String method, String target, String headers, String body) {
+    /** Helidon closes a connection only once the client has, whatever the request says. */
+    private static final boolean KEEPS_CONNECTIONS = "helidon".equals(System.getProperty("container"));
+
     public record Answer(int status, List<String> lines, String body) {
         public List<String> headers(String name) {
             return lines.stream()
@@ -35,6 +38,9 @@ public record Call(int port, String source, String method, String target, String
     public record Open(Socket socket) {
         public Answer answer() {
             try (socket) {
+                if (KEEPS_CONNECTIONS) {
+                    socket.shutdownOutput();
+                }
                 String[] parts = new String(socket.getInputStream().readAllBytes(), UTF_8).split("\r\n\r\n", 2);
                 return new Answer(
                         Integer.parseInt(parts[0].substring(9, 12)),

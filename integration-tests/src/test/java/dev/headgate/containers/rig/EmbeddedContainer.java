@@ -33,6 +33,7 @@ public final class EmbeddedContainer implements DeployableContainer<EmbeddedCont
         case "wildfly" -> new WildFlyServer();
         case "payara" -> new PayaraServer();
         case "liberty" -> new LibertyServer();
+        case "quarkus-rest", "quarkus-resteasy", "helidon", "dropwizard" -> new ProjectServer();
         default -> new TomcatServer();
     };
     private File directory;

@@ -137,6 +137,12 @@ public final class Resources {
                 : Object.class;
     }
 
+    /** Whether the type has a method that a runtime can send a request to, as a root or as a sub-resource. */
+    public static boolean isResource(Class<?> type) {
+        return Inheritance.methods(type).stream()
+                .anyMatch(method -> isResourceMethod(type, method) || isLocator(type, method));
+    }
+
     private static boolean isRoot(Class<?> type) {
         return Inheritance.of(type).stream().anyMatch(carrier -> carrier.isAnnotationPresent(Path.class));
     }

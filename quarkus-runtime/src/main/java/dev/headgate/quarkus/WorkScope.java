@@ -1,0 +1,22 @@
+package dev.headgate.quarkus;
+
+import jakarta.annotation.PreDestroy;
+import jakarta.enterprise.context.RequestScoped;
+import org.jspecify.annotations.Nullable;
+
+/** Learns that a resource method's work is over from the end of the request scope, which comes however it ended. */
+@RequestScoped
+public class WorkScope {
+    private @Nullable Farewell farewell;
+
+    void report(Farewell to) {
+        farewell = to;
+    }
+
+    @PreDestroy
+    void end() {
+        if (farewell != null) {
+            farewell.endWork();
+        }
+    }
+}

@@ -135,6 +135,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-oauth2-resource-server</artifactId>
+      <version>${boot3.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.headgate</groupId>
       <artifactId>headgate-redis-sync</artifactId>
       <scope>test</scope>
@@ -181,6 +187,7 @@
                 <exclude>org.slf4j:*</exclude>
                 <exclude>org.apache.logging.log4j:*</exclude>
                 <exclude>org.yaml:*</exclude>
+                <exclude>com.nimbusds:*</exclude>
                 <exclude>jakarta.annotation:*</exclude>
                 <exclude>io.micrometer:*</exclude>
                 <exclude>io.projectreactor:*</exclude>
@@ -200,6 +207,11 @@
                 <dependency>
                   <groupId>org.springframework.boot</groupId>
                   <artifactId>spring-boot-starter-security-test</artifactId>
+                  <version>${boot4.version}</version>
+                </dependency>
+                <dependency>
+                  <groupId>org.springframework.boot</groupId>
+                  <artifactId>spring-boot-starter-security-oauth2-resource-server</artifactId>
                   <version>${boot4.version}</version>
                 </dependency>
                 <dependency>

@@ -11,6 +11,7 @@ module dev.headgate.spring {
     requires static micrometer.core;
     requires static spring.boot.actuator;
     requires static spring.boot.health;
+    requires static spring.security.core;
     requires static spring.security.web;
     requires static spring.test;
     requires static spring.web;

@@ -30,6 +30,12 @@ public final class By {
     public static final String COOKIE = "cookie:";
     /** Prefix for a path parameter. */
     public static final String PATH = "path:";
+    /** Prefix for a field of a URL-encoded form. */
+    public static final String FORM = "form:";
+    /** Prefix for a JSON Pointer into the body: {@code By.JSON + "/email"}. */
+    public static final String JSON = "json:";
+    /** Prefix for a claim of the token that the container or Spring Security has verified. */
+    public static final String CLAIM = "claim:";
 
     private By() {}
 }

@@ -114,7 +114,8 @@ public record Settings(
             Checks.require(
                     principal || source.contains(":"),
                     field,
-                    Words.quote(source) + " is not a source; write principal, header:N, query:N, cookie:N or path:N");
+                    Words.quote(source) + " is not a source; write principal, header:N, query:N, cookie:N, path:N,"
+                            + " form:N, json:POINTER or claim:N");
             dimensions.put(
                     dimension, principal ? PRINCIPAL : Checks.field(field, () -> Dimensions.requestPart(source)));
             return this;

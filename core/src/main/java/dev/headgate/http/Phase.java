@@ -4,6 +4,11 @@ package dev.headgate.http;
 public enum Phase {
     /** Before authentication: the rules that need only the client's address. Their charge stands whatever follows. */
     ADDRESS,
+    /**
+     * Before authentication, where the body can be read: those, and then the rules by a field of the body that a stranger
+     * would be charged to anyway, such as a login's. A later refusal refunds these.
+     */
+    BODY,
     /** After authentication: those if they are still open, and then every other rule, all or none. */
     ALL,
     /**

@@ -4,7 +4,7 @@ import dev.headgate.internal.http.RequestPaths;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An adapter's view of a request. Each method is called only if a rule needs it, and none may read the body. */
+/** An adapter's view of a request. Each method is called only if a rule needs it. */
 public interface RawRequest {
     String method();
 
@@ -39,6 +39,21 @@ public interface RawRequest {
     /** The name of the authenticated user. */
     default @Nullable String principal() {
         return null;
+    }
+
+    /** A claim of the token by which the user was authenticated. Never one of a token that nobody has verified. */
+    default @Nullable String claim(String name) {
+        return null;
+    }
+
+    /** The whole body, or null if it has more than 65,536 bytes or cannot be had. The handler must still get all of it. */
+    default byte @Nullable [] body() {
+        return null;
+    }
+
+    /** The values of a form's field, where the framework has parsed the form already and left the body empty. */
+    default List<String> parameters(String name) {
+        return List.of();
     }
 
     /** A variable of the framework's own path template. */

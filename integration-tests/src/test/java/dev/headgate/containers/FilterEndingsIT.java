@@ -73,6 +73,10 @@ class FilterEndingsIT {
                 .openAll(20);
         Poll.until("all are being decided", () -> Rig.count("mallory") >= 20);
         Rig.open("password check");
+        Poll.until("all are answered", () -> {
+            Rig.CLOCK.advance(Duration.ZERO); // wakes those who wait
+            return attempts.stream().allMatch(Call.Open::isAnswered);
+        });
 
         assertThat(attempts.stream().map(attempt -> attempt.answer().status()))
                 .containsOnly(401, 429)

@@ -6,7 +6,7 @@ import dev.headgate.jaxrs.internal.ResourceMethod;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.container.ContainerRequestFilter;
 
-/** Adds a resource method's rules to the visit, and decides those that are per address. */
+/** Adds a resource method's rules to the visit, and decides those by address or by the body. */
 final class BeforeAuthentication implements ContainerRequestFilter {
     private final Enforcement enforcement;
     private final ResourceMethod operation;
@@ -21,7 +21,7 @@ final class BeforeAuthentication implements ContainerRequestFilter {
         Visit visit = enforcement.enter(request);
         if (visit != null) {
             operation.reach(visit, request.getUriInfo().getMatchedResources());
-            enforcement.decide(request, visit, Phase.ADDRESS);
+            enforcement.decide(request, visit, Phase.BODY);
         }
     }
 }

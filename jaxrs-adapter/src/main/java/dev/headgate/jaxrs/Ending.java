@@ -5,6 +5,7 @@ import jakarta.ws.rs.container.ContainerResponseContext;
 import jakarta.ws.rs.core.MediaType;
 import java.io.IOException;
 import java.io.OutputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finishes a visit at the first sure sign that its response is over. No one sign always comes: response filters may
@@ -17,6 +18,7 @@ final class Ending {
     private final boolean hostReportsEnd;
     private volatile int status = 500;
     private volatile boolean closesStream;
+    private volatile @Nullable String location;
 
     Ending(Visit visit, boolean hostReportsEnd) {
         this.visit = visit;
@@ -24,6 +26,7 @@ final class Ending {
     }
 
     void watch(ContainerResponseContext response, boolean head) {
+        location = response.getHeaderString("Location");
         status = response.getStatus();
         boolean events = MediaType.SERVER_SENT_EVENTS_TYPE.isCompatible(response.getMediaType());
         if (response.hasEntity() && !head) {
@@ -42,7 +45,7 @@ final class Ending {
     }
 
     void end() {
-        visit.finish(status);
+        visit.finish(status, location);
     }
 
     private final class WatchedBody extends OutputStream {

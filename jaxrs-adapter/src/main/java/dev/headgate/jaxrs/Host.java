@@ -5,6 +5,7 @@ import dev.headgate.internal.Installation;
 import dev.headgate.internal.http.RequestPaths;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,11 @@ interface Host {
 
     @Nullable
     String peer(ContainerRequestContext request);
+
+    /** The values of a form that a servlet filter has had parsed. */
+    default List<String> parameters(String name) {
+        return List.of();
+    }
 
     default boolean knowsPeers() {
         return true;

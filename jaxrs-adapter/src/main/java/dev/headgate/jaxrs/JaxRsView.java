@@ -2,6 +2,7 @@ package dev.headgate.jaxrs;
 
 import dev.headgate.jaxrs.internal.RestView;
 import jakarta.ws.rs.container.ContainerRequestContext;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A JAX-RS request, with what only its host knows. */
@@ -24,6 +25,11 @@ final class JaxRsView extends RestView {
     @Override
     public @Nullable String peer() {
         return filtered ? null : host.peer(request);
+    }
+
+    @Override
+    public List<String> parameters(String name) {
+        return filtered ? List.of() : host.parameters(name);
     }
 
     @Override

@@ -97,6 +97,16 @@ class CommandsTest {
     }
 
     @Test
+    void validateWarnsThatAGatewayHasNeitherBodiesNorClaims() throws IOException {
+        Run run = Run.of("validate", config("""
+                dimensions: {plan: "claim:tier"}
+                rules: [{name: a, paths: [/*], limit: 1, per: 1m, by: "json:/email", overrides: {plans: {pro: 9}}}]
+                """));
+
+        assertThat(run.err()).contains("sees no body, so json:/email is", "verifies no token, so plan is");
+    }
+
+    @Test
     void explainPrintsThePlanInItsOrder() throws IOException {
         Path file = config("""
                 rules:

@@ -146,8 +146,10 @@ class ReplayTest {
                         rules:
                           - {name: a, paths: [/*], limit: 1, per: 1m, by: [user, ip, "header:User-Agent"]}
                           - {name: b, paths: [/*], limit: 1, per: 1m, by: api-key}
+                          - {name: c, paths: [/*], limit: 1, per: 1m, by: ["form:name", "claim:sub"]}
                         """).out())
-                .contains("Zoë b|203.0.113.5|say \"hi\"", "a log has no api-key", "(missing) 203.0.113.5");
+                .contains("Zoë b|203.0.113.5|say \"hi\"", "a log has no api-key", "(missing) 203.0.113.5")
+                .contains("a log has no form:name", "a log has no claim:sub");
     }
 
     @Test

@@ -15,8 +15,6 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -48,19 +46,18 @@ final class FilterPass implements AsyncListener {
 
     /** The first pass, which sees the visit to its end. */
     void lead(FilterChain chain) throws IOException, ServletException {
-
-        int status = FAILED;
+        boolean broken = true;
         try {
             follow(chain);
             if (!request.isAsyncStarted()) {
-                answerUnreached();
+                Exchanges.answerUnreached(visit, view, response);
             }
-            status = response.getStatus();
+            broken = false;
         } finally {
             if (request.isAsyncStarted()) {
                 request.getAsyncContext().addListener(this);
             } else {
-                end(status);
+                end(broken);
             }
         }
     }
@@ -97,15 +94,15 @@ final class FilterPass implements AsyncListener {
         return switch (options.decide()) {
             case ALL -> Phase.ALL;
             case NONE -> null;
-            case IP -> Phase.ADDRESS;
-            case AUTO -> !target.hasAdapter() ? Phase.ALL : leavesCorsToAdapter() ? null : Phase.ADDRESS;
+            case IP -> Phase.BODY;
+            case AUTO -> !target.hasAdapter() ? Phase.ALL : leavesCorsToAdapter() ? null : Phase.BODY;
         };
     }
 
     private boolean leavesCorsToAdapter() {
         return options.alone()
                 && request.getHeader("Origin") != null
-                && visit.rules(Phase.ADDRESS).stream()
+                && visit.rules(Phase.BODY).stream()
                         .allMatch(rule -> rule.queue().isZero());
     }
 
@@ -154,44 +151,29 @@ final class FilterPass implements AsyncListener {
         request.getAsyncContext().complete();
     }
 
-    /** A later filter may have answered before the last rules were reached. */
-    private void answerUnreached() throws IOException {
-        Reply reply = visit.decide(Phase.UNREACHED, view);
-        if (reply != null && !response.isCommitted()) {
-            resetKeepingCors();
-            visit.writeHeaders(response::setHeader);
-            Exchanges.send(reply, response);
-        }
-    }
-
-    /** A cookie or a redirect of the replaced answer would tell what the limit is there to hide. */
-    private void resetKeepingCors() {
-        Map<String, String> cors = new HashMap<>();
-        for (String name : response.getHeaderNames()) {
-            if (name.matches("(?i)Access-Control-.*|Vary")) {
-                cors.put(name, String.join(", ", response.getHeaders(name)));
-            }
-        }
-        response.reset();
-        cors.forEach(response::setHeader);
-    }
-
-    private void end(int status) {
+    private void end(boolean broken) {
         try {
             visit.decide(Phase.UNREACHED, view);
         } finally {
-            visit.finish(status);
+            finish(broken);
         }
+    }
+
+    /** An answer that was given stands even if the request breaks off, or hanging up would take a failure back. */
+    private void finish(boolean broken) {
+        int status = response.getStatus();
+        boolean lost = broken && status < HttpServletResponse.SC_MULTIPLE_CHOICES && !response.isCommitted();
+        visit.finish(lost ? FAILED : status, visit.needsFinish() ? response.getHeader("Location") : null);
     }
 
     @Override
     public void onComplete(AsyncEvent event) {
-        end(response.getStatus());
+        end(false);
     }
 
     @Override
     public void onError(AsyncEvent event) {
-        visit.finish(FAILED);
+        finish(true);
     }
 
     @Override

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * {@code async-supported}.
  *
  * <p>Init-params, all optional: {@code config} names the configuration file; {@code decide} is {@code auto},
- * {@code ip} (only per-address rules, ahead of an authenticating filter), {@code all} (leave nothing to JAX-RS) or
+ * {@code ip} (only rules by address or by the body, ahead of an authenticating filter), {@code all} (leave nothing to JAX-RS) or
  * {@code none} (leave everything to a later adapter); {@code queue} is {@code auto}, {@code async} or {@code blocking}.
  *
  * <p>To use a limiter that you built, set it as the context attribute {@link Deployment#ATTRIBUTE} from a
@@ -83,6 +83,10 @@ public final class RateLimitFilter implements Filter {
         ServletView view = new ServletView(http, Map.of());
         Visit seen = (Visit) request.getAttribute(Visit.ATTRIBUTE);
         Visit visit = seen != null ? seen : state.limiter().begin(view, httpResponse::setHeader);
+        HttpServletRequest passed = seen != null ? http : RereadRequest.of(http, response, visit);
+        if (passed != http) {
+            view = new ServletView(passed, Map.of());
+        }
         FilterPass pass =
                 new FilterPass(visit, view, httpResponse, state.servlets().serving(http), state.options());
         if (seen == null) {

@@ -1,12 +1,15 @@
 package dev.headgate.servlet;
 
 import dev.headgate.http.RawRequest;
+import dev.headgate.internal.http.HeldBody;
 import dev.headgate.internal.http.RequestPaths;
+import dev.headgate.internal.http.VerifiedClaims;
 import jakarta.servlet.http.HttpServletRequest;
 import java.security.Principal;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A servlet request as core reads it. */
@@ -45,6 +48,33 @@ record ServletView(HttpServletRequest request, Map<?, ?> pathVariables) implemen
     public @Nullable String principal() {
         Principal user = request.getUserPrincipal();
         return user == null ? null : user.getName();
+    }
+
+    /** HTTP/2 has no Host header. */
+    @Override
+    public String host() {
+        return request.getServerName();
+    }
+
+    @Override
+    public boolean hasRole(String role) {
+        return request.isUserInRole(role);
+    }
+
+    @Override
+    public @Nullable String claim(String name) {
+        return VerifiedClaims.of(request.getUserPrincipal(), name);
+    }
+
+    @Override
+    public byte @Nullable [] body() {
+        return request.getAttribute(HeldBody.ATTRIBUTE) instanceof Supplier<?> kept ? (byte[]) kept.get() : null;
+    }
+
+    @Override
+    public List<String> parameters(String name) {
+        String[] values = request.getParameterValues(name);
+        return values == null ? List.of() : List.of(values);
     }
 
     @Override

@@ -26,7 +26,7 @@ import org.springframework.web.method.HandlerMethod;
 import org.springframework.web.servlet.DispatcherServlet;
 import org.springframework.web.servlet.HandlerExecutionChain;
 
-/** Decides the per-address rules ahead of authentication, those on the controller that the request is for included. */
+/** Decides the rules by address or by the body ahead of authentication, those on the controller that the request is for included. */
 final class AddressFilter extends HttpFilter {
     private static final long serialVersionUID = 1;
     /** The bean that Spring Security takes its CORS configuration from. */
@@ -63,7 +63,7 @@ final class AddressFilter extends HttpFilter {
         if (ahead != null && ahead.getHandler() instanceof HandlerMethod handler) {
             visit.reach(controllers.endpoint(handler));
         }
-        Reply reply = visit.decide(Phase.ADDRESS, null);
+        Reply reply = visit.decide(Phase.BODY, null);
         if (reply == null) {
             chain.doFilter(request, response);
         } else if (passesCors(request, response)) {

@@ -45,7 +45,7 @@ final class ControllerInterceptor implements HandlerInterceptor {
         Reply reply = visit.decide(
                 Phase.ALL, Exchanges.view(request, variables instanceof Map<?, ?> given ? given : Map.of()));
         if (reply != null) {
-            MockRequests.finish(request, reply.status());
+            MockRequests.finish(request, reply.status(), null);
             Exchanges.send(reply, response);
         }
         return reply == null;
@@ -55,6 +55,8 @@ final class ControllerInterceptor implements HandlerInterceptor {
     public void afterCompletion(
             HttpServletRequest request, HttpServletResponse response, Object handler, @Nullable Exception failure) {
         MockRequests.finish(
-                request, failure == null ? response.getStatus() : HttpServletResponse.SC_INTERNAL_SERVER_ERROR);
+                request,
+                failure == null ? response.getStatus() : HttpServletResponse.SC_INTERNAL_SERVER_ERROR,
+                response.getHeader("Location"));
     }
 }

@@ -16,7 +16,14 @@ import org.springframework.util.ClassUtils;
 /** Gives the application a {@link Headgate} bean and enforces its rules, unless {@code headgate.enabled} is false. */
 @AutoConfiguration
 @ConditionalOnProperty(name = "headgate.enabled", matchIfMissing = true)
-@Import({WebWiring.class, WebWiring.Mvc.class, HealthWiring.Boot3.class, HealthWiring.Boot4.class, TestWiring.class})
+@Import({
+    WebWiring.class,
+    WebWiring.Mvc.class,
+    SecurityWiring.class,
+    HealthWiring.Boot3.class,
+    HealthWiring.Boot4.class,
+    TestWiring.class
+})
 public final class HeadgateAutoConfiguration {
     HeadgateAutoConfiguration() {}
 

@@ -2,11 +2,16 @@ package dev.headgate.spring;
 
 import dev.headgate.http.HttpLimiter;
 import dev.headgate.http.Visit;
+import dev.headgate.internal.http.HeldBody;
 import dev.headgate.servlet.Exchanges;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.mock.web.MockHttpServletRequest;
 
 /** Does for a request of MockMvc what the first filter cannot: it may be left out, and hears of no async completion. */
 final class MockRequests {
@@ -25,14 +30,18 @@ final class MockRequests {
     static void begin(HttpLimiter limiter, HttpServletRequest request, HttpServletResponse response) {
         request.setAttribute(Visit.ATTRIBUTE, limiter.begin(Exchanges.view(request, Map.of()), response::setHeader));
         request.setAttribute(UNFILTERED, true);
+        if (request instanceof MockHttpServletRequest mock) {
+            request.setAttribute(HeldBody.ATTRIBUTE, (Supplier<?>)
+                    () -> Objects.requireNonNullElse(mock.getContentAsByteArray(), new byte[0]));
+        }
     }
 
     /** Ends the visit, unless a filter will. */
-    static void finish(HttpServletRequest request, int status) {
+    static void finish(HttpServletRequest request, int status, @Nullable String location) {
         boolean resumed = request.getDispatcherType() == DispatcherType.ASYNC && isMock(request);
         if ((resumed || request.getAttribute(UNFILTERED) != null)
                 && request.getAttribute(Visit.ATTRIBUTE) instanceof Visit visit) {
-            visit.finish(status);
+            visit.finish(status, location);
         }
     }
 

@@ -17,8 +17,8 @@ import org.springframework.util.ClassUtils;
 import org.springframework.web.servlet.handler.MappedInterceptor;
 
 /**
- * A request's way: the first filter begins its visit and sees it end, {@link AddressFilter} decides the per-address
- * rules, Spring Security authenticates, and {@link ControllerInterceptor} decides the rest. For any servlet other than
+ * A request's way: the first filter begins its visit and sees it end, {@link AddressFilter} decides the rules by
+ * address or body, Spring Security authenticates, and {@link ControllerInterceptor} decides the rest. For any servlet other than
  * Spring's, the last filter does.
  */
 @Configuration(proxyBeanMethods = false)

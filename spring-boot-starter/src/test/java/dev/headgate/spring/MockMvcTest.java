@@ -1,5 +1,6 @@
 package dev.headgate.spring;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.awaitility.Awaitility.await;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.TestInstance;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
 import org.springframework.boot.test.context.SpringBootTest;
+import org.springframework.mock.web.MockHttpServletRequest;
 import org.springframework.mock.web.MockHttpServletResponse;
 import org.springframework.test.context.ContextConfiguration;
 import org.springframework.test.context.TestPropertySource;
@@ -135,6 +137,20 @@ class MockMvcTest {
             assertThat(rejected.getContentAsString()).contains("\"violated-policies\":[\"item\"]");
             limits.advance(Duration.ofHours(1));
             assertThat(statuses("/items/1", "/items/1")).containsExactly(200, 429);
+        }
+
+        @Test
+        void aRuleAndTheControllerBothReadTheBody() throws Exception {
+            assertThat(statuses(letter("ann"), letter("ann"), letter("bob"))).containsExactly(200, 429, 200);
+        }
+
+        private static RequestBuilder letter(String to) {
+            return servlets -> {
+                var request = new MockHttpServletRequest(servlets, "PUT", "/letters");
+                request.setContentType("application/json");
+                request.setContent(("{\"to\":\"" + to + "\"}").getBytes(UTF_8));
+                return request;
+            };
         }
 
         @Test

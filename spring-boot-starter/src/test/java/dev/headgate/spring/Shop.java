@@ -26,6 +26,8 @@ import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.web.bind.annotation.CrossOrigin;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.context.annotation.RequestScope;
 import org.springframework.web.context.request.async.DeferredResult;
@@ -45,6 +47,7 @@ class Shop {
     SecurityFilterChain security(HttpSecurity http) throws Exception {
         return http.httpBasic(Customizer.withDefaults())
                 .cors(Customizer.withDefaults())
+                .csrf(csrf -> csrf.ignoringRequestMatchers("/letters"))
                 .authorizeHttpRequests(requests -> requests.requestMatchers("/orders/**", "/vault", "/door")
                         .authenticated()
                         .anyRequest()
@@ -168,6 +171,12 @@ class Shop {
         @RateLimit(limit = 1, per = "1h", by = "colour", fallback = "cached")
         String paint() {
             return "fresh";
+        }
+
+        @PutMapping("/letters")
+        @RateLimit(limit = 1, per = "1h", by = By.JSON + "/to")
+        String letter(@RequestBody String body) {
+            return body;
         }
 
         @GetMapping("/raised")

@@ -8,6 +8,8 @@ public enum Effort {
     HEADER,
     /** The authenticated user. */
     PRINCIPAL,
+    /** The request's body, which may still be on its way. */
+    BODY,
     /** The application's own code. */
     APPLICATION
 }

@@ -15,8 +15,12 @@ record Bound(ResolvedRule rule, @Nullable PathPattern pattern) {
     /** A rule runs before authentication if it is per address, and no version of it needs what is known only later. */
     boolean byAddress() {
         return rule.by().stream().anyMatch(Dimensions::isAddress)
-                && !rule.asksWhoTheUserIs()
                 && rule.by().stream().allMatch(this::isKnownEarly)
+                && needsOnlyItsKey();
+    }
+
+    boolean needsOnlyItsKey() {
+        return !rule.asksWhoTheUserIs()
                 && rule.versions().stream()
                         .allMatch(version -> version.costFunction() == null
                                 && version.planLimits().isEmpty());

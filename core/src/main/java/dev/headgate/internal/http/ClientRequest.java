@@ -7,6 +7,7 @@ import dev.headgate.http.Request;
 import dev.headgate.internal.engine.Blocks;
 import dev.headgate.internal.syntax.Address;
 import java.net.URLDecoder;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,7 @@ final class ClientRequest extends Request implements Blocks.Sparable {
     private @Nullable String path;
     private @Nullable Address address;
     private boolean spared;
+    private @Nullable BodyFields fields;
 
     ClientRequest(RawRequest raw, Clients clients) {
         this.first = raw;
@@ -122,6 +124,33 @@ final class ClientRequest extends Request implements Blocks.Sparable {
     @Override
     public boolean isSpared() {
         return spared;
+    }
+
+    @Nullable
+    String claim(String name) {
+        return raw.claim(name);
+    }
+
+    List<String> headers(String name) {
+        return raw.headers(name);
+    }
+
+    BodyFields fields() {
+        if (fields == null) {
+            fields = new BodyFields(this);
+        }
+        return fields;
+    }
+
+    /** The first adapter can keep it for all that follow. */
+    byte @Nullable [] body() {
+        byte[] kept = first.body();
+        return kept != null || first.getClass() == raw.getClass() ? kept : raw.body();
+    }
+
+    List<String> parameters(String name) {
+        List<String> own = raw.parameters(name);
+        return own.isEmpty() ? earlier.parameters(name) : own;
     }
 
     Address address() {

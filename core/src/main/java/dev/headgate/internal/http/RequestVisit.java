@@ -38,6 +38,8 @@ public final class RequestVisit extends Visit {
     private boolean screened;
     private boolean headersDue;
     private volatile boolean failed;
+    private volatile boolean excused;
+    private volatile boolean doubted;
     private volatile @Nullable Decided latest;
     private volatile @Nullable CompletableFuture<Decision> awaited;
 
@@ -75,8 +77,11 @@ public final class RequestVisit extends Visit {
 
     private CompletableFuture<@Nullable Reply> proceed(Phase phase, Suspender suspender, @Nullable Reply sofar) {
         Reply reply = sofar;
-        while (isOpen() && (phase != Phase.ADDRESS || route.leg().byAddress)) {
-            Leg leg = route.leg();
+        while (isOpen()) {
+            Leg leg = route.leg(phase);
+            if (leg == null) {
+                break;
+            }
             route = leg.next;
             Chain<ClientRequest> chain = leg.chain(request);
             if (chain == null) {
@@ -104,7 +109,7 @@ public final class RequestVisit extends Visit {
         try {
             return suspender.suspend(
                     chain.queues(),
-                    chains(route.legs()).map(Chain::longestWait).reduce(chain.longestWait(), Duration::plus));
+                    chains(route.legs(Phase.ALL)).map(Chain::longestWait).reduce(chain.longestWait(), Duration::plus));
         } catch (RuntimeException e) {
             abandon(Waiter.future(waiter));
             throw e;
@@ -122,7 +127,7 @@ public final class RequestVisit extends Visit {
 
     private @Nullable Reply accept(Decision decided, boolean byAddress, Phase phase) {
         // The rules that were to follow may be spent for longer. Before authentication, the user is not known.
-        boolean early = phase == Phase.ADDRESS;
+        boolean early = phase == Phase.ADDRESS || phase == Phase.BODY;
         Chain<ClientRequest> rest = decided.outcome() != Outcome.LIMITED || route.isDecided()
                 ? null
                 : early ? route.leg().earlyChain(request) : route.leg().chain(request);
@@ -151,15 +156,14 @@ public final class RequestVisit extends Visit {
 
     @Override
     public List<Rule> rules(Phase phase) {
-        Stream<Leg> legs = (phase == Phase.UNREACHED ? route.unreached() : route).legs();
-        return chains(legs.filter(leg -> phase != Phase.ADDRESS || leg.byAddress))
+        return chains((phase == Phase.UNREACHED ? route.unreached() : route).legs(phase))
                 .flatMap(chain -> chain.rules().stream())
                 .toList();
     }
 
     /** The open rules whose conditions the request does not meet. */
     public List<Rule> leftOut() {
-        return route.legs().flatMap(leg -> leg.leftOut(request)).toList();
+        return route.legs(Phase.ALL).flatMap(leg -> leg.leftOut(request)).toList();
     }
 
     private Stream<Chain<ClientRequest>> chains(Stream<Leg> legs) {
@@ -168,13 +172,23 @@ public final class RequestVisit extends Visit {
 
     /** Tells the key under which each open rule counts the request, and charges nothing. */
     public void keys(BiConsumer<Rule, Object> out) {
-        chains(route.legs()).forEach(chain -> chain.keys(request, out));
+        chains(route.legs(Phase.ALL)).forEach(chain -> chain.keys(request, out));
     }
 
     /** The rule that has refused the request, if one has. */
     public @Nullable Rule rejectedBy() {
         Decided last = latest;
         return last == null ? null : last.decision().rejectedBy();
+    }
+
+    /** Whether any rule in force has a dimension in the body. */
+    public boolean mayReadBody() {
+        return route.routes().readBodies;
+    }
+
+    /** Whether one of the request's open rules has. */
+    public boolean readsBody() {
+        return isOpen() && route.readsBody();
     }
 
     /** Whether rules are still to be decided. */
@@ -205,12 +219,25 @@ public final class RequestVisit extends Visit {
         failed = true;
     }
 
+    /** Says that the server could not check the client, so that the answer is neither a failure nor a success. */
+    public void excuse() {
+        excused = true;
+    }
+
+    /** Says that the answer proves nothing about the key, even if it looks like a success. */
+    public void doubt() {
+        doubted = true;
+    }
+
     @Override
     public void finish(int status, @Nullable String location) {
 
         // A fallback may have answered a refusal with 200.
         int told = status < 400 && rejectedBy() != null ? Problems.status(Outcome.LIMITED) : status;
-        finish(rule -> new Answer(request.method(), told, location, failed).under(rule));
+        finish(rule -> {
+            CallEnd end = excused ? CallEnd.NEITHER : new Answer(request.method(), told, location, failed).under(rule);
+            return doubted ? end.unproven() : end;
+        });
     }
 
     /** For a gateway, which never tells how a request ends: it has not failed, and has proved nothing. */

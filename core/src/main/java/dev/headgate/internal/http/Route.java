@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +29,10 @@ final class Route {
     private final @Nullable Endpoint endpoint;
     private final Map<Object, Route> transitions = new ConcurrentHashMap<>(2);
     private final Policies policies = new Policies();
+    private final boolean readsBody;
+    private final boolean precedesLogin;
     private @Nullable Leg leg;
+    private @Nullable Leg bodyLeg;
     private @Nullable Route unreached;
 
     Route(Routes routes, Set<String> met, List<Bound> undecided, @Nullable Endpoint endpoint) {
@@ -36,6 +40,8 @@ final class Route {
         this.met = met;
         this.undecided = undecided;
         this.endpoint = endpoint;
+        this.readsBody = undecided.stream().anyMatch(bound -> routes.sources().readsBody(bound.rule()));
+        this.precedesLogin = readsBody && undecided.stream().anyMatch(routes.sources()::precedesLogin);
     }
 
     Route plus(PathIndex.Match<Bound> match) {
@@ -53,21 +59,41 @@ final class Route {
         Leg known = leg;
         if (known == null) {
             boolean byAddress = undecided.stream().anyMatch(Bound::byAddress);
-            Map<Boolean, List<Bound>> now =
-                    undecided.stream().collect(Collectors.partitioningBy(bound -> bound.byAddress() == byAddress));
-            known = new Leg(
-                    now.getOrDefault(true, List.of()),
-                    endpoint,
-                    byAddress,
-                    new Route(routes, met, now.getOrDefault(false, List.of()), endpoint));
+            known = split(bound -> bound.byAddress() == byAddress, byAddress);
             leg = known;
         }
         return known;
     }
 
-    Stream<Leg> legs() {
-        return Stream.iterate(this, rest -> !rest.isDecided(), rest -> rest.leg().next)
-                .map(Route::leg);
+    /** The same within a phase; null if it has no more. */
+    @Nullable
+    Leg leg(Phase phase) {
+        Leg usual = isDecided() ? null : leg();
+        if (usual == null || usual.byAddress || (phase != Phase.ADDRESS && phase != Phase.BODY)) {
+            return usual;
+        }
+        if (phase == Phase.ADDRESS || !precedesLogin) {
+            return null;
+        }
+        if (bodyLeg == null) {
+            bodyLeg = split(routes.sources()::precedesLogin, false);
+        }
+        return bodyLeg;
+    }
+
+    Stream<Leg> legs(Phase phase) {
+        Leg first = leg(phase);
+        return first == null ? Stream.empty() : Stream.concat(Stream.of(first), first.next.legs(phase));
+    }
+
+    boolean readsBody() {
+        return readsBody;
+    }
+
+    private Leg split(Predicate<Bound> first, boolean byAddress) {
+        Map<Boolean, List<Bound>> now = undecided.stream().collect(Collectors.partitioningBy(first));
+        Route rest = new Route(routes, met, now.getOrDefault(false, List.of()), endpoint);
+        return new Leg(now.getOrDefault(true, List.of()), endpoint, byAddress, rest);
     }
 
     /** The route for {@link Phase#UNREACHED}. */

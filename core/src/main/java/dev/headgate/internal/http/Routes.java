@@ -27,6 +27,9 @@ final class Routes {
     private final Map<List<ResolvedRule>, ConditionIndex> conditions = new ConcurrentHashMap<>();
     private final Route start;
 
+    /** Whether any rule has a dimension in the body. */
+    final boolean readBodies;
+
     Routes(Engine engine, CompiledRules rules, Sources sources, Replies replies) {
         this.engine = engine;
         this.rules = rules;
@@ -37,6 +40,7 @@ final class Routes {
                     .map(PathPattern::parse)
                     .forEach(path -> paths.add(path, rule.methods(), new Bound(rule, path)));
         }
+        this.readBodies = rules.rules().stream().anyMatch(sources::readsBody);
         this.start = new Route(this, Set.of(), List.of(), null);
     }
 
@@ -77,6 +81,10 @@ final class Routes {
         return engine.blocks().anyRange() && !request.isSpared()
                 ? engine.blocks().refuse(request.address())
                 : null;
+    }
+
+    Sources sources() {
+        return sources;
     }
 
     Replies replies() {

@@ -1,9 +1,11 @@
 package dev.headgate.internal.http;
 
 import dev.headgate.annotations.By;
+import dev.headgate.annotations.Count;
 import dev.headgate.annotations.WhenMissing;
 import dev.headgate.config.Settings;
 import dev.headgate.http.Endpoint;
+import dev.headgate.http.Phase;
 import dev.headgate.http.Request;
 import dev.headgate.internal.engine.Effort;
 import dev.headgate.internal.engine.KeyReader;
@@ -27,6 +29,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Where in an HTTP request each dimension is found. What the application registers comes before the settings. */
@@ -95,6 +98,8 @@ final class Sources {
                         ? "an authenticated user"
                         : "the "
                                 + source.replaceFirst("^(query|path):", "$1 parameter:")
+                                        .replaceFirst("^form:", "form field:")
+                                        .replaceFirst("^json:", "JSON member:")
                                         .replaceFirst(":", " "))
                 .toList();
     }
@@ -108,6 +113,33 @@ final class Sources {
     Predicate<ClientRequest> signedIn() {
         var user = reader(null, null).dimension(By.USER).reader();
         return request -> !Objects.requireNonNullElse(user.apply(request), "").isBlank();
+    }
+
+    boolean readsBody(Rule rule) {
+        return Stream.concat(rule.by().stream(), rule.planLimits().isEmpty() ? Stream.empty() : Stream.of(By.PLAN))
+                .anyMatch(dimension -> isOwn(dimension) && Dimensions.isInBody(sourceOf(dimension)));
+    }
+
+    /** Whether a rule is one of {@link Phase#BODY}. Authentication may set headers, but not for a login that fails. */
+    boolean precedesLogin(Bound bound) {
+        ResolvedRule rule = bound.rule();
+        PathPattern pattern = bound.pattern();
+        boolean failures = rule.count() == Count.FAILURES;
+        Predicate<String> known = source -> switch (source.replaceFirst(":.*", ":")) {
+            case Settings.PRINCIPAL, By.CLAIM -> false;
+            case By.HEADER, By.COOKIE -> failures;
+            case By.ENDPOINT -> pattern == null;
+            case By.PATH -> pattern != null && pattern.positionOf(source.substring(By.PATH.length())) >= 0;
+            default -> true;
+        };
+        return (failures || pattern != null)
+                && readsBody(rule)
+                && bound.needsOnlyItsKey()
+                && rule.by().stream().allMatch(dimension -> isOwn(dimension) && known.test(sourceOf(dimension)));
+    }
+
+    private boolean isOwn(String dimension) {
+        return extensions.dimensions.get(dimension) == null;
     }
 
     private void requireDefined(ResolvedRule rule, Field field, String dimension) {
@@ -167,6 +199,12 @@ final class Sources {
                 case By.QUERY -> new Source<>(request -> request.query(part), Effort.HEADER);
                 case By.COOKIE -> new Source<>(request -> request.cookie(part), Effort.HEADER);
                 case By.PATH -> new Source<>(variable(part), Effort.HEADER);
+                case By.FORM -> new Source<>(request -> request.fields().form(part), Effort.BODY);
+                case By.JSON -> {
+                    var field = new JsonField(part);
+                    yield new Source<>(request -> request.fields().json(field), Effort.BODY);
+                }
+                case By.CLAIM -> new Source<>(request -> request.claim(part), Effort.PRINCIPAL);
                 default -> throw new ConfigException("the dimension " + Words.quote(name) + " is not defined");
             };
         }

@@ -17,14 +17,16 @@ public final class Dimensions {
 
     private static final List<String> KNOWN =
             List.of(By.ENDPOINT, By.IP, By.REGION, By.USER, By.TENANT, By.API_KEY, By.PLAN);
-    private static final List<String> PREFIXES = List.of(By.HEADER, By.QUERY, By.COOKIE, By.PATH);
+    private static final List<String> PREFIXES =
+            List.of(By.HEADER, By.QUERY, By.COOKIE, By.PATH, By.FORM, By.JSON, By.CLAIM);
     private static final Pattern NAME = Pattern.compile("[A-Za-z][\\w.-]{0,63}");
     private static final Pattern TOKEN = Pattern.compile("[\\w!#$%&'*+.^`|~-]{1,100}");
     private static final Pattern PARAMETER = Pattern.compile("[^\\p{C}\\h&=,]{1,100}");
+    private static final Pattern POINTER = Pattern.compile("/([^\\p{C}~,]|~[01]){1,100}");
 
     private static final Pattern NETWORK = Pattern.compile("(?i)ip\\h*:\\h*/?(\\d{1,3})(?:\\h*/\\h*(\\d{1,3}))?");
     private static final Pattern SECRET = Pattern.compile(
-            "cookie:.*|(header|query):.*(auth|key|cookie).*|.*(api.?key|token|secret|session|password).*",
+            "cookie:.*|(header|query|form|json|claim):.*(auth|key|cookie).*|.*(api.?key|token|secret|session|password).*",
             Pattern.CASE_INSENSITIVE);
 
     private Dimensions() {}
@@ -37,6 +39,11 @@ public final class Dimensions {
     /** Whether it is the client's address or network. */
     public static boolean isAddress(String name) {
         return name.equals(By.IP) || name.startsWith(By.NETWORK);
+    }
+
+    /** Whether a source is a part of the request's body. */
+    public static boolean isInBody(String source) {
+        return source.startsWith(By.FORM) || source.startsWith(By.JSON);
     }
 
     /** What gives the key of such a dimension for an address. */
@@ -94,6 +101,12 @@ public final class Dimensions {
         String prefix =
                 Words.oneOf(colon < 0 ? typed : Words.trim(typed.substring(0, colon)) + ":", PREFIXES, "source");
         String name = Words.trim(typed.substring(colon + 1));
+        if (prefix.equals(By.JSON)) {
+            if (!POINTER.matcher(name).matches()) {
+                throw new SyntaxException(Words.quote(typed) + " needs a JSON Pointer, such as json:/user/email");
+            }
+            return prefix + name;
+        }
         Pattern syntax = prefix.equals(By.HEADER) || prefix.equals(By.COOKIE) ? TOKEN : PARAMETER;
         if (!syntax.matcher(name).matches()) {
             throw new SyntaxException(Words.quote(typed) + " needs a valid name after " + prefix);

@@ -13,6 +13,8 @@ final class FakeRequest implements RawRequest {
     private final Map<String, List<String>> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private String peer = "192.0.2.1";
     String user;
+    byte[] body;
+    int bodyReads;
     Set<String> roles = Set.of();
 
     FakeRequest(String method, String target) {
@@ -32,6 +34,12 @@ final class FakeRequest implements RawRequest {
     FakeRequest from(String address) {
         peer = address;
         return this;
+    }
+
+    @Override
+    public byte[] body() {
+        bodyReads++;
+        return body;
     }
 
     @Override

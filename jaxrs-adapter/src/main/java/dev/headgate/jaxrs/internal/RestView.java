@@ -1,6 +1,8 @@
 package dev.headgate.jaxrs.internal;
 
 import dev.headgate.http.RawRequest;
+import dev.headgate.internal.http.HeldBody;
+import dev.headgate.internal.http.VerifiedClaims;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import java.security.Principal;
 import java.util.List;
@@ -41,6 +43,34 @@ public abstract class RestView implements RawRequest {
         return Optional.ofNullable(request.getSecurityContext().getUserPrincipal())
                 .map(Principal::getName)
                 .orElse(null);
+    }
+
+    /** HTTP/2 has no Host header. */
+    @Override
+    public @Nullable String host() {
+        return request.getUriInfo().getBaseUri().getRawAuthority();
+    }
+
+    @Override
+    public boolean hasRole(String role) {
+        return request.getSecurityContext().isUserInRole(role);
+    }
+
+    @Override
+    public @Nullable String claim(String name) {
+        return VerifiedClaims.of(request.getSecurityContext().getUserPrincipal(), name);
+    }
+
+    @Override
+    public byte @Nullable [] body() {
+        HeldBody held = null;
+        try {
+            held = HeldBody.read(request.getEntityStream());
+            request.setEntityStream(held);
+        } catch (IllegalStateException e) {
+            // Another has taken the stream; or the request is answered, and no handler needs it back.
+        }
+        return held == null ? null : held.whole();
     }
 
     /** Runtimes differ on whether a variable includes matrix parameters, which must not give a fresh key. */

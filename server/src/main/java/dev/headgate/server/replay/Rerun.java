@@ -8,6 +8,7 @@ import dev.headgate.internal.config.ConfigFile;
 import dev.headgate.internal.engine.Tally;
 import dev.headgate.internal.http.RequestVisit;
 import dev.headgate.internal.rule.Conditions;
+import dev.headgate.internal.syntax.Dimensions;
 import dev.headgate.rule.Rule;
 import dev.headgate.server.request.Offline;
 import java.util.ArrayList;
@@ -61,6 +62,8 @@ final class Rerun {
         return source.startsWith(By.HEADER)
                 ? LogLine.HEADERS.stream().anyMatch(source.substring(By.HEADER.length())::equalsIgnoreCase)
                 : !source.startsWith(By.COOKIE)
+                        && !source.startsWith(By.CLAIM)
+                        && !Dimensions.isInBody(source)
                         && !List.of(By.HOST, Conditions.HOSTS, Conditions.ROLES).contains(source);
     }
 

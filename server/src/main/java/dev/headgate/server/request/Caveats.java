@@ -6,6 +6,7 @@ import dev.headgate.config.Settings;
 import dev.headgate.internal.rule.Conditions;
 import dev.headgate.internal.rule.Field;
 import dev.headgate.internal.rule.ResolvedRule;
+import dev.headgate.internal.syntax.Dimensions;
 import dev.headgate.rule.Rule;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,6 +57,10 @@ public final class Caveats {
                         "/check knows no principal, so nobody is authenticated; give the source of user under dimensions, such as user: header:X-User";
                 warnings.add(rule.problem(conditionsOf(rule), cause).getMessage());
             }
+            rule.by().forEach(dimension -> unseen(settings, rule, Field.BY, dimension, warnings));
+            if (!rule.planLimits().isEmpty()) {
+                unseen(settings, rule, Field.PLAN_LIMITS, By.PLAN, warnings);
+            }
             for (String dimension : rule.by()) {
                 if (Settings.PRINCIPAL.equals(settings.dimensions().get(dimension))) {
                     String cause = "/check knows no principal, so " + dimension + " is always missing; give its source"
@@ -65,6 +70,16 @@ public final class Caveats {
             }
         }
         return warnings;
+    }
+
+    private static void unseen(Settings settings, ResolvedRule rule, Field field, String dimension, List<String> out) {
+        String source = settings.dimensions().getOrDefault(dimension, dimension);
+        if (Dimensions.isInBody(source) || source.startsWith(By.CLAIM)) {
+            String lack = Dimensions.isInBody(source) ? "sees no body" : "verifies no token";
+            String cause = "/check " + lack + ", so " + dimension + " is always missing; use a header that the gateway"
+                    + " sets, or limit this in the application";
+            out.add(rule.problem(field, cause).getMessage());
+        }
     }
 
     private static Field conditionsOf(Rule rule) {

@@ -84,6 +84,20 @@ class SuiteOnQuarkus extends RestSuite {
     }
 
     @Test
+    void aRuleAndANonBlockingMethodBothReadTheBody() {
+        Call letter = get("own/letter").as("POST");
+        Call card = get("own/card").as("POST");
+        String ann = "{\"to\":\"ann\"}";
+
+        assertThat(letter.entity("application/json", ann).send().body())
+                .contains((REACTIVE ? "loop " : "worker ") + ann);
+        assertThat(letter.entity("application/json", ann.replace("ann", "bob")).statuses(2))
+                .containsExactly(200, 429);
+        assertThat(card.form("to=ann").send().body()).contains("dear ann");
+        assertThat(card.form("to=bob").statuses(2)).containsExactly(200, 429);
+    }
+
+    @Test
     void aRequestThatWaitsInTheRouterKeepsItsBody() {
         List<Call.Open> calls = get("own/echo").as("POST").form("all=of+it").openAll(3);
 

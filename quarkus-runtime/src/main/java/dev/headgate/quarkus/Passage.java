@@ -5,6 +5,8 @@ import dev.headgate.http.Phase;
 import dev.headgate.http.RawRequest;
 import dev.headgate.http.Reply;
 import dev.headgate.http.Visit;
+import dev.headgate.internal.http.BodyFields;
+import dev.headgate.internal.http.RequestVisit;
 import dev.headgate.quarkus.Pending.Suspend;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -83,6 +85,13 @@ final class Passage {
     Reply decideUnreached(@Nullable ContainerRequestContext request) {
         settled = true;
         return visit.decide(Phase.UNREACHED, view(request));
+    }
+
+    /** Whether the next decision may read the body, which blocks. */
+    boolean readsBody() {
+        return visit instanceof RequestVisit own
+                && own.readsBody()
+                && BodyFields.mayHave(routed.header("Content-Type"));
     }
 
     boolean isWaiting() {

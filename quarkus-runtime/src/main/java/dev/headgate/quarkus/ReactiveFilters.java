@@ -73,6 +73,11 @@ public final class ReactiveFilters {
         ResteasyReactiveRequestContext context = contextOf(request);
         Passage passage = reach(steps, request);
         boolean onLoop = Context.isOnEventLoopThread();
+        if (onLoop && phase == Phase.ALL && passage.readsBody()) {
+            suspendToRepeat(context);
+            context.resume(ExecutorRecorder.getCurrent());
+            return;
+        }
         // A worker waits for a top-up in place: nobody asked for that wait, and filters may keep things on the thread.
         Suspend offLoop = context.getTarget().isRunOnVirtualThread() ? Suspend.NEVER : Suspend.IN_A_QUEUE;
         Pending decision = passage.decide(phase, request, onLoop ? Suspend.ALWAYS : offLoop);

@@ -2,6 +2,7 @@ package dev.headgate.quarkus;
 
 import dev.headgate.http.RawRequest;
 import dev.headgate.internal.http.RequestPaths;
+import dev.headgate.internal.http.VerifiedClaims;
 import io.quarkus.vertx.http.runtime.security.QuarkusHttpUser;
 import io.vertx.core.net.HostAndPort;
 import io.vertx.core.net.SocketAddress;
@@ -70,6 +71,13 @@ record RoutedView(RoutingContext routing, String rootPath) implements RawRequest
         return routing.user() instanceof QuarkusHttpUser user
                         && !user.getSecurityIdentity().isAnonymous()
                 ? user.getSecurityIdentity().getPrincipal().getName()
+                : null;
+    }
+
+    @Override
+    public @Nullable String claim(String name) {
+        return routing.user() instanceof QuarkusHttpUser user
+                ? VerifiedClaims.of(user.getSecurityIdentity().getPrincipal(), name)
                 : null;
     }
 

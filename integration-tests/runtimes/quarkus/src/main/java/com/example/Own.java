@@ -11,11 +11,13 @@ import io.vertx.core.Context;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
+import jakarta.ws.rs.FormParam;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
 /** What only Quarkus has. Its scope and its interceptors put generated classes in front of it. */
@@ -59,6 +61,20 @@ public class Own {
     @Path("echo")
     public String echo(String body) {
         return body;
+    }
+
+    @POST
+    @Path("letter")
+    @RateLimit(limit = 1, per = "1m", by = By.JSON + "/to")
+    public CompletionStage<String> letter(String body) {
+        return CompletableFuture.completedStage((Context.isOnEventLoopThread() ? "loop " : "worker ") + body);
+    }
+
+    @POST
+    @Path("card")
+    @RateLimit(limit = 1, per = "1m", by = By.FORM + "to")
+    public CompletionStage<String> card(@FormParam("to") String to) {
+        return CompletableFuture.completedStage("dear " + to);
     }
 
     @GET

@@ -156,6 +156,7 @@ public final class Headgate implements AutoCloseable {
         private final List<Rule> rules = new ArrayList<>();
         private final Extensions extensions = new Extensions();
         private Supplier<ConfigFile> config = () -> discover(null);
+        private boolean ownRedis;
         private @Nullable Clock clock;
         private @Nullable Object registry; // Untyped, because Micrometer may be absent.
 
@@ -169,13 +170,13 @@ public final class Headgate implements AutoCloseable {
 
         /** Reads this file. Null looks in the usual places. */
         public Builder config(@Nullable Path file) {
-            config = () -> file == null ? discover(null) : ConfigFile.read(file);
+            config = () -> file == null ? discover(null) : ConfigFile.read(file, ownRedis);
             return this;
         }
 
         /** Reads a resource of the application. The name stands for it in messages. */
         public Builder config(URL resource, String name) {
-            config = () -> ConfigFile.follow(resource, name);
+            config = () -> ConfigFile.follow(resource, name, ownRedis);
             return this;
         }
 
@@ -228,6 +229,7 @@ public final class Headgate implements AutoCloseable {
 
         /** Shares limits through Redis; null runs as one node, whatever the file says. */
         public Builder redis(@Nullable RedisSettings redis) {
+            ownRedis = true;
             return settings(settings -> settings.redis(redis));
         }
 
@@ -291,10 +293,10 @@ public final class Headgate implements AutoCloseable {
             return this;
         }
 
-        private static ConfigFile discover(@Nullable String location) {
+        private ConfigFile discover(@Nullable String location) {
             ClassLoader application = Thread.currentThread().getContextClassLoader();
             ClassLoader loader = Objects.requireNonNullElse(application, Headgate.class.getClassLoader());
-            return ConfigFile.discover(location, loader, System.getenv());
+            return ConfigFile.discover(location, loader, System.getenv(), ownRedis);
         }
     }
 }

@@ -15,6 +15,9 @@ import dev.headgate.rule.Rule;
 import dev.headgate.time.FakeClock;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -23,8 +26,10 @@ import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class HeadgateTest {
     private static final String CONFIG = """
@@ -222,5 +227,22 @@ class HeadgateTest {
 
     private static long admitted(int calls, Supplier<Decision> call) {
         return IntStream.range(0, calls).filter(i -> call.get().allowed()).count();
+    }
+
+    @Test
+    void withoutRedisTheFilesSettingsForItNeedNotBeComplete(@TempDir Path folder) throws IOException {
+        String yaml =
+                "redis: {master: '${NO_SUCH_REDIS_URL}', namespace: shop}\nrules: [{name: r, limit: %d, per: 1m}]";
+        Path file = Files.writeString(folder.resolve("headgate.yaml"), yaml.formatted(1));
+        try (Headgate alone = Headgate.builder()
+                .config(file.toString())
+                .redis(null)
+                .metrics(new SimpleMeterRegistry())
+                .build()) {
+            Files.writeString(file, yaml.formatted(2));
+
+            Awaitility.await().until(() -> alone.limit("r").rule().limit() == 2);
+            assertThat(alone.operations().problems()).isEmpty();
+        }
     }
 }

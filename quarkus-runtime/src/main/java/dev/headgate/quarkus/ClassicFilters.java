@@ -50,29 +50,30 @@ public final class ClassicFilters {
 
         @Override
         public void filter(ContainerRequestContext request, ContainerResponseContext response) {
-            Passage passage = reach(request);
+            RoutedVisit routedVisit = reach(request);
             // What is left on the event loop is charged when the response has ended.
-            if (passage.owesUnreached() && !Context.isOnEventLoopThread()) {
-                Steps.replace(response, passage.decideUnreached(request));
+            if (routedVisit.owesUnreached() && !Context.isOnEventLoopThread()) {
+                Steps.replace(response, routedVisit.decideUnreached(request));
             }
         }
     }
 
     private static void decide(Phase phase, ContainerRequestContext request) {
-        Passage passage = reach(request);
+        RoutedVisit routedVisit = reach(request);
         if (!Context.isOnEventLoopThread()) {
-            passes(phase, passage, request);
+            passes(phase, routedVisit, request);
             return;
         }
         // A filter of the application has suspended the request, and resumed it on the event loop.
         var suspendable = (SuspendableContainerRequestContext) request;
         Map<Class<?>, Object> contexts = ResteasyContext.getContextDataMap();
         suspendable.suspend();
-        passage.context()
+        routedVisit
+                .context()
                 .executeBlocking(
                         () -> {
                             try (var pushed = ResteasyContext.addCloseableContextDataLevel(contexts)) {
-                                if (passes(phase, passage, request)) {
+                                if (passes(phase, routedVisit, request)) {
                                     suspendable.resume();
                                 }
                             }
@@ -82,9 +83,9 @@ public final class ClassicFilters {
                 .onFailure(suspendable::resume);
     }
 
-    private static boolean passes(Phase phase, Passage passage, ContainerRequestContext request) {
-        Reply decided = passage.decide(phase, request, Suspend.NEVER).reply();
-        Reply reply = phase == Phase.ALL ? steps().admit(passage, decided) : decided;
+    private static boolean passes(Phase phase, RoutedVisit routedVisit, ContainerRequestContext request) {
+        Reply decided = routedVisit.decide(phase, request, Suspend.NEVER).reply();
+        Reply reply = phase == Phase.ALL ? steps().admit(routedVisit, decided) : decided;
         if (reply != null) {
             request.abortWith(Steps.response(reply));
         }
@@ -92,7 +93,7 @@ public final class ClassicFilters {
     }
 
     /** The request keeps the router's context, which an asynchronous response's thread does not have. */
-    private static Passage reach(ContainerRequestContext request) {
+    private static RoutedVisit reach(ContainerRequestContext request) {
         RoutingContext routing = (RoutingContext) request.getProperty(ROUTING);
         if (routing == null) {
             routing = Objects.requireNonNullElseGet(

@@ -18,23 +18,34 @@ import org.jspecify.annotations.Nullable;
 /** Hands the properties under {@code headgate}, with profiles and expressions resolved, to the reader of headgate.yaml. */
 final class ConfigProperties {
     private static final String PREFIX = "headgate.";
+    private static final String REDIS = PREFIX + "redis.";
     private static final String FILE = PREFIX + "config";
     /** What Kubernetes defines for a service named headgate-redis. */
     private static final Pattern SERVICE_LINK = Pattern.compile("redis\\.(.*\\.)?(port|service)\\b.*");
     /** Lists that the reader does not split at commas, as Quarkus does. */
     private static final Pattern LIST = Pattern.compile(".*\\.(paths|roles|hosts|exempt\\.keys)");
 
+    private static final Pattern NESTED =
+            Pattern.compile("(?!when\\.missing)(exempt|overrides|reply|when|unless|failure-when)[.\\[].*");
+
     private final Config config;
+    private final boolean redisOff;
     private final List<Property> properties = new ArrayList<>();
     private @Nullable Property firstWritten;
 
     ConfigProperties(Config config) {
         this.config = config;
+        this.redisOff = config.getOptionalValue(REDIS + "enabled", String.class)
+                .filter(word -> word.strip().matches("(?i)false|no|off"))
+                .isPresent();
         TreeSet<String> keys = new TreeSet<>();
         config.getPropertyNames().forEach(keys::add);
         for (String key : keys) {
-            // A list in application.yaml appears twice: item by item, and joined.
-            if (key.startsWith(PREFIX) && !key.equals(FILE) && !keys.contains(key + "[0]")) {
+            // Without Redis its values are not read, so their variables need not be set.
+            if (key.startsWith(PREFIX)
+                    && !key.equals(FILE)
+                    && !(redisOff && key.startsWith(REDIS))
+                    && !hasOtherForm(key)) {
                 read(key, config.getConfigValue(key));
             }
         }
@@ -44,6 +55,9 @@ final class ConfigProperties {
     void applyTo(Headgate.Builder builder) {
         String location = config.getOptionalValue(FILE, String.class).orElse(null);
         String file = ConfigFile.locate(location, Thread.currentThread().getContextClassLoader(), System.getenv());
+        if (redisOff) {
+            builder.redis(null);
+        }
         if (file == null) {
             builder.configProperties(List.of(properties), UnaryOperator.identity());
         } else if (firstWritten == null) {
@@ -53,6 +67,17 @@ final class ConfigProperties {
                     + Objects.requireNonNullElse(location, "a headgate.yaml")
                     + "; keep the settings in one of the two");
         }
+    }
+
+    /** A list can be given item by item, and joined; application.yaml gives both. The source of higher rank decides. */
+    private boolean hasOtherForm(String key) {
+        String list = key.replaceFirst("\\[\\d+]$", "");
+        ConfigValue joined = config.getConfigValue(list);
+        ConfigValue items = config.getConfigValue(list + "[0]");
+        if (joined.getRawValue() == null || items.getRawValue() == null) {
+            return false;
+        }
+        return key.equals(list) != (joined.getSourceOrdinal() > items.getSourceOrdinal());
     }
 
     private void read(String key, ConfigValue found) {
@@ -90,8 +115,11 @@ final class ConfigProperties {
         for (String spelling : List.of(name, name.replace('.', '-'))) {
             String[] words = spelling.split("\\.", 2);
             if (ConfigFile.hasField(words[0].replaceFirst("\\[.*", ""))) {
-                boolean nested = words.length == 1 || words[1].matches("(exempt|overrides)\\..*");
-                return nested ? spelling : words[0] + "." + words[1].replace('.', '-');
+                if (words.length == 1) {
+                    return spelling;
+                }
+                String field = words[1].replace("failure.when", "failure-when").replace("content.type", "content-type");
+                return words[0] + "." + (NESTED.matcher(field).matches() ? field : field.replace('.', '-'));
             }
         }
         return null;

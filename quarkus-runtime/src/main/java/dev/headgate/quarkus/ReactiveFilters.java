@@ -56,22 +56,22 @@ public final class ReactiveFilters {
 
         @Override
         public void filter(ContainerRequestContext request, ContainerResponseContext response) {
-            Passage passage = reach(steps, request);
-            if (!passage.owesUnreached()) {
+            RoutedVisit routedVisit = reach(steps, request);
+            if (!routedVisit.owesUnreached()) {
                 return;
             }
             if (Context.isOnEventLoopThread()) {
                 suspendToRepeat(contextOf(request));
                 contextOf(request).resume(ExecutorRecorder.getCurrent());
             } else {
-                Steps.replace(response, passage.decideUnreached(request));
+                Steps.replace(response, routedVisit.decideUnreached(request));
             }
         }
     }
 
     private static void decide(Steps steps, Phase phase, ContainerRequestContext request) {
         ResteasyReactiveRequestContext context = contextOf(request);
-        Passage passage = reach(steps, request);
+        RoutedVisit routedVisit = reach(steps, request);
         boolean onLoop = Context.isOnEventLoopThread();
         if (onLoop && phase == Phase.ALL && passage.readsBody()) {
             suspendToRepeat(context);
@@ -80,21 +80,22 @@ public final class ReactiveFilters {
         }
         // A worker waits for a top-up in place: nobody asked for that wait, and filters may keep things on the thread.
         Suspend offLoop = context.getTarget().isRunOnVirtualThread() ? Suspend.NEVER : Suspend.IN_A_QUEUE;
-        Pending decision = passage.decide(phase, request, onLoop ? Suspend.ALWAYS : offLoop);
-        if (passage.isWaiting()) {
+        Pending decision = routedVisit.decide(phase, request, onLoop ? Suspend.ALWAYS : offLoop);
+        if (routedVisit.isWaiting()) {
             suspendToRepeat(context);
             decision.whenDue(
-                    passage.context(), onLoop ? context::resume : () -> context.resume(ExecutorRecorder.getCurrent()));
+                    routedVisit.context(),
+                    onLoop ? context::resume : () -> context.resume(ExecutorRecorder.getCurrent()));
             return;
         }
-        Reply reply = phase == Phase.ALL ? steps.admit(passage, decision.reply()) : decision.reply();
+        Reply reply = phase == Phase.ALL ? steps.admit(routedVisit, decision.reply()) : decision.reply();
         if (reply != null) {
             request.abortWith(Steps.response(reply));
         }
     }
 
     /** A root resource has no instance yet, and asking for the matched ones would leave it out of them for good. */
-    private static Passage reach(Steps steps, ContainerRequestContext request) {
+    private static RoutedVisit reach(Steps steps, ContainerRequestContext request) {
         ResteasyReactiveRequestContext context = contextOf(request);
         boolean matched = context.getTarget() != null && context.getTarget().getHttpMethod() != null;
         return steps.reach(

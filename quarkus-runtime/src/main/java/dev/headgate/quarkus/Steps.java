@@ -19,37 +19,37 @@ public class Steps {
     /** Authentication filters often have no priority, which means {@code Priorities.USER}. */
     public static final int LAST = 1_000_000;
 
-    private final Gate gate;
+    private final RouterFilter gate;
     private final WorkScope scope;
 
-    Steps(Gate gate, WorkScope scope) {
+    Steps(RouterFilter gate, WorkScope scope) {
         this.gate = gate;
         this.scope = scope;
     }
 
-    /** The request's passage, with the rules of its resource method if it has been matched to one. */
-    Passage reach(RoutingContext routing, @Nullable ResourceInfo resource, Supplier<List<Object>> matched) {
-        Passage passage = gate.passage(routing);
+    /** The request's routedVisit, with the rules of its resource method if it has been matched to one. */
+    RoutedVisit reach(RoutingContext routing, @Nullable ResourceInfo resource, Supplier<List<Object>> matched) {
+        RoutedVisit routedVisit = gate.routedVisit(routing);
         if (resource != null) {
-            passage.reach(visit -> gate.resources()
+            routedVisit.reach(visit -> gate.resources()
                     .operation(resource.getResourceClass(), resource.getResourceMethod())
                     .reach(visit, matched.get()));
         }
-        return passage;
+        return routedVisit;
     }
 
     /** After the last decision. Returns the answer to give, or null if the resource method is to run. */
     @Nullable
-    Reply admit(Passage passage, @Nullable Reply reply) {
-        Farewell farewell = passage.farewell();
-        if (reply != null || !farewell.isWatching()) {
+    Reply admit(RoutedVisit routedVisit, @Nullable Reply reply) {
+        VisitEnd visitEnd = routedVisit.visitEnd();
+        if (reply != null || !visitEnd.isWatching()) {
             return reply;
         }
         if (!Arc.container().requestContext().isActive()) {
-            return farewell.isOver() ? Pending.GONE : null;
+            return visitEnd.isOver() ? Pending.GONE : null;
         }
-        scope.report(farewell);
-        return farewell.beginWork() ? null : Pending.GONE;
+        scope.report(visitEnd);
+        return visitEnd.beginWork() ? null : Pending.GONE;
     }
 
     static Response response(Reply reply) {

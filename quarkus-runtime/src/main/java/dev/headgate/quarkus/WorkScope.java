@@ -7,16 +7,16 @@ import org.jspecify.annotations.Nullable;
 /** Learns that a resource method's work is over from the end of the request scope, which comes however it ended. */
 @RequestScoped
 public class WorkScope {
-    private @Nullable Farewell farewell;
+    private @Nullable VisitEnd visitEnd;
 
-    void report(Farewell to) {
-        farewell = to;
+    void report(VisitEnd to) {
+        visitEnd = to;
     }
 
     @PreDestroy
     void end() {
-        if (farewell != null) {
-            farewell.endWork();
+        if (visitEnd != null) {
+            visitEnd.endWork();
         }
     }
 }

@@ -106,7 +106,7 @@ final class Connection implements AutoCloseable {
         try {
             session = open();
             LOG.log(logged == RedisFailure.Cause.DEMOTED ? DEBUG : INFO, "Connected to the Redis {0}", role);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             failed(RedisFailure.of(e));
             if (++failures % ATTEMPTS_PER_CLIENT == 0) {
                 close();

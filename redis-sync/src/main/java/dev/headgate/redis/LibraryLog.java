@@ -68,6 +68,11 @@ public final class LibraryLog extends LegacyAbstractLogger {
     protected void handleNormalizedLoggingCall(
             org.slf4j.event.Level level, Marker marker, String pattern, Object[] arguments, Throwable thrown) {
         Level same = level == org.slf4j.event.Level.WARN ? Level.WARNING : Level.valueOf(level.name());
-        log.log(same, MessageFormatter.basicArrayFormat(pattern, arguments), thrown);
+        String message = MessageFormatter.basicArrayFormat(pattern, arguments);
+        // The bundled Netty could not find that library, so the advice to add it would not help.
+        log.log(
+                String.valueOf(message).contains("netty-resolver-dns-native-macos") ? Level.DEBUG : same,
+                message,
+                thrown);
     }
 }

@@ -36,6 +36,7 @@ final class RedisFailure extends RuntimeException {
         UNTRUSTED(
                 "certification path|trust anchors",
                 "Redis's certificate is not trusted; add its CA to the sslTruststore of a redis.redissonConfig"),
+        CLIENT("^(?!)", "The Redis client has failed, whatever the state of Redis: %s"),
         ERROR("^[A-Z]{3,} |^command not allowed", "Redis answers with an error: %s"),
         UNREACHABLE("", "Redis cannot be reached: %s");
 
@@ -70,6 +71,9 @@ final class RedisFailure extends RuntimeException {
         }
         if (root instanceof RedisFailure known) {
             return known;
+        }
+        if (failure instanceof Error || root instanceof Error) {
+            return new RedisFailure(Cause.CLIENT, Cause.CLIENT.words.formatted(root));
         }
         if (root instanceof RedisTimeoutException) {
             return unreachable("no answer in time");

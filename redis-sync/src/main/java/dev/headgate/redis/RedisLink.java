@@ -219,11 +219,18 @@ final class RedisLink implements Transport {
 
     @SuppressWarnings("FutureReturnValueIgnored") // The task cannot fail, and ends with its thread.
     private static void repeat(ScheduledExecutorService thread, Runnable updates) {
+        var erred = new AtomicBoolean();
         Runnable guarded = () -> {
             try {
                 updates.run();
             } catch (RuntimeException e) {
                 LOG.log(DEBUG, "Upkeep of the link to Redis failed, and will be repeated", e);
+            } catch (Error e) {
+                // It would end the repetition without a word.
+                LOG.log(
+                        erred.getAndSet(true) ? DEBUG : System.Logger.Level.ERROR,
+                        "Upkeep of the link to Redis failed, and will be repeated",
+                        e);
             }
         };
         thread.scheduleWithFixedDelay(guarded, 0, UPKEEP_MILLIS, MILLISECONDS);

@@ -44,18 +44,20 @@ public record ConfigFile(
      * variable {@code HEADGATE_CONFIG}, and headgate.yaml (or .yml) on the class path. With none, all is default.
      *
      * @param location a file's path, or {@code classpath:} and a resource's name
+     * @param skipRedis whether the application gives those settings itself, so that the file's need not be complete
      */
-    public static ConfigFile discover(@Nullable String location, ClassLoader loader, Map<String, String> environment) {
+    public static ConfigFile discover(
+            @Nullable String location, ClassLoader loader, Map<String, String> environment, boolean skipRedis) {
         String named = locate(location, loader, environment);
         if (named == null || !named.startsWith(CLASS_PATH)) {
-            return named == null ? empty() : read(Path.of(named));
+            return named == null ? empty() : read(Path.of(named), skipRedis);
         }
         String name = named.substring(CLASS_PATH.length());
         URL resource = loader.getResource(name.replaceFirst("^/", ""));
         if (resource == null) {
             throw new ConfigException(name + ": is not on the class path");
         }
-        return follow(resource, name);
+        return follow(resource, name, skipRedis);
     }
 
     /** Returns the location that {@link #discover} would read, if there is one. */
@@ -74,15 +76,20 @@ public record ConfigFile(
     }
 
     public static ConfigFile read(Path file) {
+        return read(file, false);
+    }
+
+    public static ConfigFile read(Path file, boolean skipRedis) {
         // A pipe can be read only once.
         return read(
-                new ConfigSource(() -> Files.newInputStream(file), file.toString(), file), Files.isRegularFile(file));
+                new ConfigSource(() -> Files.newInputStream(file), file.toString(), file, skipRedis),
+                Files.isRegularFile(file));
     }
 
     /** Reads a resource of the application. If it is a plain file, a limiter follows its edits. */
-    public static ConfigFile follow(URL resource, String name) {
+    public static ConfigFile follow(URL resource, String name, boolean skipRedis) {
         boolean plain = resource.getProtocol().equals("file");
-        return read(new ConfigSource(() -> open(resource, plain), name, null), plain);
+        return read(new ConfigSource(() -> open(resource, plain), name, null, skipRedis), plain);
     }
 
     private static InputStream open(URL resource, boolean plain) throws IOException {
@@ -95,6 +102,19 @@ public record ConfigFile(
     /** Reads text, with the process's environment for its variables. */
     public static ConfigFile parse(String text, String name) {
         return parse(text, name, System.getenv());
+    }
+
+    /** Reads what a file says, or has come to say. */
+    public static ConfigFile parse(String text, ConfigSource source) {
+        Element root = YamlTree.parse(text, source.name);
+        if (source.skipRedis && root instanceof Element.Mapping all) {
+            root = new Element.Mapping(
+                    all.place(),
+                    all.entries().stream()
+                            .filter(member -> !Words.same(member.key().text(), "redis"))
+                            .toList());
+        }
+        return of(root, new Values(System.getenv()));
     }
 
     /** Reads text that may see only the given variables, as text from a remote editor must. */
@@ -126,7 +146,7 @@ public record ConfigFile(
             System.getLogger(ConfigFile.class.getName())
                     .log(Level.WARNING, "{0} is empty, so it gives no rules and no settings", source.name);
         }
-        ConfigFile file = parse(source.firstText, source.name);
+        ConfigFile file = parse(source.firstText, source);
         return new ConfigFile(file.settings, file.rules, followed ? source : null);
     }
 

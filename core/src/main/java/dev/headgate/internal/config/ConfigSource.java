@@ -25,9 +25,11 @@ public final class ConfigSource {
     public final @Nullable Path file;
 
     public final String firstText;
+    final boolean skipRedis;
     private final Opener opener;
 
-    ConfigSource(Opener opener, String name, @Nullable Path file) {
+    ConfigSource(Opener opener, String name, @Nullable Path file, boolean skipRedis) {
+        this.skipRedis = skipRedis;
         this.opener = opener;
         this.name = name;
         this.file = file;

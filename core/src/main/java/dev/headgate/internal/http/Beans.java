@@ -43,6 +43,9 @@ public final class Beans {
         if (lineage.stream().anyMatch(parent -> parent.getName().equals("jakarta.servlet.Servlet"))) {
             return needs(type, "dev/headgate/servlet/RateLimitFilter.class", "headgate-servlet-adapter");
         }
+        if (type.isInterface() && has(Stream.of(type), ".*[.$]RegisterRestClient")) {
+            return Stream.of(ofClient(type.getName()));
+        }
         if (has(Inheritance.methods(type).stream(), "jakarta\\.ws\\.rs\\.(Path|HttpMethod)")) {
             return needs(type, "dev/headgate/jaxrs/RateLimitFeature.class", "headgate-jaxrs-adapter");
         }
@@ -55,6 +58,10 @@ public final class Beans {
                 .orElse(type.getName());
         return Stream.of(place + ": @RateLimit cannot be enforced here, because the bean handles no requests. "
                 + "Put it on a resource or a servlet, or call Headgate.tryAcquire.");
+    }
+
+    public static String ofClient(String type) {
+        return type + ": @RateLimit cannot be enforced on a REST client. Call Headgate.tryAcquire before you use it.";
     }
 
     private static Stream<String> needs(Class<?> type, String file, String adapter) {

@@ -82,7 +82,7 @@ final class FileWatcher {
         if (reading.failed()) {
             throw new ConfigException(reading.text());
         }
-        ConfigFile file = ConfigFile.parse(reading.text(), source.name);
+        ConfigFile file = ConfigFile.parse(reading.text(), source);
         if (hasRules) {
             RuleText.requireWhole(file, reading.text(), source.name);
         }

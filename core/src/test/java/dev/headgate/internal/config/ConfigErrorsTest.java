@@ -138,7 +138,7 @@ class ConfigErrorsTest {
                 return length;
             }
         };
-        assertThatThrownBy(() -> new ConfigSource(() -> endless, "f", null))
+        assertThatThrownBy(() -> new ConfigSource(() -> endless, "f", null, false))
                 .hasMessage("f: is larger than the limit of 2 MiB");
     }
 

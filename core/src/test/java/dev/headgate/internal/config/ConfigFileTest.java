@@ -189,7 +189,7 @@ class ConfigFileTest {
     @Test
     void theNearestMentionOfAFileWins(@TempDir Path folder) throws IOException {
         try (var loader = new URLClassLoader(new URL[] {folder.toUri().toURL()}, null)) {
-            assertThat(ConfigFile.discover(null, loader, Map.of())).isEqualTo(ConfigFile.empty());
+            assertThat(ConfigFile.discover(null, loader, Map.of(), false)).isEqualTo(ConfigFile.empty());
             for (String name : List.of("headgate", "variable", "property", "parameter")) {
                 Files.writeString(folder.resolve(name + ".yaml"), "region: " + name);
             }
@@ -208,11 +208,13 @@ class ConfigFileTest {
     }
 
     private static String region(String location, ClassLoader loader, Map<String, String> environment) {
-        return ConfigFile.discover(location, loader, environment).settings().region();
+        return ConfigFile.discover(location, loader, environment, false)
+                .settings()
+                .region();
     }
 
     private static ConfigFile read(byte[] bytes) {
-        return ConfigFile.read(new ConfigSource(() -> new ByteArrayInputStream(bytes), "f", null), false);
+        return ConfigFile.read(new ConfigSource(() -> new ByteArrayInputStream(bytes), "f", null, false), false);
     }
 
     private static void assertSameAsClean(byte[] bytes) {

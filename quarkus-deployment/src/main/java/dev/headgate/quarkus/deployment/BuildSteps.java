@@ -4,12 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headgate.Headgate;
 import dev.headgate.annotations.RateLimit;
+import dev.headgate.internal.http.Beans;
 import dev.headgate.quarkus.ClassicFilters;
-import dev.headgate.quarkus.Gate;
 import dev.headgate.quarkus.IndexedClasses;
 import dev.headgate.quarkus.LimiterBean;
 import dev.headgate.quarkus.MeterBean;
 import dev.headgate.quarkus.ReactiveFilters;
+import dev.headgate.quarkus.RouterFilter;
 import dev.headgate.quarkus.Steps;
 import dev.headgate.quarkus.WorkScope;
 import io.quarkus.arc.deployment.AdditionalBeanBuildItem;
@@ -36,6 +37,7 @@ import org.jboss.jandex.IndexView;
 
 /** Adds the limiter to an application. Quarkus calls each step while it builds one. */
 public class BuildSteps {
+    private static final String REST_CLIENT = "org.eclipse.microprofile.rest.client.inject.RegisterRestClient";
     private static final List<String> MARKS =
             List.of("jakarta.ws.rs.Path", RateLimit.class.getName(), RateLimit.List.class.getName());
 
@@ -55,7 +57,7 @@ public class BuildSteps {
     AdditionalBeanBuildItem beans(BuildProducer<UnremovableBeanBuildItem> kept) {
         kept.produce(UnremovableBeanBuildItem.beanTypes(Headgate.class));
         AdditionalBeanBuildItem.Builder beans = AdditionalBeanBuildItem.builder()
-                .addBeanClasses(LimiterBean.class, Gate.class, Steps.class, WorkScope.class);
+                .addBeanClasses(LimiterBean.class, RouterFilter.class, Steps.class, WorkScope.class);
         if (QuarkusClassLoader.isClassPresentAtRuntime("io.micrometer.core.instrument.MeterRegistry")) {
             beans.addBeanClass(MeterBean.class);
         }
@@ -89,6 +91,17 @@ public class BuildSteps {
     @BuildStep
     GeneratedResourceBuildItem classesToCheck(CombinedIndexBuildItem combined) {
         IndexView index = combined.getIndex();
+        MARKS.stream()
+                .skip(1)
+                .flatMap(mark -> index.getAnnotations(mark).stream())
+                .map(annotation -> owner(annotation.target()))
+                .filter(type -> type.hasDeclaredAnnotation(REST_CLIENT)
+                        && heirs(index, type).findAny().isEmpty())
+                .findFirst()
+                .ifPresent(client -> {
+                    throw new ConfigurationException(
+                            Beans.ofClient(client.name().toString()));
+                });
         String names = MARKS.stream()
                 .flatMap(mark -> index.getAnnotations(mark).stream())
                 .map(annotation -> owner(annotation.target()))

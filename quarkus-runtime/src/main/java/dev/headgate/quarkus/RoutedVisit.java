@@ -16,40 +16,40 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One request's visit, as the router and the Jakarta REST filters share it. */
-final class Passage {
-    static final String KEY = "dev.headgate.quarkus.Passage";
+final class RoutedVisit {
+    static final String KEY = "dev.headgate.quarkus.RoutedVisit";
 
     private final Visit visit;
     private final RoutedView routed;
-    private final Gate gate;
+    private final RouterFilter gate;
     private final Context context;
-    private final Farewell farewell;
+    private final VisitEnd visitEnd;
     private @Nullable Pending waiting;
     private boolean reached;
     private boolean settled;
 
-    private Passage(HttpLimiter limiter, RoutedView routed, Gate gate) {
+    private RoutedVisit(HttpLimiter limiter, RoutedView routed, RouterFilter gate) {
         this.visit = limiter.begin(routed);
         this.routed = routed;
         this.gate = gate;
         this.context = routed.routing().vertx().getOrCreateContext();
-        this.farewell = new Farewell(visit, routed.routing());
+        this.visitEnd = new VisitEnd(visit, routed.routing());
     }
 
-    static Passage begin(HttpLimiter limiter, RoutedView routed, Gate gate) {
-        Passage passage = new Passage(limiter, routed, gate);
-        RoutingContext routing = routed.routing().put(KEY, passage);
-        routing.addHeadersEndHandler(nothing -> passage.writeHeaders());
-        routing.addBodyEndHandler(nothing -> passage.end());
-        return passage;
+    static RoutedVisit begin(HttpLimiter limiter, RoutedView routed, RouterFilter gate) {
+        RoutedVisit routedVisit = new RoutedVisit(limiter, routed, gate);
+        RoutingContext routing = routed.routing().put(KEY, routedVisit);
+        routing.addHeadersEndHandler(nothing -> routedVisit.writeHeaders());
+        routing.addBodyEndHandler(nothing -> routedVisit.end());
+        return routedVisit;
     }
 
     Context context() {
         return context;
     }
 
-    Farewell farewell() {
-        return farewell;
+    VisitEnd visitEnd() {
+        return visitEnd;
     }
 
     /** Adds the rules of the resource method, once. */
@@ -69,7 +69,7 @@ final class Passage {
         }
         waiting = pending.advance() ? null : pending;
         if (waiting != null || visit.needsFinish()) {
-            farewell.watch();
+            visitEnd.watch();
         }
         settled |= waiting == null && pending.reply() != null;
         return pending;
@@ -111,6 +111,6 @@ final class Passage {
     private void end() {
         Future<?> charged = waiting == null && owesUnreached() ? gate.chargeUnreached(this) : Future.succeededFuture();
         int status = routed.routing().response().getStatusCode();
-        charged.onComplete(any -> farewell.finish(status));
+        charged.onComplete(any -> visitEnd.finish(status));
     }
 }

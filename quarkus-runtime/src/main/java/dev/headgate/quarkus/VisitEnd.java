@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicReference;
  * Finishes a visit, also if its client hangs up. It looks for that now and then, since a response has room for one
  * handler of its closing, and Quarkus and the application each put theirs there.
  */
-final class Farewell {
+final class VisitEnd {
     private static final long LOOK_MILLIS = 100;
 
     private enum Progress {
@@ -24,7 +24,7 @@ final class Farewell {
     private final AtomicReference<Progress> progress = new AtomicReference<>(Progress.OPEN);
     private volatile long timer = -1;
 
-    Farewell(Visit visit, RoutingContext routing) {
+    VisitEnd(Visit visit, RoutingContext routing) {
         this.visit = visit;
         this.routing = routing;
     }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The limiter's place in the HTTP router, which sees a request before authentication and after the last resource. */
 @Singleton
-public class Gate {
+public class RouterFilter {
     private static final int BETWEEN_CORS_AND_AUTHENTICATION =
             (SecurityHandlerPriorities.CORS + SecurityHandlerPriorities.AUTHENTICATION) / 2;
 
@@ -33,7 +33,7 @@ public class Gate {
     private final String rootPath;
     private volatile @Nullable Opened started;
 
-    Gate(@ConfigProperty(name = "quarkus.http.root-path", defaultValue = "/") String rootPath) {
+    RouterFilter(@ConfigProperty(name = "quarkus.http.root-path", defaultValue = "/") String rootPath) {
         this.rootPath = ("/" + rootPath + "/").replaceAll("/+", "/");
     }
 
@@ -57,31 +57,31 @@ public class Gate {
         return Objects.requireNonNull(started).resources();
     }
 
-    /** Begins the request's passage, unless it has one. */
-    Passage passage(RoutingContext routing) {
-        Passage passage = routing.get(Passage.KEY);
-        return passage != null
-                ? passage
-                : Passage.begin(Objects.requireNonNull(started).limiter(), new RoutedView(routing, rootPath), this);
+    /** Begins the request's routedVisit, unless it has one. */
+    RoutedVisit routedVisit(RoutingContext routing) {
+        RoutedVisit routedVisit = routing.get(RoutedVisit.KEY);
+        return routedVisit != null
+                ? routedVisit
+                : RoutedVisit.begin(Objects.requireNonNull(started).limiter(), new RoutedView(routing, rootPath), this);
     }
 
     /** Charges a request that reached no resource method. On a worker, as that may call the application or wait. */
-    Future<@Nullable Reply> chargeUnreached(Passage passage) {
-        return passage.context().executeBlocking(() -> inRequestScope(passage), false);
+    Future<@Nullable Reply> chargeUnreached(RoutedVisit routedVisit) {
+        return routedVisit.context().executeBlocking(() -> inRequestScope(routedVisit), false);
     }
 
     @ActivateRequestContext
     @Nullable
-    Reply inRequestScope(Passage passage) {
-        return passage.decideUnreached(null);
+    Reply inRequestScope(RoutedVisit routedVisit) {
+        return routedVisit.decideUnreached(null);
     }
 
     private void enter(RoutingContext routing) {
         try {
-            Passage passage = passage(routing);
-            Pending decision = passage.decide(Phase.ADDRESS, null, Pending.Suspend.ALWAYS);
-            if (passage.isWaiting()) {
-                decision.whenDue(passage.context(), () -> enter(routing));
+            RoutedVisit routedVisit = routedVisit(routing);
+            Pending decision = routedVisit.decide(Phase.ADDRESS, null, Pending.Suspend.ALWAYS);
+            if (routedVisit.isWaiting()) {
+                decision.whenDue(routedVisit.context(), () -> enter(routing));
             } else {
                 answer(routing, decision.reply());
             }
@@ -91,14 +91,16 @@ public class Gate {
     }
 
     private void leaveUnmatched(RoutingContext routing) {
-        Passage passage = passage(routing);
-        if (!passage.owesUnreached()) {
+        RoutedVisit routedVisit = routedVisit(routing);
+        if (!routedVisit.owesUnreached()) {
             routing.next();
         } else if (Context.isOnEventLoopThread()) {
-            chargeUnreached(passage).onSuccess(reply -> answer(routing, reply)).onFailure(routing::fail);
+            chargeUnreached(routedVisit)
+                    .onSuccess(reply -> answer(routing, reply))
+                    .onFailure(routing::fail);
         } else {
             // quarkus-resteasy ends the response as soon as this returns.
-            answer(routing, inRequestScope(passage));
+            answer(routing, inRequestScope(routedVisit));
         }
     }
 

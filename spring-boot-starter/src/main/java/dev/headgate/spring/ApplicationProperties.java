@@ -130,8 +130,8 @@ final class ApplicationProperties {
             return null;
         }
         String indexed = name.replaceAll("\\.(\\d+)\\b", "[$1]");
-        // The first word may be written in two, as in HEADGATE_MAX_KEYS.
-        for (String spelling : List.of(indexed, indexed.replaceFirst("\\.", ""))) {
+        // The first word may be written in several, as in HEADGATE_MAX_BLOCKED_THREADS.
+        for (String spelling : List.of(indexed, indexed.replaceFirst("\\.", ""), indexed.replace(".", ""))) {
             if (ConfigFile.hasField(spelling.split("[.\\[]", -1)[0])) {
                 return spelling;
             }

@@ -82,6 +82,7 @@ class StartUpTest {
         load("application-eu.yaml", "headgate: {region: eu, trusted-proxies: [10.0.0.3]}");
         var variables = Map.<String, Object>of(
                 "HEADGATE_MAX_KEYS", "7000",
+                "HEADGATE_MAX_BLOCKED_THREADS", "50",
                 "HEADGATE_RULES_0_NAME", "env",
                 "HEADGATE_RULES_0_LIMIT", "3",
                 "HEADGATE_RULES_0_PER", "1m",
@@ -93,7 +94,7 @@ class StartUpTest {
 
         assertThat(headgate.settings())
                 .isEqualTo(ConfigFile.parse(
-                                "{region: eu, maxKeys: 7000, forwardedHeader: X-Real-IP, trustedProxies: [10.0.0.3]}",
+                                "{region: eu, maxKeys: 7000, maxBlockedThreads: 50, forwardedHeader: X-Real-IP, trustedProxies: [10.0.0.3]}",
                                 "expected")
                         .settings());
         assertThat(headgate.quota("env").remaining()).isEqualTo(3);

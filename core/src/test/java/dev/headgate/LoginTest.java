@@ -114,6 +114,14 @@ class LoginTest {
     }
 
     @Test
+    void invisibleCharactersBuyNoFreshCounter() {
+        open("fold: true");
+        site.send("POST", "/login", 401, null, "user", "A\u200Bda\u00AD");
+
+        assertThat(site.headgate.quota("login", "ada").remaining()).isEqualTo(4);
+    }
+
+    @Test
     void anotherRulesRefusalIsNoFailure() {
         site = new Trial(
                 history,

@@ -73,7 +73,7 @@ public final class ReactiveFilters {
         ResteasyReactiveRequestContext context = contextOf(request);
         RoutedVisit routedVisit = reach(steps, request);
         boolean onLoop = Context.isOnEventLoopThread();
-        if (onLoop && phase == Phase.ALL && passage.readsBody()) {
+        if (onLoop && phase == Phase.ALL && routedVisit.readsBody()) {
             suspendToRepeat(context);
             context.resume(ExecutorRecorder.getCurrent());
             return;

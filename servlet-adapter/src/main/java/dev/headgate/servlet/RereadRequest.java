@@ -35,6 +35,8 @@ final class RereadRequest extends HttpServletRequestWrapper {
     /** What Tomcat allows. The container's own bound cannot be asked for. */
     private static final int MOST_FORM_BYTES = 2 << 20;
 
+    private static final int MOST_FIELDS = 10_000;
+
     private final ServletResponse response;
     private final RequestVisit visit;
     private final String query;
@@ -163,6 +165,7 @@ final class RereadRequest extends HttpServletRequestWrapper {
         if (form == null && held != null) {
             boolean jetty = getServletContext().getServerInfo().startsWith("jetty");
             boolean parsed = getMethod().equals("POST") || (jetty && getMethod().equals("PUT"));
+            form = Map.of(); // stands if the form is refused, as in a container
             form = parsed && BodyFields.isForm(getContentType())
                     ? fields(rest(held), charset(jetty ? UTF_8 : ISO_8859_1))
                     : Map.of();
@@ -193,10 +196,14 @@ final class RereadRequest extends HttpServletRequestWrapper {
 
     private static Map<String, List<String>> fields(byte[] bytes, Charset charset) {
         Map<String, List<String>> fields = new LinkedHashMap<>();
-        FormFields.read(
-                bytes,
-                (name, value) -> fields.computeIfAbsent(new String(name, charset), any -> new ArrayList<>())
-                        .add(new String(value, charset)));
+        int[] count = {0};
+        FormFields.read(bytes, (name, value) -> {
+            if (++count[0] > MOST_FIELDS) {
+                throw new IllegalStateException("The form has more than " + MOST_FIELDS + " fields");
+            }
+            fields.computeIfAbsent(new String(name, charset), any -> new ArrayList<>())
+                    .add(new String(value, charset));
+        });
         return fields;
     }
 }

@@ -88,7 +88,8 @@ class FleetRulesTest extends SimulationFixture {
     @Test
     void refundedRequestsLeaveTheWholeLimitToFailures() {
         fleet(World.STANDARD, 5);
-        Rule login = perMinute(5).count(Count.FAILURES).build();
+        // Long enough for the failures to outlast the waits for them, since they are never settled.
+        Rule login = perMinute(5).per("15m").count(Count.FAILURES).build();
         for (int i = 0; i < 20; i++) {
             Decision good = request(i % 5, login, "u");
             assertThat(good.allowed()).isTrue();

@@ -16,7 +16,8 @@ final class LoginEvents implements ApplicationListener<AbstractAuthenticationEve
         }
         if (event instanceof AbstractAuthenticationFailureEvent failure) {
             current.getRequest().setAttribute(SecurityChains.FAILURE, failure.getException());
-        } else if (event instanceof AuthenticationSuccessEvent) {
+        } else if (event instanceof AuthenticationSuccessEvent
+                && current.getRequest().getAttribute(SecurityChains.REFUSED) == null) {
             current.getRequest().removeAttribute(SecurityChains.FAILURE);
         }
     }

@@ -36,6 +36,9 @@ final class SecurityChains implements BeanPostProcessor {
     /** The request attribute with the exception of a failed authentication. */
     static final String FAILURE = "dev.headgate.spring.failure";
 
+    /** Set once a login has failed for good. A forward to the form may then authenticate someone else. */
+    static final String REFUSED = "dev.headgate.spring.refused";
+
     private static final String PASSED = "dev.headgate.spring.passed";
 
     private interface Watch {
@@ -87,6 +90,7 @@ final class SecurityChains implements BeanPostProcessor {
                     (AuthenticationFailureHandler) Objects.requireNonNull(ReflectionUtils.invokeMethod(getter, login));
             login.setAuthenticationFailureHandler((request, response, failure) -> {
                 request.setAttribute(FAILURE, failure);
+                request.setAttribute(REFUSED, true);
                 own.onAuthenticationFailure(request, response, failure);
             });
         }

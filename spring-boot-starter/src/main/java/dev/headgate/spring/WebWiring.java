@@ -24,12 +24,17 @@ import org.springframework.web.servlet.handler.MappedInterceptor;
 @Configuration(proxyBeanMethods = false)
 @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
 class WebWiring {
+    /** That of Boot's {@code RequestContextFilter}. */
+    private static final int REQUEST_CONTEXT_ORDER = -105;
+
     private static final String DISPATCHER = "org.springframework.web.servlet.DispatcherServlet";
 
     @Bean
     FilterRegistrationBean<Filter> headgateFirstFilter(Headgate headgate, Environment environment) {
         boolean mvc = ClassUtils.isPresent(DISPATCHER, WebWiring.class.getClassLoader());
-        return limiting(headgate, mvc ? "none" : "ip", securityOrder(environment) - 2);
+        int order = securityOrder(environment) - 2;
+        // It may wrap the request to keep its body, and the request that Spring binds to the thread must be that one.
+        return limiting(headgate, mvc ? "none" : "ip", mvc ? Math.min(order, REQUEST_CONTEXT_ORDER - 1) : order);
     }
 
     @Bean

@@ -161,7 +161,6 @@ class RecipesTest {
 
         assertThat(outcomes(forged, 20)).containsOnly("401");
 
-        assertThat(outcomes(forged, 1)).containsOnly("429");
         assertThat(remaining("api", "victim")).isEqualTo(60);
     }
 

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class KeyFormat {
     static final int LONGEST_PART = 64;
+    private static final Pattern INVISIBLE = Pattern.compile("\\p{Cf}");
     private static final Pattern SPACE = Pattern.compile("[\\s\\p{Z}]+");
 
     private final boolean fold;
@@ -106,8 +107,9 @@ final class KeyFormat {
         if (plain) {
             return value.toLowerCase(Locale.ROOT);
         }
-        String spaced =
-                SPACE.matcher(Normalizer.normalize(value, Normalizer.Form.NFKC)).replaceAll(" ");
+        String visible = INVISIBLE.matcher(value).replaceAll("");
+        String spaced = SPACE.matcher(Normalizer.normalize(visible, Normalizer.Form.NFKC))
+                .replaceAll(" ");
         return spaced.strip().toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
     }
 }

@@ -169,7 +169,9 @@ final class Batch {
             for (Item item : items) {
                 settle(item, figures.next(), item.entry.ask().isNothing() ? null : grants.next());
             }
-            announcements.forEach(sent -> node.clock.callBack(() -> sent.done.complete(null)));
+            // Until a notice has come back, one from before it can still arrive, and would undo a reset for a moment.
+            announcements.forEach(sent -> shard.membership.afterHearing(
+                    reply.position(), () -> node.clock.callBack(() -> sent.done.complete(null))));
         } else {
             items.forEach(item -> settle(item, null, null));
             announcements.forEach(lost -> node.clock.callBack(lost::fail));

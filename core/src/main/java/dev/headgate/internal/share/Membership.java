@@ -210,6 +210,19 @@ final class Membership {
         }
     }
 
+    /** Runs a task once the notices up to this position have been obeyed, or after a second at the latest. */
+    void afterHearing(long position, Runnable task) {
+        afterHearing(position, node.clock.nanos() + SLOWEST_POLL_NANOS, 1_000_000, task);
+    }
+
+    private void afterHearing(long position, long deadline, long pauseNanos, Runnable task) {
+        if (heard >= position || node.clock.nanos() + pauseNanos > deadline) {
+            task.run();
+        } else {
+            node.later(pauseNanos, () -> afterHearing(position, deadline, 2 * pauseNanos, task));
+        }
+    }
+
     void catchUpTo(long position) {
         if (position > heard) {
             node.later(POLL_NANOS, () -> {

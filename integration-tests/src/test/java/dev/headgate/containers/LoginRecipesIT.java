@@ -104,7 +104,8 @@ class LoginRecipesIT {
             guess.hangUp();
         }
 
-        assertThat(outcome(login.of("gil", "right"))).isEqualTo("429");
+        // The server may not have noticed the last hang-up yet, and then this one waits.
+        assertThat(atOnce(login, "gil", "right", 1, 0)).containsExactly("429");
     }
 
     @ParameterizedTest

@@ -49,7 +49,10 @@ public class Variants {
         RULES_10("HTTP request with headers, 10 rules that do not match"),
         RULES_10000("HTTP request with headers, 10,000 rules that do not match"),
         HOSTS_1000("HTTP request with headers, 1,000 rules on its path for other hosts"),
-        CONDITIONS_1000("HTTP request with headers, 1,000 rules on its path for other hosts, paths, ranges and agents"),
+        PATHS_1000("the same, for other paths"),
+        AGENTS_1000("the same, for other user agents"),
+        RANGES_1000("the same, for other ranges, which takes finding the client behind its proxy"),
+        CONDITIONS_1000("the same, a quarter of each"),
         FORWARDED_IPV4("HTTP request with headers, IPv4 client behind two proxies"),
         FORWARDED_IPV6("HTTP request with headers, IPv6 client behind two proxies"),
         BLOCKED_IPV4("the same IPv4 request, among 10,000 blocked ranges"),
@@ -86,7 +89,7 @@ public class Variants {
                     .paths("/api/things" + i + "/{id}")
                     .build());
         }
-        for (int i = 0; i < 1_000 && (variant == Variant.HOSTS_1000 || variant == Variant.CONDITIONS_1000); i++) {
+        for (int i = 0; i < 1_000 && variant.name().endsWith("_1000"); i++) {
             builder.rule(Rate.SCARCE
                     .rule("other-" + i)
                     .paths("/*")
@@ -111,6 +114,9 @@ public class Variants {
             case RULES_10,
                     RULES_10000,
                     HOSTS_1000,
+                    PATHS_1000,
+                    AGENTS_1000,
+                    RANGES_1000,
                     CONDITIONS_1000,
                     FORWARDED_IPV4,
                     FORWARDED_IPV6,
@@ -153,7 +159,7 @@ public class Variants {
             case COMPOSITE -> rule.by(By.TENANT, By.USER);
             case FOLDED -> rule.fold(true);
             case API_KEY -> rule.by(By.API_KEY);
-            case RULES_10, RULES_10000, HOSTS_1000, CONDITIONS_1000 ->
+            case RULES_10, RULES_10000, HOSTS_1000, PATHS_1000, AGENTS_1000, RANGES_1000, CONDITIONS_1000 ->
                 rule.by("header:X-User").paths("/api/orders/{id}");
             case FORWARDED_IPV4, FORWARDED_IPV6, BLOCKED_IPV4, BLOCKED_IPV6 ->
                 rule.by(By.IP).paths("/api/orders/{id}");
@@ -161,7 +167,9 @@ public class Variants {
     }
 
     private Condition condition(int i) {
-        return switch (variant == Variant.HOSTS_1000 ? 0 : i % 4) {
+        int only = List.of(Variant.HOSTS_1000, Variant.PATHS_1000, Variant.RANGES_1000, Variant.AGENTS_1000)
+                .indexOf(variant);
+        return switch (only < 0 ? i % 4 : only) {
             case 0 -> Condition.any().hosts("shop" + i + ".example.com");
             case 1 -> Condition.any().methods("GET").paths("/api/things" + i + "/**");
             case 2 ->

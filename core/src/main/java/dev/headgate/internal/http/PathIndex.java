@@ -84,7 +84,7 @@ final class PathIndex<V> {
     }
 
     private static final class Fork<V> {
-        private final Map<String, Fork<V>> literals = new HashMap<>();
+        private final SegmentMap<Fork<V>> literals = new SegmentMap<>();
         private final Leaf<V> here = new Leaf<>();
         private final Leaf<V> below = new Leaf<>();
         private @Nullable Fork<V> any;
@@ -92,7 +92,7 @@ final class PathIndex<V> {
 
         Fork<V> child(PathPattern.Segment segment) {
             if (segment.text().isLiteral()) {
-                return literals.computeIfAbsent(segment.text().prefix(), text -> new Fork<>());
+                return literals.computeIfAbsent(segment.text().prefix(), Fork::new);
             }
             if (segment.matchesAll()) {
                 any = any == null ? new Fork<>() : any;
@@ -118,8 +118,8 @@ final class PathIndex<V> {
                 result = Leaf.match(here, method, result, fold);
             } else if (any != null || !wild.isEmpty() || !literals.isEmpty()) {
                 int end = segmentEnd(path, start);
-                String sent = literals.isEmpty() && wild.isEmpty() ? "" : path.substring(start, end);
-                Fork<V> literal = literals.get(sent);
+                String sent = wild.isEmpty() ? "" : path.substring(start, end);
+                Fork<V> literal = literals.isEmpty() ? null : literals.get(path, start, end);
                 if (literal != null) {
                     result = literal.match(path, end, method, result, fold);
                 }

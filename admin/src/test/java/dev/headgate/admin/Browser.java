@@ -8,10 +8,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.logging.Level;
 import org.openqa.selenium.By;
-import org.openqa.selenium.Dimension;
 import org.openqa.selenium.ElementNotInteractableException;
 import org.openqa.selenium.NoSuchElementException;
 import org.openqa.selenium.OutputType;
@@ -25,6 +25,16 @@ import org.openqa.selenium.logging.LogType;
 
 /** Headless Chromium. Both programs come from the PATH, so Selenium downloads nothing. Every step waits for its element. */
 final class Browser implements AutoCloseable {
+    static final int DESKTOP = 1360;
+    static final int PHONE = 390;
+
+    /** The page polls eight times as often. A test may add other delays to {@code hurried}. */
+    private static final String HURRY = """
+            window.hurried = [2000];
+            const later = setTimeout;
+            window.setTimeout = (task, millis) => later(task, hurried.includes(millis) ? millis / 8 : millis);
+            """;
+
     final ChromeDriver driver;
 
     Browser() {
@@ -47,7 +57,19 @@ final class Browser implements AutoCloseable {
                         .usingDriverExecutable(onPath("chromedriver"))
                         .build(),
                 options);
-        driver.manage().window().setSize(new Dimension(1360, 1000));
+        driver.executeCdpCommand("Page.addScriptToEvaluateOnNewDocument", Map.of("source", HURRY));
+        resize(DESKTOP);
+    }
+
+    /** Sets the width of the page. A window could not be as narrow as a phone. */
+    void resize(int width) {
+        driver.executeCdpCommand(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", width, "height", 1000, "deviceScaleFactor", 1, "mobile", false));
+    }
+
+    Object script(String body, Object... arguments) {
+        return driver.executeScript(body, arguments);
     }
 
     private static File onPath(String program) {

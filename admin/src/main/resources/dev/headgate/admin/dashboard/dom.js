@@ -1,6 +1,9 @@
 // Builds elements. Text only ever becomes text nodes; the page's policy forbids parsing strings as HTML.
 
-const present = children => children.flat(Infinity).filter(child => child || child === 0);
+/** The names of each element's event handlers, which no attribute shows. */
+export const handlers = new WeakMap();
+
+export const present = children => children.flat(Infinity).filter(child => child || child === 0);
 
 /** el('p.soft', 'text') or el('a', {href}, 'text'). Falsy children are left out. */
 export function el(spec, ...children) {
@@ -8,6 +11,7 @@ export function el(spec, ...children) {
   const element = document.createElement(tag);
   element.classList.add(...classes);
   if (children[0]?.constructor === Object) {
+    handlers.set(element, Object.keys(children[0]).filter(name => name.startsWith('on')));
     Object.assign(element, children.shift());
   }
   return fill(element, children);

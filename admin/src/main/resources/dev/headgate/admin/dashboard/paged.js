@@ -1,6 +1,7 @@
 // A list that grows by a page at a time.
 
 import { el, fill } from './dom.js';
+import { held, patch } from './patch.js';
 import { button, note } from './widgets.js';
 
 /** `load` is given the items so far, and fetches the next `size` or fewer. */
@@ -14,7 +15,7 @@ export function paged(size, load, render) {
     try {
       const page = await load(items);
       items.push(...page);
-      fill(list, render(items));
+      patch(list, render(items));
       fill(foot, page.length === size && el('div', button('', '', 'Show older', more)));
     } catch (error) {
       fill(foot, note('bad', error.message, ' ', button('.small', '', 'Try again', more)));
@@ -22,5 +23,5 @@ export function paged(size, load, render) {
   }
 
   more();
-  return el('div.stack', list, foot);
+  return held(el('div.stack', list, foot));
 }

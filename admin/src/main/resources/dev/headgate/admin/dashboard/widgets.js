@@ -24,12 +24,25 @@ export const ruleName = label => (isCanary(label) ? [label.replace(/:canary$/, '
 export const keyText = key => el('code', key === '' ? '(one counter)' : key);
 export const keyLink = (rule, key) => el('a', { href: `#keys?${new URLSearchParams({ rule, key })}` }, keyText(key));
 
-/** A column whose title starts with '>' holds numbers, or buttons, at its right edge. */
-export function table(titles, rows) {
+/**
+ * A column whose title starts with '>' holds numbers, or buttons, at its right edge. `ids` tell a patch which row is
+ * which; without them, the text of the first cell does.
+ */
+export function table(titles, rows, ids = []) {
+  const labels = titles.map(title => title.replace(/^>/, ''));
   const cell = (tag, column, content) => el(titles[column].startsWith('>') ? `${tag}.number` : tag, [content]);
+  const line = (row, i) => {
+    const cells = row.map((content, column) => withData(cell('td', column, content), { label: labels[column] }));
+    return withData(el('tr', cells), { id: ids[i] ?? cells[0].textContent });
+  };
   return el('div.scroll', el('table',
-    el('thead', el('tr', titles.map((title, column) => cell('th', column, title.replace(/^>/, ''))))),
-    el('tbody', rows.map(row => el('tr', row.map((content, column) => cell('td', column, content)))))));
+    el('thead', el('tr', labels.map((label, column) => cell('th', column, label)))),
+    el('tbody', rows.map(line))));
+}
+
+function withData(element, data) {
+  Object.assign(element.dataset, data);
+  return element;
 }
 
 export function meter(tone, fraction) {

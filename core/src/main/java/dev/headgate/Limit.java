@@ -1,6 +1,7 @@
 package dev.headgate;
 
 import static dev.headgate.internal.engine.Chain.RULE_COST;
+import static dev.headgate.internal.engine.Charge.checked;
 import static dev.headgate.internal.engine.Patience.AS_RULED;
 
 import dev.headgate.decision.Decision;
@@ -120,6 +121,21 @@ public final class Limit {
         return Waiter.future(chain(key).get().attempt(call(key), checked(cost), Patience.inQueueFor(timeout)));
     }
 
+    /**
+     * Records work that is already done. It never waits and is never refused: usage past the limit is kept, and later calls
+     * wait for it.
+     *
+     * @throws IllegalArgumentException if the rule limits calls in flight
+     */
+    public void charge(@Nullable String key, long cost) {
+        onePart.get().record(call(key), checked(cost));
+    }
+
+    /** The same for a key of any number of parts. */
+    public void charge(List<? extends @Nullable String> key, long cost) {
+        chain(key).get().record(call(key), checked(cost));
+    }
+
     /** What a key has left under the rule or its pace, whichever is tighter. In a fleet it waits for the master's figure. */
     public Quota quota(String... key) {
         List<String> parts = Arrays.asList(key);
@@ -147,12 +163,5 @@ public final class Limit {
         @Nullable String[] call = key.toArray(new String[key.size() + 1]);
         call[key.size()] = plan;
         return call;
-    }
-
-    static long checked(long cost) {
-        if (cost < 0) {
-            throw new IllegalArgumentException("A cost cannot be negative: " + cost);
-        }
-        return cost;
     }
 }

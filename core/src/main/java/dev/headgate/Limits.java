@@ -2,7 +2,9 @@ package dev.headgate;
 
 import dev.headgate.annotations.By;
 import dev.headgate.decision.Decision;
+import dev.headgate.internal.engine.Bundle;
 import dev.headgate.internal.engine.Chain;
+import dev.headgate.internal.engine.Charge;
 import dev.headgate.internal.engine.Derived;
 import dev.headgate.internal.engine.Engine;
 import dev.headgate.internal.engine.NamedValues;
@@ -15,6 +17,7 @@ import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.Rule;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
@@ -35,6 +38,7 @@ public final class Limits {
     private final NamedValues reader;
     private final int arity;
     private final Derived<Chain<@Nullable String[]>> chain;
+    private final Derived<List<Chain<@Nullable String[]>>> eachRule;
     private final AtomicBoolean reordered = new AtomicBoolean();
 
     private Limits(Engine engine, List<String> names, List<String> dimensions) {
@@ -52,6 +56,12 @@ public final class Limits {
             use();
             return rules.chain(names, reader);
         });
+        this.eachRule = engine.derive(rules -> {
+            use();
+            return names.stream()
+                    .map(name -> rules.chain(List.of(name), reader))
+                    .toList();
+        });
     }
 
     static Limits of(Engine engine, List<String> names) {
@@ -60,7 +70,7 @@ public final class Limits {
         }
         return new Limits(
                 engine,
-                names,
+                names.stream().distinct().toList(),
                 names.stream()
                         .map(engine.book()::use)
                         .flatMap(Limits::dimensionsOf)
@@ -106,7 +116,12 @@ public final class Limits {
 
     /** Decides a call that uses {@code cost} in place of each rule's cost. */
     public Decision tryAcquire(long cost, @Nullable String... values) {
-        return Waiter.await(attempt(values, Limit.checked(cost)));
+        return Waiter.await(attempt(values, Charge.checked(cost)));
+    }
+
+    /** Decides a call with a cost for each rule, by the rule's name. One that is left out takes its own cost. */
+    public Decision tryAcquire(Map<String, ? extends Number> costs, @Nullable String... values) {
+        return Waiter.await(attempt(values, costs));
     }
 
     /** Decides a call without blocking, also where a rule has a {@code queue} or is exact. */
@@ -114,12 +129,34 @@ public final class Limits {
         return Waiter.future(attempt(values, Chain.RULE_COST));
     }
 
+    /** The same with a cost for each rule. */
+    public CompletionStage<Decision> tryAcquireAsync(Map<String, ? extends Number> costs, @Nullable String... values) {
+        return Waiter.future(attempt(values, costs));
+    }
+
     private Decision attempt(@Nullable String[] call, long cost) {
+        return chain.get().attempt(whole(call), cost, Patience.AS_RULED);
+    }
+
+    private Decision attempt(@Nullable String[] call, Map<String, ? extends Number> costs) {
+        if (!names.containsAll(costs.keySet())) {
+            throw new IllegalArgumentException("Expected costs for some of " + names + ", but got " + costs.keySet());
+        }
+        Bundle bundle = new Bundle();
+        List<Chain<@Nullable String[]>> chains = eachRule.get();
+        for (int i = 0; i < chains.size(); i++) {
+            Number cost = costs.get(names.get(i));
+            bundle.add(chains.get(i), whole(call), cost == null ? Chain.RULE_COST : Charge.checked(cost.longValue()));
+        }
+        return bundle.attempt(Patience.AS_RULED);
+    }
+
+    private @Nullable String[] whole(@Nullable String[] call) {
         if (call.length != arity) {
             throw new IllegalArgumentException(
                     "Expected a value for each of " + dimensions() + ", but got " + call.length);
         }
-        return chain.get().attempt(call, cost, Patience.AS_RULED);
+        return call;
     }
 
     private static Stream<String> dimensionsOf(Rule rule) {

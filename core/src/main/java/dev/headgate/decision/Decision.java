@@ -61,6 +61,17 @@ public interface Decision extends AutoCloseable {
     /** Says how the call ended, for rules that count only failures or successes, and releases permits. */
     default void complete(boolean success) {}
 
+    /**
+     * Replaces the cost that was reserved by the true one, even if that passes the limit. It corrects the rules that have a
+     * {@code cost}, those for which the call named one, and the rule of a {@code Limit}; other rules count calls, and stay as
+     * they are. It may come after the call has ended, and again with a later total. It does nothing to a refusal or after a
+     * refund.
+     */
+    default void settle(long cost) {}
+
+    /** The same for the rule of this name alone, whether it has a {@code cost} or not. */
+    default void settle(String rule, long cost) {}
+
     /** Takes back the whole charge, as if the request had not been made. */
     default void refund() {}
 

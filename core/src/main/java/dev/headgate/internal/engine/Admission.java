@@ -32,7 +32,7 @@ final class Admission {
                     unlock(head, charge);
                     pending = head;
                     waiting = null;
-                    recover(charge, setbacks++);
+                    charge.counter = recover(charge.limiter, charge.counter, setbacks++);
                     continue;
                 }
                 pending = charge.next;
@@ -68,7 +68,7 @@ final class Admission {
             return;
         }
         for (Charge charge = head; charge != null; charge = charge.next) {
-            if (charge.state != 0) {
+            if (charge.state > 0) {
                 charge.limiter.tally.allowed.increment();
             } else {
                 charge.limiter.tally.add(Tally.Event.SHADOWED);
@@ -115,7 +115,7 @@ final class Admission {
             return true;
         }
         for (int setbacks = 0; !charge.counter.tryLockLive(); setbacks++) {
-            recover(charge, setbacks);
+            charge.counter = recover(charge.limiter, charge.counter, setbacks);
         }
         try {
             if (check(charge, now, null) || charge.verdict == Verdict.WAIT) {
@@ -179,7 +179,7 @@ final class Admission {
         // Only a shadow rule gets here with WAIT. It holds no request up, so it owes instead.
         Verdict verdict = charge.verdict == Verdict.WAIT ? Verdict.OWE : charge.verdict;
         if (!verdict.admits()) {
-            turnAway(charge, now, ticket).refused = true;
+            turnAway(charge, now, ticket).state = Charge.REFUSED;
             return false;
         }
         // Only `onFailure: allow` can admit so much that the count would overflow.
@@ -188,13 +188,13 @@ final class Admission {
         return true;
     }
 
-    /** Prepares another attempt at a counter that was locked or has left its table. */
-    private static void recover(Charge failed, int setbacks) {
-        if (failed.counter.is(Counter.RETIRED)) {
-            failed.counter = failed.limiter.table.successor(failed.counter);
-        } else {
-            Counter.backOff(setbacks);
+    /** Prepares another attempt at a counter that was locked or has left its table, and returns the one to try. */
+    static Counter recover(Limiter limiter, Counter failed, int setbacks) {
+        if (failed.is(Counter.RETIRED)) {
+            return limiter.table.successor(failed);
         }
+        Counter.backOff(setbacks);
+        return failed;
     }
 
     @SuppressWarnings("ReferenceEquality")

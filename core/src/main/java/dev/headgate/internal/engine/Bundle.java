@@ -37,9 +37,32 @@ public final class Bundle {
     /** What stands if nothing is charged: a refusal, or that the rules leave the calls alone. */
     private @Nullable Decision uncharged;
 
+    private final boolean done;
+
+    public Bundle() {
+        this(false);
+    }
+
+    private Bundle(boolean done) {
+        this.done = done;
+    }
+
+    /** Returns a bundle of work that is already done, to {@link #record} in place of deciding it. */
+    public static Bundle ofWorkDone() {
+        return new Bundle(true);
+    }
+
+    public boolean isWorkDone() {
+        return done;
+    }
+
     /** The cost may be {@link Chain#RULE_COST}. */
     public <R> void add(Chain<R> chain, R call, long cost) {
-        if (uncharged != null && Refusals.weight(uncharged) == Long.MAX_VALUE) {
+        if (done) {
+            List<Charge> parts = chain.chargesDone(call, cost);
+            calls.add(List.copyOf(parts));
+            parts.forEach(this::merge);
+        } else if (uncharged != null && Refusals.weight(uncharged) == Long.MAX_VALUE) {
             calls.add(List.of());
         } else {
             add(chain.charges(call, cost, null));
@@ -61,8 +84,20 @@ public final class Bundle {
         }
     }
 
+    /** Counts all of it, whether it fits or not. */
+    public void record() {
+        for (Charge charge : charges) {
+            charge.counter = Settlement.record(charge);
+        }
+    }
+
     /** Decides without blocking. Cancelling the result gives up a wait. */
     public CompletableFuture<Decision> decide(Patience patience) {
+        return Waiter.future(attempt(patience));
+    }
+
+    /** Decides; or, if the calls must wait, returns their {@link Waiter}. */
+    public Decision attempt(Patience patience) {
         Charge head = null;
         for (int i = charges.size() - 1; i >= 0; i--) {
             charges.get(i).next = head;
@@ -71,11 +106,9 @@ public final class Bundle {
         }
         if (head == null || (uncharged != null && !uncharged.allowed())) {
             Decision told = Objects.requireNonNull(uncharged, "no call was added");
-            return CompletableFuture.completedFuture(
-                    told.outcome() == Outcome.LIMITED ? Refusals.prolong(told, head) : told);
+            return told.outcome() == Outcome.LIMITED ? Refusals.prolong(told, head) : told;
         }
-        return Waiter.future(
-                Waiter.inquire(charges.get(0), charges.get(0).limiter.clock.nanos(), patience));
+        return Waiter.inquire(charges.get(0), charges.get(0).limiter.clock.nanos(), patience);
     }
 
     /** Returns the tightest of the calls from {@code first} up to but not including {@code end}; null if none was limited. */
@@ -112,7 +145,7 @@ public final class Bundle {
         // Read first: the master's answer may come in between.
         boolean sure = !charge.counter.is(Counter.UNSURE);
         Quota quota = new Reading(charge.limiter, charge.counter, charge.allowance).quota();
-        return charge.refused
+        return charge.refused()
                 ? new Result(
                         charge.limiter.rule,
                         false,
@@ -137,7 +170,12 @@ public final class Bundle {
         // A charge of 0 may stand on a counter that is not kept.
         charges.set(
                 index,
-                new Charge(same.limiter, same.cost == 0 ? charge.counter : same.counter, tighter.allowance, cost));
+                new Charge(
+                        same.limiter,
+                        same.cost == 0 ? charge.counter : same.counter,
+                        tighter.allowance,
+                        cost,
+                        same.estimate || charge.estimate));
     }
 
     /** By key, since an eviction between two calls gives one key a second counter. */

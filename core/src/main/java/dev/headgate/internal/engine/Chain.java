@@ -6,6 +6,7 @@ import dev.headgate.decision.Quota;
 import dev.headgate.rule.Rule;
 import dev.headgate.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -148,6 +149,22 @@ public final class Chain<R> {
             }
         }
         return head;
+    }
+
+    /** Counts work that is done. */
+    public void record(R call, long cost) {
+        chargesDone(call, cost).forEach(Settlement::record);
+    }
+
+    List<Charge> chargesDone(R call, long cost) {
+        List<Charge> charges = new ArrayList<>(links.length);
+        for (Link<R> link : links) {
+            Charge charge = link.chargeDone(call, cost);
+            if (charge != null) {
+                charges.add(charge);
+            }
+        }
+        return charges;
     }
 
     /** Returns what the call's key has left under the tightest rule. It asks the master, if there is one and it answers. */

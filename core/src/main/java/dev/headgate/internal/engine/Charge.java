@@ -10,6 +10,7 @@ import dev.headgate.rule.Rule;
 import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,15 +24,25 @@ public final class Charge implements Decision {
     /** What stands in its way may still turn out not to count. */
     static final byte DOUBT = 2;
 
-    /** Committed and not yet settled. */
+    /** Committed, and its call has not ended. */
     static final byte OPEN = 1;
 
     /** The same, and its counter has it among the calls whose end will say if they count. */
     static final byte PENDING = 2;
 
+    /** Its call has ended, and it counts. Only its cost can still change. */
+    static final byte KEPT = 3;
+
+    /** It is a reason why its request was refused; in shadow mode, would have been. */
+    static final byte REFUSED = -1;
+
     final Limiter limiter;
     final Allowance allowance;
-    final int cost;
+
+    /** Whether its cost is one that {@link #settle(long)} corrects, and not just a count of calls. */
+    final boolean estimate;
+
+    int cost;
     Counter counter;
 
     @Nullable
@@ -53,16 +64,15 @@ public final class Charge implements Decision {
     /** After a refusal: {@link #BAN}, {@link #DOUBT} or 0. */
     byte obstacle;
 
-    /** Whether it is a reason why its request was refused; in shadow mode, would have been. */
-    boolean refused;
-    /** {@link #OPEN}, {@link #PENDING} or 0. Guarded by the counter's lock. */
+    /** {@link #OPEN}, {@link #PENDING}, {@link #KEPT}, {@link #REFUSED} or 0. Once committed, guarded by the counter's lock. */
     byte state;
 
-    Charge(Limiter limiter, Counter counter, Allowance allowance, int cost) {
+    Charge(Limiter limiter, Counter counter, Allowance allowance, int cost, boolean estimate) {
         this.limiter = limiter;
         this.counter = counter;
         this.allowance = allowance;
         this.cost = cost;
+        this.estimate = estimate;
     }
 
     /** Returns the first enforced rule of a decision, as a decision whose index 0 it is; null if there is none. */
@@ -77,6 +87,10 @@ public final class Charge implements Decision {
     /** Returns the enforced rule after that, so that reading all of them takes no longer than there are. */
     public static @Nullable Decision after(Decision first) {
         return first instanceof Charge charge ? first(charge.next) : null;
+    }
+
+    boolean refused() {
+        return state == REFUSED;
     }
 
     boolean banned() {
@@ -148,14 +162,15 @@ public final class Charge implements Decision {
     @Override
     public long resetNanos(int index) {
         Charge charge = at(index);
-        if (charge == null || charge.refused) {
+        if (charge == null || charge.refused()) {
             return charge == null ? 0 : charge.nanos;
         }
-        charge.counter.lock();
+        Counter counter = charge.counter;
+        counter.lock();
         try {
-            return Reading.resetNanos(charge.counter, charge.nanos);
+            return Reading.resetNanos(counter, charge.nanos);
         } finally {
-            charge.counter.unlock();
+            counter.unlock();
         }
     }
 
@@ -174,12 +189,12 @@ public final class Charge implements Decision {
         end(success ? rule -> CallEnd.SUCCESS : rule -> CallEnd.FAILURE);
     }
 
-    /** Settles the chain, by how the call has ended for each rule. */
+    /** Keeps or refunds each charge, by how the call has ended for each rule. */
     public void end(Function<Rule, CallEnd> endings) {
         for (Charge charge = this; charge != null; charge = charge.next) {
             if (charge.limiter.refunds) {
                 CallEnd end = endings.apply(charge.limiter.rule);
-                if (charge.settle(!end.countsAs(charge.limiter.count))
+                if (charge.finish(!end.countsAs(charge.limiter.count))
                         && end == CallEnd.SUCCESS
                         && charge.limiter.rule.resetOnSuccess()) {
                     charge.limiter.forgive(charge.counter);
@@ -189,9 +204,41 @@ public final class Charge implements Decision {
     }
 
     @Override
+    public void settle(long cost) {
+        settle(charge -> charge.estimate, cost);
+    }
+
+    @Override
+    public void settle(String rule, long cost) {
+        settle(charge -> charge.limiter.rule.belongsTo(rule), cost);
+    }
+
+    private synchronized void settle(Predicate<Charge> chosen, long cost) {
+        int amount = (int) Math.min(Integer.MAX_VALUE, checked(cost));
+        for (Charge charge = this; charge != null; charge = charge.next) {
+            if (charge.limiter.window.hasRate() && chosen.test(charge)) {
+                Settlement.correct(charge, amount);
+            }
+        }
+    }
+
+    /** Returns whether it has reserved anything that {@link #settle(long)} would correct. */
+    public boolean hasEstimate() {
+        return (estimate && cost > 0 && limiter.window.hasRate()) || (next != null && next.hasEstimate());
+    }
+
+    /** Returns a cost that a caller has named, unless it is negative. */
+    public static long checked(long cost) {
+        if (cost < 0) {
+            throw new IllegalArgumentException("A cost cannot be negative: " + cost);
+        }
+        return cost;
+    }
+
+    @Override
     public void refund() {
         for (Charge charge = this; charge != null; charge = charge.next) {
-            charge.settle(true);
+            charge.finish(true);
         }
     }
 
@@ -199,7 +246,7 @@ public final class Charge implements Decision {
     public void close() {
         for (Charge charge = this; charge != null; charge = charge.next) {
             if (charge.limiter.refunds && charge.limiter.count == Count.ALL) {
-                charge.settle(true);
+                charge.finish(true);
             } else if (charge.state == PENDING) {
                 charge.counter.lock();
                 charge.endPending();
@@ -210,19 +257,22 @@ public final class Charge implements Decision {
     }
 
     /** Returns whether it was open. */
-    private boolean settle(boolean refund) {
+    private boolean finish(boolean refund) {
         long now = limiter.now();
         boolean wasOpen;
         boolean wake;
+        Counter counter = this.counter; // a correction may replace it
         counter.lock();
         try {
-            wasOpen = state != 0;
+            wasOpen = state == OPEN || state == PENDING;
             wake = wasOpen && counter.is(Counter.QUEUED);
             if (wasOpen && refund) {
                 limiter.shares.refund(counter, cost, nanos, now);
             }
-            endPending();
-            state = 0;
+            if (wasOpen) {
+                endPending();
+                state = refund ? 0 : KEPT;
+            }
         } finally {
             counter.unlock();
         }

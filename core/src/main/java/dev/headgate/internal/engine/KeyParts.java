@@ -38,6 +38,11 @@ public record KeyParts(int count) implements KeyReader<Object>, Consumer<Resolve
                 call -> call instanceof String[] parts && parts.length > count ? parts[count] : null, Effort.HEADER);
     }
 
+    @Override
+    public boolean namesOneRule() {
+        return true;
+    }
+
     private static Source<Object> at(int index) {
         return new Source<>(call -> call instanceof String key ? key : ((String[]) call)[index], Effort.HEADER);
     }

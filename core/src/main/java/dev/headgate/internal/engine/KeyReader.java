@@ -38,4 +38,9 @@ public interface KeyReader<R> {
     default @Nullable Predicate<R> within(List<String> addressRanges) {
         return null;
     }
+
+    /** Whether each call is for one rule, so that there is no doubt which one a true cost is meant for. */
+    default boolean namesOneRule() {
+        return false;
+    }
 }

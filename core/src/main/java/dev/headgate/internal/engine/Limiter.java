@@ -73,10 +73,14 @@ final class Limiter {
 
     /** Returns a charge that is not yet committed. */
     Charge charge(Counter counter, @Nullable String plan, long cost) {
+        return charge(counter, plan, cost, false);
+    }
+
+    Charge charge(Counter counter, @Nullable String plan, long cost, boolean estimate) {
         Allowance allowed = allowances.of(counter, plan);
         // A limit of 0 blocks even what costs nothing.
         long amount = cost == 0 && allowed.capacity() == 0 ? 1 : cost;
-        return new Charge(this, counter, allowed, (int) Math.min(Integer.MAX_VALUE, amount));
+        return new Charge(this, counter, allowed, (int) Math.min(Integer.MAX_VALUE, amount), estimate);
     }
 
     /** Decides a call that lacks its key, under {@code skip} or {@code reject}. */
@@ -87,6 +91,12 @@ final class Limiter {
         return needsKey
                 ? tally.counted(new Refusal(RefusalCause.MISSING_KEY, rule, allowances.usual.capacity(), 0), Keys.NONE)
                 : unlimited;
+    }
+
+    /** Returns the key's counter, which is made if need be. */
+    Counter counter(Object key) {
+        Counter counter = table.find(key);
+        return counter != null ? counter : table.create(key);
     }
 
     /** Returns the key's counter, or a stand-in that is not kept. */

@@ -4,6 +4,7 @@ import dev.headgate.annotations.By;
 import dev.headgate.annotations.Consistency;
 import dev.headgate.annotations.WhenMissing;
 import dev.headgate.decision.Decision;
+import dev.headgate.internal.rule.Field;
 import dev.headgate.internal.window.Allowance;
 import dev.headgate.internal.window.Counter;
 import dev.headgate.internal.window.KeyTable;
@@ -43,6 +44,7 @@ final class Link<R> {
     private final Sampler keys;
     private final Allowance usual;
     private final int ruleCost;
+    private final boolean estimates;
     private final List<Source<R>> parts;
     private final @Nullable Function<R, @Nullable String> first;
     private final @Nullable Source<R> address;
@@ -64,6 +66,7 @@ final class Link<R> {
         keys = limiter.tally.keys;
         usual = limiter.allowances.usual;
         ruleCost = (int) rule.cost();
+        estimates = reader.namesOneRule() || limiter.rule.spec().has(Field.COST);
         parts = reader.parts(rule);
         first = parts.isEmpty() ? null : parts.get(0).reader();
         address = rule.whenMissing() == WhenMissing.IP && !rule.by().isEmpty() ? reader.dimension(By.IP) : null;
@@ -104,7 +107,9 @@ final class Link<R> {
         Counter counter = first == null
                 ? sole()
                 : value == null || value.length() > KeyFormat.LONGEST_PART ? null : table.find(value);
-        return counter != null ? new Charge(limiter, counter, usual, ruleCost) : charge(call, key(call, value), cost);
+        return counter != null
+                ? new Charge(limiter, counter, usual, ruleCost, estimates)
+                : charge(call, key(call, value), cost);
     }
 
     private @Nullable Counter sole() {
@@ -147,9 +152,23 @@ final class Link<R> {
         }
         long amount = cost(call, cost);
         String tier = plan(call);
-        Counter counter = table.find(key);
-        return limiter.charge(
-                counter != null ? counter : amount == 0 ? table.untracked(key) : table.create(key), tier, amount);
+        Counter counter = amount == 0 ? limiter.peek(key) : limiter.counter(key);
+        return limiter.charge(counter, tier, amount, estimates || cost != Chain.RULE_COST);
+    }
+
+    /** Returns the charge for work that is done, also for a key that is blocked; null if the rule leaves the call alone. */
+    @Nullable
+    Charge chargeDone(R call, long cost) {
+        if (!limiter.window.hasRate()) {
+            throw new IllegalArgumentException("The rule " + rule.name()
+                    + " limits calls in flight, so work that is done cannot be charged to it");
+        }
+        if (rejectsAsKeyless(call)) {
+            throw new IllegalArgumentException("The rule " + rule.name() + " needs a key: " + rule.by());
+        }
+        Object key = countedKey(call);
+        long amount = cost(call, cost);
+        return key == null || amount == 0 ? null : limiter.charge(limiter.counter(key), plan(call), amount);
     }
 
     /** Returns the charge of a call that is refused already for so long, if it could matter. Tracks no new key. */

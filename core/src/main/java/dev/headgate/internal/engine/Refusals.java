@@ -23,7 +23,7 @@ final class Refusals {
 
     /** Refuses a request that has stopped waiting. It has breached nothing. */
     static Decision dismiss(Charge obstacle, boolean shed, long leastRetryNanos) {
-        obstacle.refused = true;
+        obstacle.state = Charge.REFUSED;
         Unsettled.shortenRetry(obstacle);
         obstacle.nanos = Math.max(obstacle.nanos, leastRetryNanos);
         obstacle.verdict = shed ? Verdict.UNAVAILABLE : obstacle.verdict;
@@ -65,8 +65,8 @@ final class Refusals {
     }
 
     private static boolean keepsOut(Charge charge, Patience patience) {
-        charge.refused = Admission.refuses(charge);
-        return charge.refused
+        charge.state = Admission.refuses(charge) ? Charge.REFUSED : 0;
+        return charge.refused()
                 && charge.verdict == Verdict.FULL
                 && charge.nanos > patience.inQueue(charge)
                 && !charge.awaitsOthers();
@@ -78,7 +78,7 @@ final class Refusals {
 
     /** Bans the key if its rule says so, and it has used what it was allowed. */
     private static Charge breach(Charge charge) {
-        charge.refused = true;
+        charge.state = Charge.REFUSED;
         Unsettled.shortenRetry(charge);
         if (!charge.inDoubt()
                 && charge.limiter.bans.any()

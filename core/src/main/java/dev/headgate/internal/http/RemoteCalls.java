@@ -56,7 +56,7 @@ public final class RemoteCalls {
                 .orElse(By.IP));
         var chain = byValues.computeIfAbsent(rule.name(), name -> rules.chain(List.of(name), new ValueReader()));
         var call = new RemoteCall(values, ip == null ? Address.UNKNOWN : addresses.read(ip));
-        Decision block = blocks.refuse(call.address);
+        Decision block = bundle.isWorkDone() ? null : blocks.refuse(call.address);
         if (block == null) {
             bundle.add(chain, call, cost);
         } else {

@@ -80,6 +80,11 @@ public final class ResolvedRule extends Rule {
         return all;
     }
 
+    /** Whether this is the rule of that name, or its pace. */
+    public boolean belongsTo(String rule) {
+        return name().equals(rule) || name().equals(RuleNames.fit(rule, Pacing.SUFFIX));
+    }
+
     public Cohort cohort() {
         return cohort;
     }

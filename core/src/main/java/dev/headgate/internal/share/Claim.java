@@ -98,6 +98,20 @@ final class Claim implements Counter.Attachment {
         }
     }
 
+    /** Work that is done has been counted. Beyond this node's part of the tolerance, the others must soon make way. */
+    void recorded(int cost, long now) {
+        demand.grow(counter, cost, now);
+        int beyond = counter.used() - share(now);
+        if (beyond > 0) {
+            share.spend(Math.min(cost, beyond), Verdict.OWE);
+        }
+        if (beyond > (rule.exact() ? 0 : rule.overdraft(counter)) && outlook.nanosUntilRoom(counter, 1, now) == 0) {
+            rule.outbox.hurry(counter);
+        } else if (counter.used() >= lookAt) {
+            askAhead(demand.cost(), now);
+        }
+    }
+
     /** Asks for a top-up if the share might not last until one could arrive. */
     private void askAhead(int cost, long now) {
         if (awaited != 0 || counter.is(Counter.URGENT) || now < outlook.askAt()) {

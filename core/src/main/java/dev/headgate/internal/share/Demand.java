@@ -73,6 +73,13 @@ final class Demand {
         }
     }
 
+    /** Counts usage that came with no request, and so says nothing of what the next one will cost. */
+    void grow(Counter counter, int usage, long now) {
+        int usual = cost;
+        admit(counter, usage, now);
+        cost = usual;
+    }
+
     /** Counts a request that must wait, or is refused. */
     void turnUp(Counter counter, int requestCost, long now) {
         if (arrivals == null && counter.window().hasRate()) {

@@ -131,16 +131,30 @@ final class SharedRule extends Shares {
 
     @Override
     public void charged(Counter counter, int cost, long now, Verdict verdict, @Nullable Ticket ticket) {
-        if (counter.is(Counter.UNSURE) && !counter.is(Counter.CHANGED | Counter.REPORTED)) {
-            outbox.introduce(counter);
-        }
-        outbox.touch(counter);
+        changed(counter);
         int cold = coldShare(counter);
         if (counter.attachment() != null
                 || (counter.used() > cost && counter.used() > cold / UNWATCHED_PART)
                 || (cold - counter.used() < reserve(cost) && !fleet.degraded())) {
             Claim.on(this, counter, now).admitted(cost, now, verdict, ticket);
         }
+    }
+
+    @Override
+    public void record(Counter counter, int cost, long now) {
+        meet(counter, now);
+        super.record(counter, cost, now);
+        changed(counter);
+        if (counter.attachment() != null || counter.used() > coldShare(counter) / UNWATCHED_PART) {
+            Claim.on(this, counter, now).recorded(cost, now);
+        }
+    }
+
+    private void changed(Counter counter) {
+        if (counter.is(Counter.UNSURE) && !counter.is(Counter.CHANGED | Counter.REPORTED)) {
+            outbox.introduce(counter);
+        }
+        outbox.touch(counter);
     }
 
     @Override

@@ -62,7 +62,13 @@ public class Shares {
         return 0;
     }
 
-    /** Takes back a charge. */
+    /** Counts work that is done, whether it fits or not. */
+    public void record(Counter counter, int cost, long now) {
+        counter.advance(now, share(counter, now));
+        counter.add(Math.min(cost, Integer.MAX_VALUE - counter.used()), now);
+    }
+
+    /** Takes back a charge, or a part of it. */
     public void refund(Counter counter, int cost, long stamp, long now) {
         counter.advance(now, share(counter, now));
         counter.refund(cost, stamp, now);

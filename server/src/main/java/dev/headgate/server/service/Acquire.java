@@ -6,13 +6,18 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.headgate.decision.Decision;
 import dev.headgate.decision.Outcome;
 import dev.headgate.internal.engine.Bundle;
+import dev.headgate.internal.engine.Chain;
+import dev.headgate.internal.engine.Charge;
 import dev.headgate.internal.engine.Patience;
 import dev.headgate.internal.http.RemoteCalls;
 import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.Rule;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.io.Content;
@@ -20,9 +25,9 @@ import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 
-/** The JSON API: /v1/acquire and /v1/release. It blocks only to read a body. */
+/** The JSON API: /v1/acquire, /v1/release and /v1/charge. It blocks only to read a body. */
 final class Acquire {
-    private static final List<String> RELEASE = List.of("lease", "success");
+    private static final List<String> RELEASE = List.of("lease", "success", "cost");
     private static final int MOST_BYTES = 64 * 1024;
     private static final long NANOS_PER_MILLI = 1_000_000;
 
@@ -37,7 +42,7 @@ final class Acquire {
     void acquire(Request request, Response response, Callback callback) throws IOException {
         JsonNode body = body(request);
         Catalog rules = catalog.get();
-        Items items = new Items(body, rules);
+        Items items = new Items(body, rules, new Bundle());
         var decided = items.bundle().decide(Patience.AS_RULED);
         if (!decided.isDone()) {
             Waits.keepOpen(request, () -> decided.cancel(false));
@@ -62,10 +67,39 @@ final class Acquire {
         if (body.has("success") && !body.get("success").isBoolean()) {
             throw Refused.malformed("success must be true or false");
         }
-        if (!leases.release(body.get("lease").textValue(), body.path("success").asBoolean(true))) {
+        Consumer<Decision> settle = settlement(body.path("cost"));
+        Decision decision = leases.release(body.get("lease").textValue());
+        if (decision == null) {
             throw new Refused(404, "No such lease: it has expired, was released, or comes from another server");
         }
+        decision.complete(body.path("success").asBoolean(true));
+        settle.accept(decision);
         JsonBodies.send(response, HttpStatus.OK_200, JsonBodies.object().put("released", true), callback);
+    }
+
+    /** Reads one true cost, or one for each rule by its name. */
+    private Consumer<Decision> settlement(JsonNode costs) {
+        if (!costs.isObject()) {
+            long cost = Items.cost(costs);
+            return cost == Chain.RULE_COST ? decision -> {} : decision -> decision.settle(cost);
+        }
+        Map<String, Long> byRule = new HashMap<>();
+        costs.properties()
+                .forEach(cost -> byRule.put(catalog.get().named(cost.getKey()).name(), Items.cost(cost.getValue())));
+        byRule.values().removeIf(cost -> cost == Chain.RULE_COST);
+        return decision -> byRule.forEach(decision::settle);
+    }
+
+    void charge(Request request, Response response, Callback callback) throws IOException {
+        Items items;
+        try {
+            items = new Items(body(request), catalog.get(), Bundle.ofWorkDone());
+        } catch (IllegalArgumentException e) {
+            throw Refused.malformed(String.valueOf(e.getMessage()));
+        }
+        items.bundle().record();
+        JsonBodies.send(
+                response, HttpStatus.OK_200, withItems(JsonBodies.object().put("charged", true), items), callback);
     }
 
     private ObjectNode answer(Items items, Decision decision) {
@@ -81,10 +115,14 @@ final class Acquire {
                 answer.put("retryAfterMillis", millis(decision.retryAfter()));
             }
         }
-        if (decision.needsCompletion()) {
-            Duration life = items.bundle().longestHold();
+        if (decision.needsCompletion() || (decision instanceof Charge charge && charge.hasEstimate())) {
+            Duration life = decision.needsCompletion() ? items.bundle().longestHold() : Leases.TO_SETTLE;
             answer.put("lease", leases.open(decision, life)).put("leaseMillis", millis(life));
         }
+        return withItems(answer, items);
+    }
+
+    private static ObjectNode withItems(ObjectNode answer, Items items) {
         ArrayNode list = items.isSingle() ? null : answer.putArray("items");
         for (int i = 0; i < items.rules().size(); i++) {
             Bundle.Result status = items.bundle().result(i, i + 1);

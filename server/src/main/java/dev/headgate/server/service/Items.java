@@ -10,18 +10,19 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The items of a call to /v1/acquire, read into a bundle that is still to be decided. */
+/** The items of a call to /v1/acquire or /v1/charge, read into a bundle. */
 final class Items {
     private static final List<String> ITEM = List.of("rule", "key", "cost");
     private static final List<String> BATCH = List.of("items");
     private static final int HIGHEST_COST = 2_000_000_000;
 
     private final Catalog catalog;
-    private final Bundle bundle = new Bundle();
+    private final Bundle bundle;
     private final List<Rule> rules = new ArrayList<>();
     private final boolean single;
 
-    Items(JsonNode body, Catalog catalog) {
+    Items(JsonNode body, Catalog catalog, Bundle bundle) {
+        this.bundle = bundle;
         this.catalog = catalog;
         this.single = !body.has("items");
         if (single) {
@@ -96,7 +97,8 @@ final class Items {
         return part.isNull() ? "" : part.asText();
     }
 
-    private static long cost(JsonNode cost) {
+    /** Returns {@link Chain#RULE_COST} if none is given. */
+    static long cost(JsonNode cost) {
         if (cost.isMissingNode() || cost.isNull()) {
             return Chain.RULE_COST;
         }

@@ -5,13 +5,29 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Expiry;
 import dev.headgate.decision.Decision;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
-/** Decisions that wait to hear how their call ended. A forgotten one loses nothing: its permits expire by themselves. */
+/** Decisions that wait to hear how their call ended. A forgotten one keeps its charge, and its permits expire by themselves. */
 final class Leases {
+    /** How long a lease lasts that has only a cost to settle. */
+    static final Duration TO_SETTLE = Duration.ofHours(1);
+
     private record Lease(Decision decision, Duration life) {}
 
+    private record Estimate(Decision decision, long since) {
+        boolean expired() {
+            return System.nanoTime() - since > TO_SETTLE.toNanos();
+        }
+    }
+
     private final Cache<String, Lease> open;
+
+    /** Many callers never settle. Their leases must not push out those of permits, nor newer ones, as a cache would let them. */
+    private final Map<String, Estimate> estimates;
 
     Leases(long most) {
         open = Caffeine.newBuilder()
@@ -19,21 +35,33 @@ final class Leases {
                 .executor(Runnable::run)
                 .expireAfter(Expiry.<String, Lease>creating((id, lease) -> lease.life()))
                 .build();
+        estimates = Collections.synchronizedMap(new LinkedHashMap<>() {
+            @Override
+            protected boolean removeEldestEntry(Map.Entry<String, Estimate> eldest) {
+                return size() > most || eldest.getValue().expired();
+            }
+        });
     }
 
     /** Returns the lease's name, which cannot be guessed. */
     String open(Decision decision, Duration life) {
         String id = UUID.randomUUID().toString();
-        open.put(id, new Lease(decision, life));
+        if (decision.needsCompletion()) {
+            open.put(id, new Lease(decision, life));
+        } else {
+            estimates.put(id, new Estimate(decision, System.nanoTime()));
+        }
         return id;
     }
 
-    /** Returns false if there is no such lease, or no longer. */
-    boolean release(String id, boolean success) {
+    /** Returns null if there is no such lease, or no longer. */
+    @Nullable
+    Decision release(String id) {
         Lease lease = open.asMap().remove(id);
         if (lease != null) {
-            lease.decision().complete(success);
+            return lease.decision();
         }
-        return lease != null;
+        Estimate estimate = estimates.remove(id);
+        return estimate == null || estimate.expired() ? null : estimate.decision();
     }
 }

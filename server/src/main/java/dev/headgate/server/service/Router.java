@@ -18,7 +18,15 @@ import org.eclipse.jetty.util.Callback;
 /** Answers checks on the thread that read them, and hands all that may block to the pool. */
 final class Router extends Handler.Wrapper {
     private static final List<String> PATHS = List.of(
-            "/check", "/check/nginx", "/v1/acquire", "/v1/release", "/health", "/ping", "/metrics", Service.DASHBOARD);
+            "/check",
+            "/check/nginx",
+            "/v1/acquire",
+            "/v1/release",
+            "/v1/charge",
+            "/health",
+            "/ping",
+            "/metrics",
+            Service.DASHBOARD);
 
     private final Headgate headgate;
     private final PrometheusMeterRegistry metrics;
@@ -64,6 +72,7 @@ final class Router extends Handler.Wrapper {
             switch (path) {
                 case "/v1/acquire" -> acquire.acquire(admitted("POST", request, response), response, callback);
                 case "/v1/release" -> acquire.release(admitted("POST", request, response), response, callback);
+                case "/v1/charge" -> acquire.charge(admitted("POST", request, response), response, callback);
                 case "/metrics" -> {
                     admitted("GET", request, response);
                     metrics(response, callback);

@@ -51,9 +51,11 @@ class AcquireTest {
     void aCallIsChargedItsCostUntilItNoLongerFits() {
         assertThat(acquire("{'rule': 'search', 'key': 'alice', 'cost': 3}")
                         .body()
-                        .strip())
-                .isEqualTo("{'allowed':true,'rule':'search','limit':20,'remaining':17,'resetMillis':60000}"
-                        .replace('\'', '"'));
+                        .strip()
+                        .replaceFirst("[-0-9a-f]{36}", "L"))
+                .isEqualTo(
+                        "{'allowed':true,'lease':'L','leaseMillis':3600000,'rule':'search','limit':20,'remaining':17,'resetMillis':60000}"
+                                .replace('\'', '"'));
         clock.advance(Duration.ofMillis(15_500));
         Answer answer = acquire("{'rule': 'search', 'key': 'alice', 'cost': 18}");
 
@@ -126,6 +128,63 @@ class AcquireTest {
         clock.advance(Duration.ofSeconds(31));
 
         assertThat(acquire(export).status()).isEqualTo(200);
+    }
+
+    private int settle(Answer leased, String cost) {
+        return Wire.post(
+                        service.port(),
+                        "/v1/release",
+                        "{'lease': " + leased.json().get("lease") + ", 'cost': " + cost + "}")
+                .status();
+    }
+
+    private long left(String rule) {
+        return acquire("{'rule': '" + rule + "', 'key': 'ada', 'cost': 0}")
+                .json()
+                .get("remaining")
+                .asLong();
+    }
+
+    @Test
+    void aReleaseReplacesTheCostsThatTheCallNamed() {
+        Answer call =
+                acquire("{'items': [{'rule': 'search', 'key': 'ada', 'cost': 3}, {'rule': 'exports', 'key': 'ada'}]}");
+
+        assertThat(settle(call, "-1")).isEqualTo(400);
+        assertThat(settle(call, "{'serach': 1}")).isEqualTo(404);
+        assertThat(settle(call, "12")).isEqualTo(200);
+        assertThat(settle(call, "19")).isEqualTo(404);
+        assertThat(settle(acquire("{'rule': 'search', 'key': 'ada', 'cost': 5}"), "{'search': 1}"))
+                .isEqualTo(200);
+
+        assertThat(List.of(left("search"), left("exports"))).containsExactly(7L, 1L);
+        assertThat(acquire("{'rule': 'search', 'key': 'ada'}").json().has("lease"))
+                .isFalse();
+    }
+
+    @Test
+    void workThatIsDoneIsChargedEvenPastTheLimit() {
+        Answer charged = Wire.post(service.port(), "/v1/charge", "{'rule': 'search', 'key': 'ada', 'cost': 15}");
+        assertThat(charged.json().get("remaining").asLong()).isEqualTo(5);
+        clock.advance(Duration.ofSeconds(30));
+        assertThat(Wire.post(service.port(), "/v1/charge", "{'rule': 'search', 'key': 'ada', 'cost': 500}")
+                        .status())
+                .isEqualTo(200);
+        clock.advance(Duration.ofSeconds(31));
+
+        assertThat(acquire("{'rule': 'search', 'key': 'ada'}").headers()).containsEntry("Retry-After", "29");
+    }
+
+    @Test
+    void aBatchOfWorkThatCannotAllBeChargedChargesNothing() {
+        Answer answer = Wire.post(
+                service.port(),
+                "/v1/charge",
+                "{'items': [{'rule': 'search', 'key': 'ada'}, {'rule': 'exports', 'key': 'ada'}]}");
+
+        assertThat(answer.status()).isEqualTo(400);
+        assertThat(answer.body()).contains("exports", "calls in flight");
+        assertThat(left("search")).isEqualTo(20);
     }
 
     @Test

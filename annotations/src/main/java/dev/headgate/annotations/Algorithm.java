@@ -9,5 +9,10 @@ public enum Algorithm {
     /** A bucket of {@code burst} tokens that refills at the rate of the limit. */
     TOKEN_BUCKET,
     /** At most the limit in flight at once. */
-    CONCURRENCY
+    CONCURRENCY,
+    /**
+     * As much in flight on each node as the service can take, by its latency and failures. It needs no limit, which is
+     * only an upper bound, and it refuses with 503.
+     */
+    ADAPTIVE
 }

@@ -18,6 +18,10 @@ import java.util.stream.Stream;
 
 /** One run in which a seed draws the fleet, the rule, the traffic and the faults. */
 final class FaultRun {
+    private static final Algorithm[] SHARED_ALGORITHMS = {
+        Algorithm.SLIDING_WINDOW, Algorithm.FIXED_WINDOW, Algorithm.TOKEN_BUCKET, Algorithm.CONCURRENCY
+    };
+
     private static final long FAULTS_NANOS = 70 * SECOND;
     /** Long enough for a lease and a cool-down to run out after the last fault has ended. */
     private static final long CALM_NANOS = 75 * SECOND;
@@ -92,7 +96,7 @@ final class FaultRun {
     }
 
     private Rule drawRule() {
-        Algorithm algorithm = random.nextBoolean() ? Algorithm.SLIDING_WINDOW : any(Algorithm.values());
+        Algorithm algorithm = random.nextBoolean() ? Algorithm.SLIDING_WINDOW : any(SHARED_ALGORITHMS);
         boolean permits = algorithm == Algorithm.CONCURRENCY;
         int seconds = pick(1, 2, 10, 10, 30, 60);
         int limit = permits || seconds <= 2 ? pick(5, 20) : seconds == 10 ? pick(5, 20, 100) : pick(5, 20, 100, 400);

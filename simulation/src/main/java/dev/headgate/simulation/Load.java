@@ -19,7 +19,7 @@ final class Load {
         switch (rule.algorithm()) {
             case SLIDING_WINDOW -> slide(window);
             case TOKEN_BUCKET -> drain(limits, window);
-            case FIXED_WINDOW, CONCURRENCY -> overlap(rule.algorithm(), window);
+            case FIXED_WINDOW, CONCURRENCY, ADAPTIVE -> overlap(rule.algorithm(), window);
         }
     }
 

@@ -4,6 +4,7 @@ import dev.headgate.annotations.Count;
 import dev.headgate.decision.Decision;
 import dev.headgate.decision.Outcome;
 import dev.headgate.internal.share.Verdict;
+import dev.headgate.internal.window.AdaptiveCounter;
 import dev.headgate.internal.window.Allowance;
 import dev.headgate.internal.window.Counter;
 import dev.headgate.rule.Rule;
@@ -194,7 +195,7 @@ public final class Charge implements Decision {
         for (Charge charge = this; charge != null; charge = charge.next) {
             if (charge.limiter.refunds) {
                 CallEnd end = endings.apply(charge.limiter.rule);
-                if (charge.finish(!end.countsAs(charge.limiter.count))
+                if (charge.finish(!end.countsAs(charge.limiter.count), end)
                         && end == CallEnd.SUCCESS
                         && charge.limiter.rule.resetOnSuccess()) {
                     charge.limiter.forgive(charge.counter);
@@ -238,7 +239,7 @@ public final class Charge implements Decision {
     @Override
     public void refund() {
         for (Charge charge = this; charge != null; charge = charge.next) {
-            charge.finish(true);
+            charge.finish(true, CallEnd.NEITHER);
         }
     }
 
@@ -246,7 +247,7 @@ public final class Charge implements Decision {
     public void close() {
         for (Charge charge = this; charge != null; charge = charge.next) {
             if (charge.limiter.refunds && charge.limiter.count == Count.ALL) {
-                charge.finish(true);
+                charge.finish(true, CallEnd.GLANCE);
             } else if (charge.state == PENDING) {
                 charge.counter.lock();
                 charge.endPending();
@@ -257,7 +258,7 @@ public final class Charge implements Decision {
     }
 
     /** Returns whether it was open. */
-    private boolean finish(boolean refund) {
+    private boolean finish(boolean refund, CallEnd end) {
         long now = limiter.now();
         boolean wasOpen;
         boolean wake;
@@ -267,6 +268,9 @@ public final class Charge implements Decision {
             wasOpen = state == OPEN || state == PENDING;
             wake = wasOpen && counter.is(Counter.QUEUED);
             if (wasOpen && refund) {
+                if (counter instanceof AdaptiveCounter adaptive && end != CallEnd.NEITHER) {
+                    adaptive.ended(cost, nanos, now, end == CallEnd.FAILURE);
+                }
                 limiter.shares.refund(counter, cost, nanos, now);
             }
             if (wasOpen) {

@@ -5,6 +5,7 @@ import dev.headgate.config.Settings;
 import dev.headgate.health.Health;
 import dev.headgate.internal.rule.LayeredRules;
 import dev.headgate.internal.rule.ResolvedRule;
+import dev.headgate.internal.share.AdaptiveShares;
 import dev.headgate.internal.share.Node;
 import dev.headgate.internal.share.Shares;
 import dev.headgate.internal.window.Alignment;
@@ -86,6 +87,9 @@ public final class Engine implements AutoCloseable {
         Node fleet = rule.scope() == Scope.NODE ? null : node;
         KeyTable table = tables.create(
                 Window.of(rule.algorithm(), rule.rate(), clock, fleet == null ? () -> ownAlignment : fleet::alignment));
+        if (rule.adapts()) {
+            return new AdaptiveShares(table);
+        }
         return fleet == null ? new Shares(table) : fleet.share(rule.sharedId(), rule, table);
     }
 

@@ -8,6 +8,7 @@ public interface Observer {
         SHARE_EMPTY,
         BANNED,
         UNAVAILABLE,
+        OVERLOAD,
         MISSING_KEY,
         TOO_COSTLY
     }

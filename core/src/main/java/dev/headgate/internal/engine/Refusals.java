@@ -60,6 +60,9 @@ final class Refusals {
             case EMPTY -> RefusalCause.SHARE_EMPTY;
             default -> RefusalCause.UNAVAILABLE;
         };
+        if (cause == RefusalCause.WINDOW_FULL && charge.limiter.window.adapts() && charge.allowance.capacity() > 0) {
+            cause = RefusalCause.OVERLOAD;
+        }
         long retry = cause == RefusalCause.TOO_COSTLY ? 0 : retryNanos(charge);
         return new Refusal(cause, charge.limiter.rule, charge.allowance.capacity(), retry);
     }

@@ -2,6 +2,7 @@ package dev.headgate.internal.http;
 
 import dev.headgate.internal.engine.CallEnd;
 import dev.headgate.internal.rule.Conditions;
+import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.internal.syntax.Glob;
 import dev.headgate.rule.Condition;
 import dev.headgate.rule.Rule;
@@ -19,6 +20,13 @@ record Answer(String method, int status, @Nullable String location, boolean fail
 
     CallEnd under(Rule rule) {
         List<Condition> failures = rule.failureWhen();
+        if (ResolvedRule.of(rule).adapts()) {
+            // Any client can ask for a method or a version that is not implemented.
+            boolean broken = failures.isEmpty()
+                    ? status >= 500 && status != 501 && status != 505
+                    : failures.stream().anyMatch(this::meets);
+            return broken ? CallEnd.FAILURE : CallEnd.GLANCE;
+        }
         if (failed
                 || (failures.isEmpty()
                         ? status >= 400 && status < 500

@@ -4,6 +4,7 @@ import dev.headgate.config.HeaderStyle;
 import dev.headgate.decision.Decision;
 import dev.headgate.decision.Outcome;
 import dev.headgate.internal.engine.Charge;
+import dev.headgate.internal.rule.ResolvedRule;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,9 @@ final class QuotaHeaders {
         boolean known = true;
         for (Decided decided = latest; decided != null; decided = rejected ? null : decided.earlier()) {
             for (Decision each = Charge.first(decided.decision()); each != null; each = Charge.after(each)) {
+                if (ResolvedRule.of(each.rule(0)).adapts()) {
+                    continue; // a node's capacity is no client's quota
+                }
                 boolean listed = !applied.isFull();
                 applied = listed ? applied.plus(each.rule(0), each.limit(0)) : applied;
                 known &= each.knowsRemaining(0);

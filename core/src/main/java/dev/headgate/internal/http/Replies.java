@@ -6,6 +6,7 @@ import dev.headgate.decision.Outcome;
 import dev.headgate.http.Rejection;
 import dev.headgate.http.Reply;
 import dev.headgate.http.Request;
+import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.rule.Rule;
 import java.lang.System.Logger.Level;
 import java.util.Map;
@@ -73,19 +74,21 @@ final class Replies {
         Reply reply = problems.computeIfAbsent(
                 new Reason(rule.name(), decision.outcome(), rule.reply()),
                 reason -> hasOwn(rule, reason.outcome)
-                        ? own(rule.reply())
+                        ? own(rule.reply(), reason.outcome)
                         : Problems.reply(reason.rule, reason.outcome, sources.describe(rule)));
         return orElse(reply, RETRY_AFTER, QuotaHeaders.retryAfter(decision));
     }
 
     private static boolean hasOwn(Rule rule, Outcome outcome) {
-        return outcome == Outcome.LIMITED && !rule.reply().isEmpty();
+        boolean overload =
+                outcome == Outcome.UNAVAILABLE && ResolvedRule.of(rule).adapts();
+        return (outcome == Outcome.LIMITED || overload) && !rule.reply().isEmpty();
     }
 
-    private static Reply own(Map<String, String> written) {
+    private static Reply own(Map<String, String> written, Outcome outcome) {
         String type = written.getOrDefault("contentType", "");
         String charset = type.startsWith("text/") && !type.contains(";") ? "; charset=utf-8" : "";
-        return Reply.of(Problems.status(Outcome.LIMITED), type + charset, written.getOrDefault("body", ""))
+        return Reply.of(Problems.status(outcome), type + charset, written.getOrDefault("body", ""))
                 .withHeader(Problems.CACHE_CONTROL, Problems.NO_STORE);
     }
 

@@ -14,6 +14,7 @@ import dev.headgate.internal.engine.Charge;
 import dev.headgate.internal.engine.Effort;
 import dev.headgate.internal.engine.Patience;
 import dev.headgate.internal.engine.Waiter;
+import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.rule.Rule;
 import java.time.Duration;
 import java.util.List;
@@ -240,9 +241,9 @@ public final class RequestVisit extends Visit {
         });
     }
 
-    /** For a gateway, which never tells how a request ends: it has not failed, and has proved nothing. */
+    /** For a gateway, which never tells how a request ends: it has not failed, and has proved nothing, nor how long it took. */
     public void finishUntold() {
-        finish(rule -> CallEnd.GLANCE);
+        finish(rule -> ResolvedRule.of(rule).adapts() ? CallEnd.NEITHER : CallEnd.GLANCE);
     }
 
     private void finish(Function<Rule, CallEnd> endings) {

@@ -1,12 +1,15 @@
 package dev.headgate.internal.rule;
 
+import dev.headgate.annotations.Algorithm;
 import dev.headgate.annotations.Consistency;
 import dev.headgate.annotations.OnFailure;
+import dev.headgate.annotations.Scope;
 import dev.headgate.internal.syntax.Words;
 import dev.headgate.internal.window.Rate;
 import dev.headgate.internal.window.Window;
 import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.Rule;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -21,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class ResolvedRule extends Rule {
     private final RuleSpec spec;
     private final Map<Field, Object> values;
+    private final boolean adapts;
     private final Cohort cohort;
     private final @Nullable ResolvedRule canary;
 
@@ -28,6 +32,7 @@ public final class ResolvedRule extends Rule {
         super(values);
         this.spec = spec;
         this.values = values;
+        this.adapts = windowOf(spec).adapts();
         this.cohort = cohort;
         this.canary = canary;
     }
@@ -48,13 +53,24 @@ public final class ResolvedRule extends Rule {
         for (Field field : Field.values()) {
             values.put(field, spec.get(field, field.otherwise));
         }
-        long limit = spec.get(Field.LIMIT, 0L);
+        boolean adapts = windowOf(spec).adapts();
+        long limit = spec.get(Field.LIMIT, adapts ? Ranges.MOST : 0L);
+        values.put(Field.LIMIT, limit);
+        if (adapts) {
+            values.put(Field.SCOPE, spec.get(Field.SCOPE, Scope.NODE));
+        }
         // A limit of 0 blocks all, also where it overrides a rule that has a burst.
         values.put(Field.BURST, limit == 0 ? 0L : spec.get(Field.BURST, limit));
         if (spec.find(Field.CONSISTENCY) == Consistency.EXACT && !spec.has(Field.ON_FAILURE)) {
             values.put(Field.ON_FAILURE, OnFailure.DENY);
         }
         return values;
+    }
+
+    /** What the algorithm of a spec is like, which may be incomplete. */
+    static Window windowOf(RuleSpec spec) {
+        return Window.of(
+                spec.get(Field.ALGORITHM, (Algorithm) Field.ALGORITHM.otherwise), new Rate(Duration.ZERO, 0, 0, 0));
     }
 
     /** This rule for some of the keys, with the version that applies to the others. */
@@ -112,6 +128,11 @@ public final class ResolvedRule extends Rule {
     /** Whether it limits requests in a time, and not those in flight. */
     public boolean hasRate() {
         return window().hasRate();
+    }
+
+    /** Whether it finds its own limit, so that a refusal is no fault of the client's. */
+    public boolean adapts() {
+        return adapts;
     }
 
     public boolean hasConditions() {

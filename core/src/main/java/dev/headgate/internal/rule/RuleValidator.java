@@ -1,6 +1,5 @@
 package dev.headgate.internal.rule;
 
-import dev.headgate.annotations.Algorithm;
 import dev.headgate.annotations.By;
 import dev.headgate.annotations.Consistency;
 import dev.headgate.annotations.Count;
@@ -10,7 +9,6 @@ import dev.headgate.internal.syntax.Constraints;
 import dev.headgate.internal.syntax.PathPattern;
 import dev.headgate.internal.syntax.SyntaxException;
 import dev.headgate.internal.syntax.Words;
-import dev.headgate.internal.window.Rate;
 import dev.headgate.internal.window.Window;
 import java.time.Duration;
 
@@ -48,6 +46,7 @@ final class RuleValidator {
         checkFields(rule.spec());
         var validator = new RuleValidator(rule);
         validator.completeness();
+        validator.adaptive();
         validator.algorithm();
         validator.endings();
         validator.pace();
@@ -56,20 +55,28 @@ final class RuleValidator {
     }
 
     static boolean isComplete(RuleSpec spec) {
-        Algorithm algorithm = spec.get(Field.ALGORITHM, (Algorithm) Field.ALGORITHM.otherwise);
-        return spec.has(Field.LIMIT)
-                && (spec.has(Field.PER)
-                        || !Window.of(algorithm, new Rate(Duration.ZERO, 0, 0, 0))
-                                .hasRate());
+        Window window = ResolvedRule.windowOf(spec);
+        return window.adapts() || (spec.has(Field.LIMIT) && (spec.has(Field.PER) || !window.hasRate()));
     }
 
     private void completeness() {
-        refuse(!spec.has(Field.LIMIT), Field.LIMIT, "is missing; say how many are allowed, such as 100");
+        refuse(
+                !spec.has(Field.LIMIT) && !window.adapts(),
+                Field.LIMIT,
+                "is missing; say how many are allowed, such as 100");
         refuse(!isComplete(spec), Field.PER, "is missing; give the window, such as 1m");
     }
 
-    private void algorithm() {
+    private void adaptive() {
+        if (window.adapts()) {
+            String local = "does not apply to adaptive, which finds a limit for each node";
+            refuse(rule.scope() != Scope.NODE, Field.SCOPE, "global " + local);
+            refuse(rule.consistency() == Consistency.EXACT, Field.CONSISTENCY, "exact " + local);
+            refuse(spec.has(Field.BAN), Field.BAN, "does not apply to adaptive, whose refusals are no client's fault");
+        }
+    }
 
+    private void algorithm() {
         refuse(spec.has(Field.BURST) && !window.refills(), Field.BURST, "needs the algorithm token-bucket");
         refuse(rule.limit() > 0 && rule.burst() == 0, Field.BURST, "must be at least 1; to block all, set limit to 0");
         refuse(
@@ -86,7 +93,7 @@ final class RuleValidator {
         refuse(
                 !window.hasRate() && rule.count() != Count.ALL,
                 Field.COUNT,
-                "does not apply to concurrency, whose permits come back whatever the outcome");
+                "does not apply to " + rule.show(Field.ALGORITHM) + ", whose permits come back whatever the outcome");
         refuse(
                 rule.consistency() == Consistency.EXACT && rule.scope() == Scope.NODE,
                 Field.CONSISTENCY,
@@ -95,7 +102,7 @@ final class RuleValidator {
 
     private void endings() {
         refuse(
-                spec.has(Field.FAILURE_WHEN) && rule.count() == Count.ALL,
+                spec.has(Field.FAILURE_WHEN) && rule.count() == Count.ALL && !window.adapts(),
                 Field.FAILURE_WHEN,
                 "needs count: failures or successes");
         refuse(
@@ -114,7 +121,10 @@ final class RuleValidator {
         if (pace == null) {
             return;
         }
-        refuse(!window.hasRate(), Field.PACE, "does not apply to concurrency, which has no rate");
+        refuse(
+                !window.hasRate(),
+                Field.PACE,
+                "does not apply to " + rule.show(Field.ALGORITHM) + ", which has no rate");
         refuse(
                 pace.compareTo(rule.per()) >= 0,
                 Field.PACE,

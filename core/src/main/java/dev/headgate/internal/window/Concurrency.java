@@ -4,7 +4,7 @@ import dev.headgate.time.Clock;
 import java.util.concurrent.TimeUnit;
 
 /** Limits the requests in flight. A permit ends when it is released, or at the latest when the window has passed. */
-final class Concurrency extends Window {
+class Concurrency extends Window {
     /** Nobody knows when a permit will be released. */
     private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(1);
 

@@ -330,7 +330,7 @@ public abstract class Counter {
         attachment = state;
     }
 
-    final boolean idle(long now) {
+    boolean idle(long now) {
         advance(now, 0);
         return used == 0
                 && blockedNanos(now) == 0

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The newest admissions are one open entry in this object, so most requests touch nothing else, and a key that
  * is used once has no log at all. The entry moves to the {@link Log} when its slot ends.
  */
-final class LogCounter extends Counter {
+class LogCounter extends Counter {
     /** A slot ends early once it holds a 32nd of the limit, so that little can count for too long. */
     private static final int SLOT_PART_SHIFT = 5;
 

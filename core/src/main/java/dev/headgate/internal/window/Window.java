@@ -37,6 +37,7 @@ public abstract class Window {
             case FIXED_WINDOW -> new FixedWindow(rate, clock, alignment);
             case TOKEN_BUCKET -> new TokenBucket(rate, clock);
             case CONCURRENCY -> new Concurrency(rate, clock);
+            case ADAPTIVE -> new Adaptive(rate, clock);
         };
     }
 
@@ -79,6 +80,11 @@ public abstract class Window {
     /** Whether it limits requests in a time. If not, it limits those in flight, and must hear of each one's end. */
     public boolean hasRate() {
         return true;
+    }
+
+    /** Whether it finds the limit itself, on each node. Its counters are then {@link AdaptiveCounter}s. */
+    public boolean adapts() {
+        return false;
     }
 
     /** Whether room comes back at a steady rate up to a burst, and not as each admission expires. */

@@ -57,7 +57,7 @@ class AlgorithmPropertiesTest {
     void refusesOnlyWhatWouldNotHaveFitAMomentEarlier(@ForAll("rules") Rule rule, @ForAll long seed) {
         Run run = new Run(rule, seed);
         long moment = switch (rule.algorithm()) {
-            case SLIDING_WINDOW, CONCURRENCY -> run.per / 8;
+            case SLIDING_WINDOW, CONCURRENCY, ADAPTIVE -> run.per / 8;
             case FIXED_WINDOW -> 0;
             case TOKEN_BUCKET -> run.per / 1000;
         };
@@ -77,7 +77,9 @@ class AlgorithmPropertiesTest {
         for (int i = 0; i < CALLS && run.now < CENTURY; i++) {
             long cost = run.next();
             Decision decision = run.call(cost);
-            if (!decision.allowed() && rule.algorithm() != Algorithm.CONCURRENCY) {
+            if (!decision.allowed()
+                    && rule.algorithm() != Algorithm.CONCURRENCY
+                    && rule.algorithm() != Algorithm.ADAPTIVE) {
                 long retryAt = run.now + decision.retryAfter().toNanos();
                 assertThat(retryAt).isGreaterThan(run.now);
                 // The open entry of a log is rounded up, by at most a ten-millionth of the window.

@@ -129,7 +129,9 @@ class CountingTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = "CONCURRENCY", mode = EnumSource.Mode.EXCLUDE)
+    @EnumSource(
+            names = {"CONCURRENCY", "ADAPTIVE"},
+            mode = EnumSource.Mode.EXCLUDE)
     void slowOverlappingSuccessesNeverAddUpToAFailure(Algorithm algorithm) {
         Caller login = node.limiter(perUser("login", 30).algorithm(algorithm).count(Count.FAILURES));
         Deque<Decision> inFlight = new ArrayDeque<>();

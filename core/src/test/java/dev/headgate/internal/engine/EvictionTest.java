@@ -47,7 +47,8 @@ class EvictionTest {
         assertThat(flood(limiter, "key", 20 * MAX_KEYS)).isEqualTo(20 * MAX_KEYS);
         assertThat(node.engine.trackedKeys()).isLessThanOrEqualTo(MAX_KEYS);
         assertThat(node.engine.tables().evictions()).isPositive();
-        if (algorithm != Algorithm.CONCURRENCY) { // there, the flood's own permits fill the shelter
+        if (algorithm != Algorithm.CONCURRENCY
+                && algorithm != Algorithm.ADAPTIVE) { // there, the flood's own permits fill the shelter
             assertThat(call(limiter, "spent").retryAfter()).isEqualTo(wait);
             assertThat(admitted(5, limiter, "nearly")).isEqualTo(1);
         }

@@ -29,7 +29,7 @@ final class NaiveModel {
 
     boolean fits(long cost, long now) {
         return switch (rule.algorithm()) {
-            case SLIDING_WINDOW, CONCURRENCY -> usedSince(now - per + 1) + cost <= rule.limit();
+            case SLIDING_WINDOW, CONCURRENCY, ADAPTIVE -> usedSince(now - per + 1) + cost <= rule.limit();
             case FIXED_WINDOW -> usedSince(now - now % per) + cost <= rule.limit();
             case TOKEN_BUCKET -> cost <= rule.burst() && admitted.stream().allMatch(from -> inRate(from.at, cost, now));
         };

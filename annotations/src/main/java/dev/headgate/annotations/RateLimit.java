@@ -35,6 +35,18 @@ public @interface RateLimit {
     /** The window. For concurrency it is optional: the longest that a permit may be held, 10 minutes by default. */
     String per() default "";
 
+    /** One value, in place of {@link #per()}: the limit holds in each day, week or month of the calendar. */
+    CalendarUnit[] calendar() default {};
+
+    /** Where the calendar's days begin, such as {@code "Europe/Berlin"}; UTC by default. */
+    String zone() default "";
+
+    /** The name of a registered function that gives the day on which each key's weeks or months begin. */
+    String anchor() default "";
+
+    /** The name of a registered function that gives each key's limit. {@link #limit()} is for keys that it has none for. */
+    String limitFrom() default "";
+
     /** The dimensions that make up the key; see {@link By}. With none, all requests share one counter. */
     String[] by() default {};
 

@@ -1,6 +1,7 @@
 package dev.headgate.rule;
 
 import dev.headgate.annotations.Algorithm;
+import dev.headgate.annotations.CalendarUnit;
 import dev.headgate.annotations.Consistency;
 import dev.headgate.annotations.Count;
 import dev.headgate.annotations.Mode;
@@ -11,6 +12,7 @@ import dev.headgate.internal.rule.Field;
 import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.internal.rule.RuleSpec;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -50,9 +52,29 @@ public abstract class Rule {
         return get(Field.LIMIT);
     }
 
-    /** The window; for concurrency, the longest that a permit may be held. */
+    /** The window; for concurrency, the longest that a permit may be held. For a calendar rule, 1, 7 or 30 days. */
     public Duration per() {
         return get(Field.PER);
+    }
+
+    /** The period, if the rule follows the calendar. */
+    public @Nullable CalendarUnit calendar() {
+        return values.get(Field.CALENDAR) instanceof CalendarUnit unit ? unit : null;
+    }
+
+    /** Where a calendar's days begin. */
+    public ZoneId zone() {
+        return get(Field.ZONE);
+    }
+
+    /** The function that gives the day on which a key's periods begin. */
+    public @Nullable String anchor() {
+        return values.get(Field.ANCHOR) instanceof String function ? function : null;
+    }
+
+    /** The function that gives a key's limit. */
+    public @Nullable String limitFrom() {
+        return values.get(Field.LIMIT_FROM) instanceof String function ? function : null;
     }
 
     /** The dimensions of the key, with header names in lower case. Empty for one counter. */

@@ -1,6 +1,7 @@
 package dev.headgate.rule;
 
 import dev.headgate.annotations.Algorithm;
+import dev.headgate.annotations.CalendarUnit;
 import dev.headgate.annotations.Consistency;
 import dev.headgate.annotations.Count;
 import dev.headgate.annotations.Mode;
@@ -11,6 +12,7 @@ import dev.headgate.internal.rule.Field;
 import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.internal.rule.RuleSpec;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +38,29 @@ public final class RuleBuilder {
 
     public RuleBuilder per(Duration per) {
         return set(Field.PER, per);
+    }
+
+    /** Counts by the calendar, in place of {@code per}. */
+    public RuleBuilder calendar(CalendarUnit unit) {
+        return set(Field.CALENDAR, unit);
+    }
+
+    public RuleBuilder zone(String zone) {
+        return set(Field.ZONE, zone);
+    }
+
+    public RuleBuilder zone(ZoneId zone) {
+        return set(Field.ZONE, zone);
+    }
+
+    /** Takes the day on which each key's periods begin from the function registered under this name. */
+    public RuleBuilder anchor(String name) {
+        return set(Field.ANCHOR, name);
+    }
+
+    /** Takes each key's limit from the function registered under this name. */
+    public RuleBuilder limitFrom(String name) {
+        return set(Field.LIMIT_FROM, name);
     }
 
     public RuleBuilder by(String... dimensions) {

@@ -23,10 +23,14 @@ record Reading(Limiter limiter, Counter counter, Allowance allowance) {
     /** Returns how long it takes until a locked counter has more room. */
     static long resetNanos(Counter counter, long now) {
         Window window = counter.window();
+        if (counter.used() == 0 && window.followsCalendar()) {
+            return counter.nanosUntilRenewed(now);
+        }
         if (counter.used() == 0) {
             return counter.elsewhere(now) == 0 ? 0 : window.certainNanos(counter.elsewhereNanos(now));
         }
-        return window.certainNanos(Math.min(window.nanos(), counter.nanosUntilAtMost(counter.used() - 1, now)));
+        return window.certainNanos(
+                Math.min(counter.nanosUntilRenewed(now), counter.nanosUntilAtMost(counter.used() - 1, now)));
     }
 
     /** Returns for how much longer the key is banned or blocked. The counter must be locked. */

@@ -10,6 +10,7 @@ import static dev.headgate.internal.rule.Field.Split.FREELY;
 import static dev.headgate.internal.rule.Field.Split.NEVER;
 
 import dev.headgate.annotations.Algorithm;
+import dev.headgate.annotations.CalendarUnit;
 import dev.headgate.annotations.Consistency;
 import dev.headgate.annotations.Count;
 import dev.headgate.annotations.Mode;
@@ -22,8 +23,10 @@ import dev.headgate.internal.syntax.Durations;
 import dev.headgate.internal.syntax.PathPattern;
 import dev.headgate.internal.syntax.Scalars;
 import dev.headgate.internal.syntax.Words;
+import dev.headgate.internal.syntax.Zones;
 import dev.headgate.rule.ConfigException;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -45,6 +48,10 @@ public enum Field {
     NAME("name", TEXT, FREELY, "unnamed", "name", text(name -> name)),
     LIMIT("limit", TEXT, FREELY, 0L, "amount", text(Scalars::wholeNumber)),
     PER("per", TEXT, FREELY, Duration.ofMinutes(10), "window", Field::duration),
+    CALENDAR("calendar", TEXT, FREELY, Off.OFF, null, optional(text(unit -> Words.constant(unit, CalendarUnit.class)))),
+    ZONE("zone", TEXT, APART, ZoneId.of("UTC"), null, optional(text(Zones::parse))),
+    ANCHOR("anchor", TEXT, APART, Off.OFF, "function", optional(text(name -> name))),
+    LIMIT_FROM("limitFrom", TEXT, FREELY, Off.OFF, "function", optional(text(name -> name))),
     BY("by", WORDS, NEVER, List.of(), "dimensions", each(Dimensions::normalise)),
     WHEN_MISSING("whenMissing", NEVER, WhenMissing.IP),
     FOLD("fold", TEXT, NEVER, false, null, text(Scalars::flag)),

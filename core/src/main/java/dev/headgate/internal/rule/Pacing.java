@@ -1,6 +1,7 @@
 package dev.headgate.internal.rule;
 
 import dev.headgate.annotations.Algorithm;
+import dev.headgate.internal.window.Periods;
 import dev.headgate.rule.Rule;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -20,6 +21,8 @@ final class Pacing {
                 .with(Field.NAME, RuleNames.fit(rule.name(), SUFFIX))
                 .with(Field.LIMIT, share(rule.limit(), rule))
                 .with(Field.PER, spanOf(rule))
+                .with(Field.CALENDAR, "off")
+                .with(Field.ANCHOR, "off")
                 .with(Field.ALGORITHM, Algorithm.SLIDING_WINDOW)
                 .with(Field.KEY_LIMITS, shares(rule.keyLimits(), rule))
                 .with(Field.PLAN_LIMITS, shares(rule.planLimits(), rule))
@@ -29,10 +32,13 @@ final class Pacing {
                 .with(Field.BAN, Duration.ZERO);
     }
 
+    /** By the shortest period, so that a quota can be used up in February too. */
     static long share(long limit, Rule rule) {
+        Periods periods = ResolvedRule.of(rule).rate().periods();
+        Duration whole = periods == null ? rule.per() : periods.shortest();
         return BigDecimal.valueOf(limit)
                 .multiply(BigDecimal.valueOf(spanOf(rule).toMillis()))
-                .divide(BigDecimal.valueOf(rule.per().toMillis()), RoundingMode.CEILING)
+                .divide(BigDecimal.valueOf(whole.toMillis()), RoundingMode.CEILING)
                 .longValueExact();
     }
 

@@ -1,10 +1,12 @@
 package dev.headgate.internal.rule;
 
 import dev.headgate.annotations.Algorithm;
+import dev.headgate.annotations.CalendarUnit;
 import dev.headgate.annotations.Consistency;
 import dev.headgate.annotations.OnFailure;
 import dev.headgate.annotations.Scope;
 import dev.headgate.internal.syntax.Words;
+import dev.headgate.internal.window.Periods;
 import dev.headgate.internal.window.Rate;
 import dev.headgate.internal.window.Window;
 import dev.headgate.rule.ConfigException;
@@ -52,6 +54,10 @@ public final class ResolvedRule extends Rule {
         Map<Field, Object> values = new EnumMap<>(Field.class);
         for (Field field : Field.values()) {
             values.put(field, spec.get(field, field.otherwise));
+        }
+        if (spec.find(Field.CALENDAR) instanceof CalendarUnit unit) {
+            values.put(Field.PER, Periods.usualLength(unit));
+            values.put(Field.ALGORITHM, Algorithm.FIXED_WINDOW);
         }
         boolean adapts = windowOf(spec).adapts();
         long limit = spec.get(Field.LIMIT, adapts ? Ranges.MOST : 0L);
@@ -112,7 +118,8 @@ public final class ResolvedRule extends Rule {
 
     /** Names the rule's counters among the fleet's. Part of the stored format, and short because notices carry it. */
     public String sharedId() {
-        String counted = per().toMillis() + " " + algorithm() + ' ' + by();
+        String window = calendar() != null ? show(Field.CALENDAR) : Long.toString(per().toMillis());
+        String counted = window + ' ' + algorithm() + ' ' + by();
         return name() + ' ' + Integer.toUnsignedString(counted.hashCode(), Character.MAX_RADIX);
     }
 
@@ -122,7 +129,8 @@ public final class ResolvedRule extends Rule {
     }
 
     public Rate rate() {
-        return new Rate(per(), limit(), burst(), cost());
+        CalendarUnit unit = calendar();
+        return new Rate(per(), limit(), burst(), cost(), unit == null ? null : new Periods(unit, zone()));
     }
 
     /** Whether it limits requests in a time, and not those in flight. */

@@ -23,7 +23,9 @@ final class RuleNames {
         if (!rule.by().isEmpty()) {
             name.add(String.join("+", rule.by()));
         }
-        if (rule.hasRate()) {
+        if (rule.calendar() != null) {
+            name.add(rule.show(Field.CALENDAR));
+        } else if (rule.hasRate()) {
             name.add(Durations.format(rule.per()));
         }
         for (Field choice : List.of(Field.ALGORITHM, Field.COUNT, Field.SCOPE, Field.MODE)) {

@@ -52,6 +52,13 @@ public final class RuleSpec {
     /** This spec with the fields that the other gives replaced. */
     RuleSpec overriddenBy(RuleSpec other) {
         Map<Field, Given> merged = new EnumMap<>(fields);
+        // Each of the two takes the other's place.
+        if (other.has(Field.CALENDAR)) {
+            merged.remove(Field.PER);
+        }
+        if (other.has(Field.PER)) {
+            merged.keySet().removeAll(List.of(Field.CALENDAR, Field.ZONE, Field.ANCHOR));
+        }
         merged.putAll(other.fields);
         return new RuleSpec(place, merged);
     }

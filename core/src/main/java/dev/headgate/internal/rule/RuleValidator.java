@@ -1,6 +1,8 @@
 package dev.headgate.internal.rule;
 
+import dev.headgate.annotations.Algorithm;
 import dev.headgate.annotations.By;
+import dev.headgate.annotations.CalendarUnit;
 import dev.headgate.annotations.Consistency;
 import dev.headgate.annotations.Count;
 import dev.headgate.annotations.Scope;
@@ -11,6 +13,7 @@ import dev.headgate.internal.syntax.SyntaxException;
 import dev.headgate.internal.syntax.Words;
 import dev.headgate.internal.window.Window;
 import java.time.Duration;
+import java.util.List;
 
 /** Checks every rule, wherever it was written: each field's range, and then that the fields make sense together. */
 final class RuleValidator {
@@ -47,6 +50,7 @@ final class RuleValidator {
         var validator = new RuleValidator(rule);
         validator.completeness();
         validator.adaptive();
+        validator.calendar();
         validator.algorithm();
         validator.endings();
         validator.pace();
@@ -56,7 +60,8 @@ final class RuleValidator {
 
     static boolean isComplete(RuleSpec spec) {
         Window window = ResolvedRule.windowOf(spec);
-        return window.adapts() || (spec.has(Field.LIMIT) && (spec.has(Field.PER) || !window.hasRate()));
+        boolean timed = spec.has(Field.PER) || spec.has(Field.CALENDAR);
+        return window.adapts() || (spec.has(Field.LIMIT) && (timed || !window.hasRate()));
     }
 
     private void completeness() {
@@ -72,8 +77,23 @@ final class RuleValidator {
             String local = "does not apply to adaptive, which finds a limit for each node";
             refuse(rule.scope() != Scope.NODE, Field.SCOPE, "global " + local);
             refuse(rule.consistency() == Consistency.EXACT, Field.CONSISTENCY, "exact " + local);
+            refuse(spec.has(Field.LIMIT_FROM), Field.LIMIT_FROM, local);
             refuse(spec.has(Field.BAN), Field.BAN, "does not apply to adaptive, whose refusals are no client's fault");
         }
+    }
+
+    private void calendar() {
+        CalendarUnit unit = rule.calendar();
+        refuse(unit != null && spec.has(Field.PER), Field.CALENDAR, "takes the place of per; drop one of them");
+        refuse(
+                unit != null && spec.get(Field.ALGORITHM, Algorithm.FIXED_WINDOW) != Algorithm.FIXED_WINDOW,
+                Field.CALENDAR,
+                "counts in fixed windows; drop the algorithm");
+        refuse(unit == null && spec.has(Field.ZONE), Field.ZONE, "needs calendar: day, week or month");
+        refuse(
+                spec.has(Field.ANCHOR) && (unit == null || unit == CalendarUnit.DAY),
+                Field.ANCHOR,
+                "needs calendar: week or month");
     }
 
     private void algorithm() {
@@ -140,6 +160,12 @@ final class RuleValidator {
         String keyless = "names keys, but the rule has no 'by' and so has one counter for all";
         refuse(rule.by().isEmpty() && !rule.keyLimits().isEmpty(), Field.KEY_LIMITS, keyless);
         refuse(rule.by().isEmpty() && !rule.exemptKeys().isEmpty(), Field.EXEMPT_KEYS, keyless);
+        for (Field function : List.of(Field.ANCHOR, Field.LIMIT_FROM)) {
+            refuse(
+                    rule.by().isEmpty() && spec.has(function),
+                    function,
+                    "is a function of the key, so the rule needs 'by'");
+        }
         int parts = rule.by().size();
         String composite = "each key needs " + parts + " parts joined by |, one for each of " + rule.by();
         refuse(rule.keyLimits().keySet().stream().anyMatch(key -> partsOf(key) < parts), Field.KEY_LIMITS, composite);

@@ -6,10 +6,19 @@ package dev.headgate.internal.window;
  * @param capacity the most that may be in use; for a token bucket, its burst
  * @param fillNanos how long a token bucket takes to fill from empty; otherwise 0
  * @param plan the {@linkplain KeyTable#planNumber number} of the plan that it is for, or 0
+ * @param anchor the day on which the key's periods begin, or 0 if the rule has no anchor
  */
-public record Allowance(int capacity, long fillNanos, int plan) {
+public record Allowance(int capacity, long fillNanos, int plan, int anchor) {
+    public Allowance(int capacity, long fillNanos, int plan) {
+        this(capacity, fillNanos, plan, 0);
+    }
+
+    public Allowance anchoredAt(int day) {
+        return new Allowance(capacity, fillNanos, plan, day);
+    }
+
     public Allowance forPlan(int number) {
-        return new Allowance(capacity, fillNanos, number);
+        return new Allowance(capacity, fillNanos, number, anchor);
     }
 
     /** Puts a locked counter under this allowance. */
@@ -18,6 +27,8 @@ public record Allowance(int capacity, long fillNanos, int plan) {
         counter.plan(plan);
         if (fillNanos != 0) {
             counter.fillsIn(fillNanos);
+        } else if (anchor != 0) {
+            counter.anchor(anchor);
         }
     }
 }

@@ -111,6 +111,11 @@ public abstract class Counter {
     /** Returns how long it takes until no more than {@code most} is in use. */
     public abstract long nanosUntilAtMost(int most, long now);
 
+    /** Returns by when all that any node has admitted until now has expired. */
+    public long nanosUntilRenewed(long now) {
+        return window.nanos();
+    }
+
     /** Returns how much of today's usage still counts after {@code nanos}. */
     public abstract int usedAfter(long nanos, long now);
 
@@ -126,7 +131,7 @@ public abstract class Counter {
     public abstract List<Usage> summarize(int entries, long now);
 
     /** Returns a log of the usage, in no table, that can be added to without limit. */
-    public final Counter copyAsLog(long now) {
+    public Counter copyAsLog(long now) {
         Counter copy = new LogCounter(window, key, serial);
         copy.limit = limit;
         for (Usage part : summarize(Log.ENTRIES, now)) {
@@ -271,6 +276,13 @@ public abstract class Counter {
             flags = (flags & ((1 << PLAN_SHIFT) - 1)) | (number << PLAN_SHIFT);
         }
     }
+
+    /** Returns the day on which the key's periods began as of its latest request, or 0 for the calendar's own. */
+    public int anchor() {
+        return 0;
+    }
+
+    void anchor(int day) {}
 
     /** Sets how long a bucket takes to fill from empty, which overrides can change too. */
     void fillsIn(long nanos) {}

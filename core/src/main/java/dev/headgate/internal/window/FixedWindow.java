@@ -13,6 +13,18 @@ final class FixedWindow extends Window {
     }
 
     @Override
+    public Period periodAt(long epochMillis, int anchor) {
+        long length = nanos() / 1_000_000;
+        long start = epochMillis - Math.floorMod(epochMillis, length);
+        return new Period(start, start + length);
+    }
+
+    @Override
+    public long epochMillis(long now) {
+        return Math.floorDiv(now + alignment.get().offsetNanos(), 1_000_000);
+    }
+
+    @Override
     public long doubtNanos(long now) {
         return (boundaryAfter(now, alignment.get()) - now) / 2;
     }

@@ -34,7 +34,10 @@ public abstract class Window {
     public static Window of(Algorithm algorithm, Rate rate, Clock clock, Supplier<Alignment> alignment) {
         return switch (algorithm) {
             case SLIDING_WINDOW -> new SlidingWindow(rate, clock);
-            case FIXED_WINDOW -> new FixedWindow(rate, clock, alignment);
+            case FIXED_WINDOW ->
+                rate.periods() == null
+                        ? new FixedWindow(rate, clock, alignment)
+                        : new CalendarWindow(rate, clock, alignment);
             case TOKEN_BUCKET -> new TokenBucket(rate, clock);
             case CONCURRENCY -> new Concurrency(rate, clock);
             case ADAPTIVE -> new Adaptive(rate, clock);
@@ -56,7 +59,7 @@ public abstract class Window {
     }
 
     /** Follows a changed rule. */
-    public final void follow(Rate rate) {
+    public void follow(Rate rate) {
         long fill = allowance(rate, rate.limit()).fillNanos();
         nanos = fill != 0 ? fill : rate.per().toNanos();
         usualCost = Math.max(1, rate.cost());
@@ -65,6 +68,24 @@ public abstract class Window {
     /** Returns the window's length; for a token bucket, the time that it takes to fill from empty. */
     public final long nanos() {
         return nanos;
+    }
+
+    /**
+     * Returns the period that a key with this {@linkplain Counter#anchor anchor} is in at a wall time, or null if the
+     * algorithm has no periods. The one before it is that of a millisecond before its start.
+     */
+    public @Nullable Period periodAt(long epochMillis, int anchor) {
+        return null;
+    }
+
+    /** Returns the wall time that periods go by: in a fleet, the master's. */
+    public long epochMillis(long now) {
+        return clock.epochMillis() + (now - clock.nanos()) / 1_000_000;
+    }
+
+    /** Whether all usage ends at a midnight of some zone, and so on a quarter of an hour. */
+    public boolean followsCalendar() {
+        return false;
     }
 
     /** Returns what a key is allowed at a limit, which is the rule's own or that of an override. */

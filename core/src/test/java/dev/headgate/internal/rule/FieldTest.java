@@ -22,12 +22,17 @@ import org.junit.jupiter.params.provider.EnumSource;
 class FieldTest {
     private static final String BASE =
             "name: r, limit: 100, per: 1m, by: [user], algorithm: token-bucket, paths: [/a], count: failures";
+    private static final String MONTHLY = "name: r, limit: 100, calendar: month, by: [user]";
 
     private static String sample(Field field) {
         return switch (field) {
             case NAME -> "name: other";
             case LIMIT -> "limit: 7";
             case PER -> "per: 1h";
+            case CALENDAR -> "calendar: week";
+            case ZONE -> "zone: Asia/Tokyo";
+            case ANCHOR -> "anchor: billing-day";
+            case LIMIT_FROM -> "limitFrom: contract";
             case BY -> "by: [ip]";
             case WHEN_MISSING -> "whenMissing: skip";
             case FOLD -> "fold: true";
@@ -61,8 +66,9 @@ class FieldTest {
     @ParameterizedTest
     @EnumSource
     void aFieldIsReadFromYamlShownByTheRuleAndSetByTheBuilder(Field field) throws ReflectiveOperationException {
-        ResolvedRule base = ResolvedRule.of(spec(BASE));
-        ResolvedRule changed = ResolvedRule.of(spec(BASE).overriddenBy(spec(sample(field))));
+        RuleSpec given = spec(List.of(Field.CALENDAR, Field.ZONE, Field.ANCHOR).contains(field) ? MONTHLY : BASE);
+        ResolvedRule base = ResolvedRule.of(given);
+        ResolvedRule changed = ResolvedRule.of(given.overriddenBy(spec(sample(field))));
         Method accessor = member(Rule.class, field).findFirst().orElseThrow();
         Object value = accessor.invoke(changed);
 

@@ -16,7 +16,7 @@ public final class RuleSummary {
     public static String of(Rule rule) {
         ResolvedRule resolved = ResolvedRule.of(rule);
         return String.format(Locale.ROOT, "%,d ", rule.limit())
-                + (resolved.hasRate() ? "per " + Durations.format(rule.per()) : "at once")
+                + (resolved.hasRate() ? "per " + window(resolved) : "at once")
                 + (rule.by().isEmpty() ? " in all" : " by " + String.join(" and ", rule.by()))
                 + Stream.of(Field.values())
                         .map(field -> words(resolved, field))
@@ -26,6 +26,10 @@ public final class RuleSummary {
                         .collect(Collectors.joining());
     }
 
+    private static String window(ResolvedRule rule) {
+        return rule.calendar() != null ? "calendar " + rule.show(Field.CALENDAR) : Durations.format(rule.per());
+    }
+
     /** A field that is not named here is shown as it is written. */
     private static String words(ResolvedRule rule, Field field) {
         String value = rule.show(field);
@@ -33,7 +37,7 @@ public final class RuleSummary {
             return "";
         }
         return switch (field) {
-            case NAME, LIMIT, PER, BY, PATHS, METHODS -> "";
+            case NAME, LIMIT, PER, CALENDAR, BY, PATHS, METHODS -> "";
             case ALGORITHM -> rule.hasRate() ? value : "";
 
             case COUNT -> "counts " + value;

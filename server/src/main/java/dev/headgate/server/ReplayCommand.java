@@ -12,7 +12,9 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongConsumer;
 import java.util.zip.GZIPInputStream;
@@ -31,11 +33,13 @@ import picocli.CommandLine.Parameters;
 final class ReplayCommand extends Subcommand {
     private static final long PROGRESS_NANOS = TimeUnit.SECONDS.toNanos(1);
     private static final int GZIP_BUFFER = 64 * 1024;
+    private static final int BUFFER_MIB = 64;
     private static final int MOST_TOP = 10_000;
 
     @Parameters(
             paramLabel = "ACCESS_LOG",
-            description = "In the common or combined format. It may be a .gz file, or - for standard input.")
+            description =
+                    "In the common, combined or JSON Lines format. It may be a .gz file, or - for standard input.")
     private Path log;
 
     @Mixin
@@ -47,6 +51,19 @@ final class ReplayCommand extends Subcommand {
     @Option(names = "--unreadable", paramLabel = "FILE", description = "Lists every unreadable line in this file.")
     private @Nullable Path unreadable;
 
+    @Option(
+            names = "--field",
+            paramLabel = "PART=MEMBER",
+            description = "Where a JSON line has its time, ip, method, url, request, status, user, host or header:NAME,"
+                    + " such as ip=client.address. The usual names are found without it.")
+    private Map<String, String> fields = new LinkedHashMap<>();
+
+    @Option(
+            names = "--buffer",
+            paramLabel = "MIB",
+            description = "The memory for putting lines in order. Default: 64, for about 100,000 lines.")
+    private @Nullable Integer bufferMib;
+
     private long startedAt;
     private long toldAt;
 
@@ -55,6 +72,13 @@ final class ReplayCommand extends Subcommand {
         if (top < 0 || top > MOST_TOP) {
             throw new Failure(Failure.INVALID, "--top must be from 0 to " + MOST_TOP);
         }
+        long mostMib = Runtime.getRuntime().maxMemory() / 2 >> 20;
+        if (bufferMib != null && (bufferMib < 1 || bufferMib > mostMib)) {
+            throw new Failure(
+                    Failure.INVALID, "--buffer must be from 1 to " + mostMib + ", which is half of Java's heap (-Xmx)");
+        }
+        long buffer = bufferMib != null ? bufferMib : Math.min(BUFFER_MIB, mostMib / 2);
+        var options = new Replay.Options(top, buffer << 20, fields);
         ConfigFile rules = ConfigFile.read(config.file);
         // Bad rules are reported before a byte of the log is awaited.
         Offline.of(rules.settings(), rules.rules(), new FakeClock());
@@ -62,10 +86,11 @@ final class ReplayCommand extends Subcommand {
         toldAt = startedAt;
         try (FileChannel file = log.toString().equals("-") ? null : FileChannel.open(log);
                 PrintWriter skipped = new PrintWriter(openUnreadable())) {
-            Replay replay = new Replay(rules, top, skipped::println, progress(file));
+            Replay replay = new Replay(rules, options, skipped::println, progress(file));
             tell(replay.read(stream(file)), "Read");
-            if (!replay.report(out())) {
-                throw new Failure(Failure.FAILED, log + ": has no line in the common or combined log format");
+            String fault = replay.report(out());
+            if (fault != null) {
+                throw new Failure(Failure.FAILED, log + ": " + fault);
             }
         } catch (IOException e) {
             throw Failure.of(log, e);

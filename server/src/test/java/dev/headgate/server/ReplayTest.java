@@ -11,12 +11,18 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ReplayTest {
     private static final Instant START = Instant.parse("2027-01-01T00:00:00Z");
@@ -40,13 +46,14 @@ class ReplayTest {
         }
     }
 
-    private Run replay(String yaml) throws IOException {
-        return replay(Files.writeString(directory.resolve("access.log"), log), yaml);
+    private Run replay(String yaml, String... options) throws IOException {
+        return replay(Files.writeString(directory.resolve("access.log"), log), yaml, options);
     }
 
-    private Run replay(Path file, String yaml) throws IOException {
+    private Run replay(Path file, String yaml, String... options) throws IOException {
         Path config = Files.writeString(directory.resolve("headgate.yaml"), yaml);
-        return Run.of("replay", file, "--config", config, "--unreadable", directory.resolve("unreadable"));
+        Object[] always = {"replay", file, "--config", config, "--unreadable", directory.resolve("unreadable")};
+        return Run.of(Stream.concat(Stream.of(always), Stream.of(options)).toArray());
     }
 
     @Test
@@ -148,8 +155,8 @@ class ReplayTest {
                           - {name: b, paths: [/*], limit: 1, per: 1m, by: api-key}
                           - {name: c, paths: [/*], limit: 1, per: 1m, by: ["form:name", "claim:sub"]}
                         """).out())
-                .contains("Zoë b|203.0.113.5|say \"hi\"", "a log has no api-key", "(missing) 203.0.113.5")
-                .contains("a log has no form:name", "a log has no claim:sub");
+                .contains("Zoë b|203.0.113.5|say \"hi\"", "the log has no api-key", "(missing) 203.0.113.5")
+                .contains("the log has no form:name", "the log has no claim:sub");
     }
 
     @Test
@@ -180,10 +187,163 @@ class ReplayTest {
     }
 
     @Test
-    void aLogThatIsOutOfOrderIsPointedOut() throws IOException {
-        gets("203.0.113.1", 500, 495, 100);
+    void linesThatAreOutOfOrderWithinEachMinuteGiveTheReportOfTheSortedLog() throws IOException {
+        Random random = new Random(3);
+        for (int second = 0; second < 1_200; second++) {
+            for (int i = random.nextInt(10); i > 0; i--) {
+                gets("203.0.113." + Math.min(random.nextInt(30), random.nextInt(30)), second);
+            }
+        }
+        String yaml = "rules: [{name: api, paths: [/api/*], limit: 5, per: 10s, by: ip}]";
+        Run sorted = replay(yaml, "--top", "0");
+        List<String> lines = new ArrayList<>(log.toString().lines().toList());
+        Collections.shuffle(lines, random);
+        lines.sort(Comparator.comparing(line -> line.replaceAll(".*\\[|:\\d\\d \\+.*", "")));
+        log.replace(0, log.length(), String.join("\n", lines));
 
-        assertThat(replay(TWO_A_MINUTE).out()).contains("older than one before them: 1, from line 3 on");
+        assertThat(sorted.out()).contains("would have been limited").doesNotContain("(0.00%)");
+        // The smallest buffer holds less than half of the log.
+        assertThat(replay(yaml, "--top", "0", "--buffer", "1").out()).isEqualTo(sorted.out());
+    }
+
+    @Test
+    void aLogThatTheBufferCannotPutInOrderGetsNoFigures() throws IOException {
+        gets("203.0.113.1", LongStream.range(100, 3_100).toArray());
+        gets("203.0.113.2", 0, 1, 2);
+        Run run = replay(TWO_A_MINUTE, "--buffer", "1");
+
+        assertThat(run.exitCode()).isEqualTo(1);
+        assertThat(run.out()).doesNotContain("limited", "peak");
+        assertThat(run.err()).contains("out of order", "3, from line 3,001 on", "--buffer");
+        assertThat(replay(TWO_A_MINUTE).words()).contains("3,003 requests", "203.0.113.2 3 1 3");
+        assertThat(replay(TWO_A_MINUTE, "--buffer", "2000000000").err()).contains("--buffer must be from 1 to");
+    }
+
+    @Test
+    void oneLineFromTheFarFutureHoldsNoOtherUp() throws IOException {
+        gets("203.0.113.2", 400_000_000);
+        gets("203.0.113.1", LongStream.range(0, 3_000).map(i -> 30 * i).toArray());
+
+        assertThat(replay(TWO_A_MINUTE, "--buffer", "1").out()).contains("3,001 requests", "\n0 would have been");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"\r", "\r\n", "\n\r"})
+    void everyKindOfLineEndGivesTheSameReport(String end) throws IOException {
+        gets("203.0.113.1", LongStream.range(0, 4_000).toArray());
+        Path other =
+                Files.writeString(directory.resolve("other.log"), log.toString().replace("\n", end));
+
+        assertThat(replay(other, TWO_A_MINUTE).out())
+                .isEqualTo(replay(TWO_A_MINUTE).out());
+    }
+
+    @Test
+    void logsThatAreJoinedWithNoNewlineLoseNoRequest() throws IOException {
+        String line = "203.0.113.1 - - [01/Jan/2027:00:00:00 +0000] \"GET /api/x HTTP/1.1\" 200 1 \"-\" \"a\\\"b\"";
+        String json = "{\"time\": 1798761600, \"ip\": \"203.0.113.1\", \"request\": \"GET /api/}{\", \"status\": 200}";
+        log.append(line + line + "\uFEFF" + line + "\n" + json + json + "\uFEFF" + json);
+
+        assertThat(replay(TWO_A_MINUTE).out()).contains("6 requests from 1 key", "Unreadable lines: 0");
+    }
+
+    @Test
+    void aRequestThatRunsIntoALineThatWasCutOffAnywhereIsCountedAsUnreadable() throws IOException {
+        String line = "203.0.113.1 - - [01/Jan/2027:00:00:00 +0000] \"GET /api/x HTTP/1.1\" 200 12 \"-\" \"curl\" 0.5";
+        String second = line.replace("203.0.113.1", "198.51.100.2");
+        for (int end = line.indexOf("- -"); end <= line.length(); end++) {
+            log.append(line, 0, end).append(second).append('\n');
+        }
+        replay(TWO_A_MINUTE);
+        long reported = Files.readAllLines(directory.resolve("unreadable")).stream()
+                .map(cause -> cause.substring(0, cause.indexOf(':')))
+                .distinct()
+                .count();
+
+        // The two that end in a closing quote are read.
+        assertThat(reported).isEqualTo(log.toString().lines().count() - 2);
+    }
+
+    @Test
+    void aClientCannotPassItsUserAgentOffAsASecondRequest() throws IOException {
+        String start = "203.0.113.1 - - [01/Jan/2027:00:00:00 +0000] ";
+        log.append(start + "\"GET /api/x HTTP/1.1\" 200 1 \"" + start + "\" \"" + start + "\\\"GET /api/y\\\" 200 1\"");
+
+        assertThat(replay(TWO_A_MINUTE).out()).contains("1 request from 1 key", "Unreadable lines: 0");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "01/Jan/2027:01:00:00.%03d +0100",
+                "2027-01-01T00:00:00.%03d000Z",
+                "2026-12-31T19:00:00.%03d-05:00",
+                "2027-01-01 01:00:00.%03d +0100",
+                "2027-01-01 00:00:00.%03d",
+                "1798761600.%03d",
+                "1798761600%03d",
+                "1798761600%03d000",
+                "1798761600%03d000000",
+                "1.798761600%03de+09"
+            })
+    void partsOfASecondCount(String time) throws IOException {
+        for (int millis : new int[] {450, 0, 150, 300, 750, 760}) {
+            log.append("203.0.113.1 - - [" + time.formatted(millis) + "] \"GET /api/x HTTP/1.1\" 200 1\n");
+        }
+
+        assertThat(replay("rules: [{name: api, paths: [/api/*], limit: 1, per: 100ms, by: ip}]")
+                        .words())
+                .contains("from 2027-01-01T00:00:00Z to 2027-01-01T00:00:00.760Z", "\n1 would have been limited")
+                .contains("in 100ms", "203.0.113.1 6 1 2 2027-01-01T00:00:00.760Z")
+                .doesNotContain("too strict");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{'msec': '1798761600.25', 'remote_addr': '203.0.113.1', 'request': 'POST /api/é?a=b HTTP/1.1',"
+                        + " 'status': '401', 'host': 'shop.example', 'http_x_user': 'zoë', 'http_user_agent': 'curl'}",
+                "{'ts': 1798761600.25, 'request': {'client_ip': '203.0.113.1', 'method': 'POST', 'uri': '/api/%C3%A9',"
+                        + " 'host': 'shop.example:443', 'headers': {'User-Agent': ['curl'], 'X-User': ['zoë']}},"
+                        + " 'user_id': '', 'status': 401}",
+                "{'StartUTC': '2027-01-01T00:00:00.25Z', 'time': '2027-01-01T00:00:01Z', 'ClientHost': '203.0.113.1',"
+                        + " 'RequestMethod': 'POST', 'RequestPath': '/api/é', 'RequestHost': 'shop.example',"
+                        + " 'DownstreamStatus': 401, 'ClientUsername': 'zo\\u00eb', 'request_User-Agent': 'curl'}",
+                "{'start_time': '2027-01-01T00:00:00.250Z', 'downstream_remote_address': '203.0.113.1:4711',"
+                        + " 'method': 'POST', 'path': '/api/é', 'authority': 'shop.example', 'response_code': 401,"
+                        + " 'user_agent': 'curl', 'x_user': 'zoë', 'upstream_host': null}"
+            })
+    void theUsualJsonLogsAreReadAsTheyAre(String line) throws IOException {
+        log.append((line.replace('\'', '"') + "\n").repeat(2));
+
+        assertThat(replay("""
+                        dimensions: {user: "header:X-User"}
+                        rules:
+                          - {name: a, paths: [/api/é], methods: [POST], limit: 1, per: 1m, count: failures,
+                             by: [ip, user, host, "header:User-Agent"]}
+                        """).words())
+                .contains("203.0.113.1|zoë|shop.example|curl 2 1 2 2027-01-01T00:00:00.250Z", "Unreadable lines: 0")
+                .doesNotContain("has no", "IP address");
+    }
+
+    @Test
+    void aJsonLogsOwnNamesAreGivenAsFields() throws IOException {
+        String line = "{'at': 1798761600, 'c': {'addr': '203.0.113.1'}, 'verb': 'GET', 'p': '/api/x', 'code': 200,"
+                + " 'request': 'an id', 'org': 'acme'}\n";
+        log.append((line + line + "{'at': 1798761600, 'p': \n{'at': 5, 'p': '/', 'code': 200}").replace('\'', '"'));
+        String yaml = """
+                dimensions: {tenant: "header:X-Tenant"}
+                rules: [{name: api, paths: [/api/*], limit: 1, per: 1m, by: [ip, tenant]}]
+                """;
+        String[] fields = Stream.of(
+                        "time=at", "ip=c.addr", "method=verb", "url=p", "status=code", "header:X-Tenant=org")
+                .map("--field="::concat)
+                .toArray(String[]::new);
+
+        assertThat(replay(yaml, fields).words())
+                .contains("203.0.113.1|acme 2 1 2", "line 3: not one whole JSON object", "line 4: the year");
+        assertThat(replay(yaml).out()).contains("line 1: no time; name its member with --field time=NAME");
+        assertThat(replay(yaml, "--field", "tme=at").err()).contains("'tme' is neither header:NAME nor one of");
     }
 
     @Test
@@ -203,7 +363,7 @@ class ReplayTest {
         gets("access.log:203.0.113.2", 1);
         gets("client.example", 2);
 
-        assertThat(replay(TWO_A_MINUTE).out()).contains("do not start with an IP address: 2, from line 2 on");
+        assertThat(replay(TWO_A_MINUTE).out()).contains("is no IP address: 2, from line 2 on");
     }
 
     @Test

@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Splits a stream into lines, a character for each byte. Unlike a BufferedReader, it bounds a line's length. */
+/** Splits a stream into lines, a character for each byte. A line ends in LF, CR or both, and its length is bounded. */
 final class LineReader {
     static final int LONGEST = 64 * 1024;
 
@@ -17,6 +17,7 @@ final class LineReader {
     private int start;
     private int end;
     private long number;
+    private boolean afterCr;
 
     LineReader(InputStream in) {
         this.in = in;
@@ -32,11 +33,17 @@ final class LineReader {
     String next() throws IOException {
         int at = start;
         while (true) {
-            while (at < end && buffer[at] != '\n') {
+            while (at < end && buffer[at] != '\n' && buffer[at] != '\r') {
                 at++;
             }
             if (at < end) {
-                return take(at, at + 1);
+                boolean endsCrlf = afterCr && at == start && buffer[at] == '\n';
+                afterCr = buffer[at] == '\r';
+                if (!endsCrlf) {
+                    return take(at, at + 1);
+                }
+                start = ++at;
+                continue;
             }
             at = Math.min(end - start, 2 * LONGEST);
             System.arraycopy(buffer, start, buffer, 0, at);
@@ -51,10 +58,13 @@ final class LineReader {
     }
 
     private String take(int lineEnd, int next) {
-        int length = lineEnd - start - (lineEnd > start && buffer[lineEnd - 1] == '\r' ? 1 : 0);
-        String line = new String(buffer, start, length, ISO_8859_1);
+        String line = new String(buffer, start, lineEnd - start, ISO_8859_1);
         start = next;
         number++;
+        return withoutMark(line);
+    }
+
+    static String withoutMark(String line) {
         return line.startsWith(BYTE_ORDER_MARK) ? line.substring(BYTE_ORDER_MARK.length()) : line;
     }
 }

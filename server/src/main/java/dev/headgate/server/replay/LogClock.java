@@ -16,17 +16,17 @@ final class LogClock implements Clock {
     private record Task(long due, Runnable task) {}
 
     private final PriorityQueue<Task> timers = new PriorityQueue<>(Comparator.comparingLong(Task::due));
-    private final long firstSecond;
+    private final long origin;
     private long nanos;
 
-    LogClock(long firstSecond) {
-        this.firstSecond = firstSecond;
+    LogClock(long firstEpochNanos) {
+        this.origin = firstEpochNanos - firstEpochNanos % TimeUnit.SECONDS.toNanos(1);
     }
 
-    /** Runs the next timer, at its own time, if that is no later than this second. */
-    boolean runNext(long epochSecond) {
+    /** Runs the next timer, at its own time, if that is no later than this time. */
+    boolean runNext(long epochNanos) {
         Task next = timers.peek();
-        if (next == null || next.due > nanosAt(epochSecond)) {
+        if (next == null || next.due > epochNanos - origin) {
             return false;
         }
         nanos = Math.max(nanos, next.due);
@@ -34,8 +34,8 @@ final class LogClock implements Clock {
         return true;
     }
 
-    void jumpTo(long epochSecond) {
-        nanos = Math.max(nanos, nanosAt(epochSecond));
+    void jumpTo(long epochNanos) {
+        nanos = Math.max(nanos, epochNanos - origin);
     }
 
     /** Runs a sweep that is due to its end, with the time standing still. No request may be waiting. */
@@ -45,10 +45,6 @@ final class LogClock implements Clock {
         }
     }
 
-    private long nanosAt(long epochSecond) {
-        return TimeUnit.SECONDS.toNanos(epochSecond - firstSecond);
-    }
-
     @Override
     public long nanos() {
         return nanos;
@@ -56,7 +52,7 @@ final class LogClock implements Clock {
 
     @Override
     public long epochMillis() {
-        return TimeUnit.SECONDS.toMillis(firstSecond) + TimeUnit.NANOSECONDS.toMillis(nanos);
+        return TimeUnit.NANOSECONDS.toMillis(origin + nanos);
     }
 
     @Override

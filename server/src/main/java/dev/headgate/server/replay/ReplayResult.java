@@ -13,29 +13,36 @@ import dev.headgate.server.text.Columns;
 import dev.headgate.server.text.RuleSummary;
 import java.io.PrintWriter;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /** The text in which a replay ends. */
 final class ReplayResult {
     private final PrintWriter out;
+    private final Predicate<String> logged;
 
-    ReplayResult(PrintWriter out) {
+    /** @param logged whether the log has a source of a dimension, or a term of a condition */
+    ReplayResult(PrintWriter out, Predicate<String> logged) {
+        this.logged = logged;
         this.out = out;
     }
 
-    void results(Rerun rerun, long requests, long firstSecond) {
+    void results(Rerun rerun) {
         Collection<RuleRecord> records = rerun.finish();
-        print("%s from %s to %s", Columns.count(requests, "request"), time(firstSecond), time(rerun.second()));
-        print("%,d would have been limited (%.2f%%)", rerun.limited, 100.0 * rerun.limited / requests);
+        print(
+                "%s from %s to %s",
+                Columns.count(rerun.requests, "request"), time(rerun.firstNanos), time(rerun.lastNanos()));
+        print("%,d would have been limited (%.2f%%)", rerun.limited, 100.0 * rerun.limited / rerun.requests);
         if (rerun.queued > 0) {
             print("%,d would have waited in a queue", rerun.queued);
         }
         Offline limiter = rerun.limiter();
         for (RuleRecord record : records) {
-            rule(record, limiter.settings().dimensions());
+            rule(record, limiter.settings().dimensions(), rerun.wholeSeconds);
         }
         List<String> pathless = limiter.engine().rules().rules().stream()
                 .filter(rule -> rule.paths().isEmpty())
@@ -66,13 +73,13 @@ final class ReplayResult {
         print(format, values);
     }
 
-    private void rule(RuleRecord record, Map<String, String> sources) {
+    private void rule(RuleRecord record, Map<String, String> sources, boolean wholeSeconds) {
         Rule rule = record.rule;
         note("%s: %s", rule.name(), RuleSummary.of(rule));
         ResolvedRule.of(rule)
                 .terms()
-                .filter(term -> !Rerun.isLogged(term))
-                .forEach(term -> print("  a log has no %s, so no request met a condition on that", term));
+                .filter(term -> !logged.test(term))
+                .forEach(term -> print("  the log has no %s, so no request met a condition on that", term));
         if (rule.failureWhen().stream().anyMatch(failure -> failure.terms().containsKey(Conditions.LOCATION))) {
             print("  a log has no Location, so no answer was a failure by that");
         }
@@ -86,12 +93,15 @@ final class ReplayResult {
             return;
         }
         for (String dimension : rule.by()) {
-            if (!Rerun.isLogged(sources.getOrDefault(dimension, dimension))) {
-                print("  a log has no %s, so whenMissing: %s applied to all", dimension, Words.of(rule.whenMissing()));
+            if (!logged.test(sources.getOrDefault(dimension, dimension))) {
+                print(
+                        "  the log has no %s, so whenMissing: %s applied to all",
+                        dimension, Words.of(rule.whenMissing()));
             }
         }
-        if (rule.per().toSeconds() == 0) {
-            print("  too strict: a log's times are whole seconds, so each second's requests arrive at once");
+        boolean tooFine = wholeSeconds && rule.per().toSeconds() == 0;
+        if (tooFine) {
+            print("  too strict: the log's times are whole seconds, so each second's requests arrive at once");
         }
         String verb = rule.mode() == Mode.SHADOW ? "would be limited if enforced" : "limited";
         print(
@@ -100,7 +110,7 @@ final class ReplayResult {
         if (record.keys > 0) {
             print(
                     "  peak requests of a key in %s: median %,d, p90 %,d, p99 %,d, p99.9 %,d, highest %,d",
-                    rule.per().toSeconds() == 0 ? "1s" : Durations.format(rule.per()),
+                    tooFine ? "1s" : Durations.format(rule.per()),
                     record.peakAt(0.5),
                     record.peakAt(0.9),
                     record.peakAt(0.99),
@@ -117,7 +127,7 @@ final class ReplayResult {
         if (!keys.isEmpty()) {
             Columns table = new Columns(title, "requests", "limited", "peak", "peak at");
             for (KeyRecord key : keys) {
-                String peakAt = key.peak == 0 ? "" : time(key.peakSecond).toString();
+                String peakAt = key.peak == 0 ? "" : time(key.peakNanos).toString();
                 table.row(RuleSummary.key(KeyView.text(key.key)), key.requests, key.limited, key.peak, peakAt);
             }
             out.println();
@@ -130,7 +140,7 @@ final class ReplayResult {
         out.println(String.format(Locale.ROOT, format, values));
     }
 
-    private static Instant time(long epochSecond) {
-        return Instant.ofEpochSecond(epochSecond);
+    private static Instant time(long epochNanos) {
+        return Instant.ofEpochSecond(0, epochNanos).truncatedTo(ChronoUnit.MILLIS);
     }
 }

@@ -7,8 +7,6 @@ import dev.headgate.http.Phase;
 import dev.headgate.internal.config.ConfigFile;
 import dev.headgate.internal.engine.Tally;
 import dev.headgate.internal.http.RequestVisit;
-import dev.headgate.internal.rule.Conditions;
-import dev.headgate.internal.syntax.Dimensions;
 import dev.headgate.rule.Rule;
 import dev.headgate.server.request.Offline;
 import java.util.ArrayList;
@@ -20,6 +18,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 
 /** Decides logged requests once more, on one node with no Redis, and keeps a record of each rule's keys. */
 final class Rerun {
@@ -32,21 +32,24 @@ final class Rerun {
     private final Map<String, RuleRecord> records = new LinkedHashMap<>();
     private final Map<String, Tally> tallies = new HashMap<>();
     private final Map<String, Long> shadowed = new HashMap<>();
-    private long second;
+    private long now;
     private long openKeys;
     private long linesUntilSweep;
     private int waiting;
 
+    final long firstNanos;
+    long requests;
     long limited;
     long queued;
     long foldedEarly;
+    boolean wholeSeconds = true;
 
-    Rerun(ConfigFile config, long firstSecond, int top) {
-        second = firstSecond;
-        clock = new LogClock(firstSecond);
+    Rerun(ConfigFile config, long firstNanos, int top, Predicate<String> logged) {
+        this.firstNanos = firstNanos;
+        clock = new LogClock(firstNanos);
         Settings.Builder settings = config.settings().toBuilder();
         // A log has the user where a gateway had a header.
-        if (!isLogged(config.settings().dimensions().getOrDefault(By.USER, Settings.PRINCIPAL))) {
+        if (!logged.test(config.settings().dimensions().getOrDefault(By.USER, Settings.PRINCIPAL))) {
             settings.dimension(By.USER, Settings.PRINCIPAL);
         }
         limiter = Offline.of(settings.build(), config.rules(), clock);
@@ -57,28 +60,20 @@ final class Rerun {
                 .forEach(part -> records.put(part.name(), new RuleRecord(part, top)));
     }
 
-    /** Whether an access log has this source of a dimension, or this term of a condition. */
-    static boolean isLogged(String source) {
-        return source.startsWith(By.HEADER)
-                ? LogLine.HEADERS.stream().anyMatch(source.substring(By.HEADER.length())::equalsIgnoreCase)
-                : !source.startsWith(By.COOKIE)
-                        && !source.startsWith(By.CLAIM)
-                        && !Dimensions.isInBody(source)
-                        && !List.of(By.HOST, Conditions.HOSTS, Conditions.ROLES).contains(source);
-    }
-
     Offline limiter() {
         return limiter;
     }
 
-    /** The latest time seen. A line that is stamped earlier is decided at this time. */
-    long second() {
-        return second;
+    long lastNanos() {
+        return now;
     }
 
+    /** Takes the lines in the order of their times. */
     void decide(LogLine entry) {
-        second = Math.max(second, entry.epochSecond());
-        passTime(second);
+        now = entry.epochNanos();
+        requests++;
+        wholeSeconds &= now % TimeUnit.SECONDS.toNanos(1) == 0;
+        passTime(now);
         RequestVisit visit = limiter.http().begin(entry, null);
         if (visit.isOpen()) {
             List<Met> met = new ArrayList<>(4);
@@ -104,7 +99,7 @@ final class Rerun {
         while (waiting > 0 && timerRan) {
             timerRan = clock.runNext(until);
         }
-        clock.jumpTo(second);
+        clock.jumpTo(now);
         // Sweeping in proportion to the keys keeps its cost for each line constant.
         if (--linesUntilSweep <= 0 && waiting == 0) {
             clock.catchUp();
@@ -115,7 +110,7 @@ final class Rerun {
     private Met note(Rule rule, Object key, int status) {
         RuleRecord record = Objects.requireNonNull(records.get(rule.name()));
         int before = record.openKeys();
-        KeyRecord noted = record.note(key, second, status);
+        KeyRecord noted = record.note(key, now, status);
         openKeys += record.openKeys() - before;
         return new Met(record, noted);
     }

@@ -10,13 +10,13 @@ import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 
 /**
  * The keys of one rule. A key that must make room is folded into the totals, so memory is bounded; should it come
  * back, it counts as a new one.
  */
 final class RuleRecord {
-    private static final int MOST_SLICES = 60;
     private static final Comparator<KeyRecord> BY_PEAK =
             Comparator.<KeyRecord>comparingLong(key -> key.peak).thenComparingLong(key -> key.requests);
     private static final Comparator<KeyRecord> BY_LIMITED =
@@ -29,8 +29,7 @@ final class RuleRecord {
     long limitedKeys;
 
     private final int top;
-    private final int slices;
-    private final double slicesPerSecond;
+    private final long windowMicros;
     /** Least recently seen first. */
     private final Map<Object, KeyRecord> open = new LinkedHashMap<>(16, 0.75f, true);
 
@@ -41,18 +40,16 @@ final class RuleRecord {
     RuleRecord(Rule rule, int top) {
         this.rule = rule;
         this.top = top;
-        long seconds = Math.max(1, rule.per().toSeconds());
-        this.slices = (int) Math.min(MOST_SLICES, seconds);
-        this.slicesPerSecond = (double) slices / seconds;
+        this.windowMicros = TimeUnit.MICROSECONDS.convert(rule.per());
     }
 
     /** Notes a request, and returns its key's record. */
-    KeyRecord note(Object key, long epochSecond, int status) {
+    KeyRecord note(Object key, long epochNanos, int status) {
         KeyRecord record = open.computeIfAbsent(key, KeyRecord::new);
         requests++;
         record.requests++;
         if (rule.count() == Count.ALL || (rule.count() == Count.FAILURES) == (status >= 400)) {
-            record.count((long) (epochSecond * slicesPerSecond), slices, epochSecond);
+            record.count(TimeUnit.NANOSECONDS.toMicros(epochNanos) * KeyRecord.SLICES / windowMicros, epochNanos);
         }
         return record;
     }

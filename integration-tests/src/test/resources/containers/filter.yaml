@@ -15,3 +15,4 @@ rules:
   - { name: queued-permit, paths: [/work/turns], limit: 1, algorithm: concurrency, by: [noted], queue: 5s }
   - { name: queued-address, paths: [/work/queued-address], limit: 1, per: 1s, by: [ip], queue: 1m }
   - { name: after-queue, paths: [/work/queued-address], limit: 1, per: 1h }
+  - { name: tokens, paths: [/work/tokens], limit: 1000, per: 1h, cost: 100 }

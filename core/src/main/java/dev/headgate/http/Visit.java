@@ -1,5 +1,6 @@
 package dev.headgate.http;
 
+import dev.headgate.decision.Decision;
 import dev.headgate.rule.Rule;
 import java.time.Duration;
 import java.util.List;
@@ -53,6 +54,9 @@ public abstract class Visit {
 
     /** The rules that deciding a phase would check, in their order. */
     public abstract List<Rule> rules(Phase phase);
+
+    /** What has been decided so far, as one decision. It stays usable after the response has ended. */
+    public abstract Decision decision();
 
     /** Sets the quota headers for all that has been decided. */
     public abstract void writeHeaders(BiConsumer<String, String> setHeader);

@@ -46,6 +46,16 @@ class FilterIT {
     }
 
     @Test
+    void aServletSettlesItsCostOnAnotherThread() {
+        Call call = get("/filter/work/tokens").with("X-Do", "settle");
+
+        assertThat(call.send().body()).contains("1 900");
+        assertThat(call.statuses(3)).containsExactly(200, 200, 429);
+        assertThat(get("/filter/work/unruled").with("X-Do", "settle").send().body())
+                .contains("0 " + Long.MAX_VALUE);
+    }
+
+    @Test
     void aRejectionIsAnUncachedProblemWhoseRetryAfterIsTrue() {
         Call call = get("/filter/work/basic?key=retry");
         call.statuses(2);

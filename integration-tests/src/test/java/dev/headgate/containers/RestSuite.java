@@ -97,6 +97,14 @@ abstract class RestSuite {
     }
 
     @Test
+    void aResourceSettlesItsCostAtTheEndOfAStreamAndItsCountOfCallsStays() {
+        Call call = get("items/completion").with("X-Login", "ann");
+
+        assertThat(call.statuses(3)).containsOnly(200);
+        assertThat(call.send().body()).contains("[\"tokens\"]");
+    }
+
+    @Test
     void aRejectedUserTakesNothingFromTheTenantEvenForAMoment() {
         Call team = get("items/team").with("X-Tenant", "acme");
         assertThat(team.with("X-Login", "greedy").status()).isEqualTo(200);

@@ -68,6 +68,13 @@ final class Enforcement {
                 .headgate();
     }
 
+    @Nullable
+    Object visit() {
+        return Objects.requireNonNull(running, "the application has not started")
+                .host()
+                .property(Visit.ATTRIBUTE);
+    }
+
     void close() {
         Started state = running;
         if (state != null) {

@@ -25,6 +25,10 @@ interface Host {
     @Nullable
     String peer(ContainerRequestContext request);
 
+    /** A property of the current request. */
+    @Nullable
+    Object property(String name);
+
     /** The values of a form that a servlet filter has had parsed. */
     default List<String> parameters(String name) {
         return List.of();

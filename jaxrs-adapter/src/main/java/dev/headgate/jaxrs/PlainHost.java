@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param source null if the server does not tell
  * @param getters the way from the source's object to the address
  */
-record PlainHost(@Nullable RequestFinder source, List<Method> getters) implements Host {
+record PlainHost(@Nullable RequestFinder source, List<Method> getters, CurrentRequest current) implements Host {
     private static final String RESTEASY_FEATURE = "org.jboss.resteasy.";
     private static final String RESTEASY_REQUEST =
             "org.jboss.resteasy.core.interception.jaxrs.PreMatchContainerRequestContext";
@@ -39,11 +39,23 @@ record PlainHost(@Nullable RequestFinder source, List<Method> getters) implement
         try {
             if (feature.getClass().getName().startsWith(RESTEASY_FEATURE)) {
                 Class<?> type = loader.loadClass(RESTEASY_REQUEST);
-                return new PlainHost(request -> request, getters(type, "getHttpRequest.getRemoteAddress"));
+                return new PlainHost(
+                        request -> request,
+                        getters(type, "getHttpRequest.getRemoteAddress"),
+                        CurrentRequest.underResteasy(loader));
             }
             return underJersey(feature, loader);
         } catch (ReflectiveOperationException anotherRuntime) {
-            return new PlainHost(null, List.of());
+            return new PlainHost(null, List.of(), CurrentRequest.unknown(feature));
+        }
+    }
+
+    @Override
+    public @Nullable Object property(String name) {
+        try {
+            return current.property(name);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("The runtime did not tell the current request", e);
         }
     }
 
@@ -76,13 +88,15 @@ record PlainHost(@Nullable RequestFinder source, List<Method> getters) implement
                 .getMethod("getInjectionManager", FeatureContext.class);
         Object injector = finder.invoke(null, feature);
         Method inject = finder.getReturnType().getMethod("getInstance", Class.class);
+        CurrentRequest current = CurrentRequest.underJersey(injector, inject);
         for (var offer : JERSEY_REQUESTS.entrySet()) {
             Class<?> type = offered(offer.getKey(), loader, injector, inject);
             if (type != null) {
-                return new PlainHost(request -> inject.invoke(injector, type), getters(type, offer.getValue()));
+                return new PlainHost(
+                        request -> inject.invoke(injector, type), getters(type, offer.getValue()), current);
             }
         }
-        return new PlainHost(null, List.of());
+        return new PlainHost(null, List.of(), current);
     }
 
     /** Outside a request, a type that is offered gives a proxy or an exception, and any other gives null. */

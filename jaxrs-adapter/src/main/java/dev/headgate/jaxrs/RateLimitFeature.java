@@ -2,6 +2,8 @@ package dev.headgate.jaxrs;
 
 import dev.headgate.Deployment;
 import dev.headgate.Headgate;
+import dev.headgate.decision.Decision;
+import dev.headgate.internal.http.RequestDecision;
 import dev.headgate.jaxrs.internal.Platform;
 import jakarta.ws.rs.ConstrainedTo;
 import jakarta.ws.rs.RuntimeType;
@@ -29,6 +31,17 @@ public final class RateLimitFeature implements Feature {
         return PLATFORM != null
                 ? PLATFORM.headgate()
                 : Enforcement.of(configuration).headgate();
+    }
+
+    /**
+     * The decision of the request whose resource method is running, to settle its cost or read what is left. Call this in
+     * that method; the result may be kept for a stream or another thread.
+     */
+    public static Decision decision(Configuration configuration) {
+        return RequestDecision.of(
+                PLATFORM != null
+                        ? PLATFORM.visit()
+                        : Enforcement.of(configuration).visit());
     }
 
     @Override

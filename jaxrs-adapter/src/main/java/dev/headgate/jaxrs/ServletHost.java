@@ -37,6 +37,11 @@ record ServletHost(ServletContext context, @Nullable String servletName, HttpSer
     }
 
     @Override
+    public @Nullable Object property(String name) {
+        return request.getAttribute(name);
+    }
+
+    @Override
     public List<String> parameters(String name) {
         String[] values = request.getParameterValues(name);
         return values == null ? List.of() : List.of(values);

@@ -13,6 +13,8 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.client.Client;
 import jakarta.ws.rs.client.ClientBuilder;
+import jakarta.ws.rs.core.Configuration;
+import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.Response;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -32,6 +34,13 @@ public class WithoutServletsTest {
         @RateLimit(limit = 1, per = "1h")
         public String limited() {
             return "a";
+        }
+
+        @GET
+        @Path("completion")
+        @RateLimit(limit = 1000, per = "1h", cost = 100)
+        public void completion(@Context Configuration configuration) {
+            RateLimitFeature.decision(configuration).settle(950);
         }
 
         @GET
@@ -56,6 +65,12 @@ public class WithoutServletsTest {
 
         assertThat(statuses(new ResourceConfig(Resource.class), "limited", "limited", "permit", "failing", "permit"))
                 .containsExactly(200, 429, 200, 500, 200);
+    }
+
+    @Test
+    void aResourceReachesItsDecision() throws IOException {
+        assertThat(statuses(new ResourceConfig(Resource.class), "completion", "completion"))
+                .containsExactly(204, 429);
     }
 
     @Test

@@ -44,6 +44,10 @@ final class RoutedVisit {
         return routedVisit;
     }
 
+    Visit visit() {
+        return visit;
+    }
+
     Context context() {
         return context;
     }

@@ -2,9 +2,11 @@ package dev.headgate.servlet;
 
 import dev.headgate.Deployment;
 import dev.headgate.Headgate;
+import dev.headgate.decision.Decision;
 import dev.headgate.http.HttpLimiter;
 import dev.headgate.http.Visit;
 import dev.headgate.internal.Installation;
+import dev.headgate.internal.http.RequestDecision;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
@@ -50,6 +52,11 @@ public final class RateLimitFilter implements Filter {
     /** The limiter of an application whose filter has started. */
     public static Headgate headgate(ServletContext context) {
         return Installation.headgate(context::getAttribute);
+    }
+
+    /** The request's decision, to settle its cost or read what is left. It stays usable after the response has ended. */
+    public static Decision decision(ServletRequest request) {
+        return RequestDecision.of(request.getAttribute(Visit.ATTRIBUTE));
     }
 
     @Override

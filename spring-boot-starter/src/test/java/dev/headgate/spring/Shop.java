@@ -4,6 +4,7 @@ import dev.headgate.annotations.Algorithm;
 import dev.headgate.annotations.By;
 import dev.headgate.annotations.Count;
 import dev.headgate.annotations.RateLimit;
+import dev.headgate.decision.Decision;
 import dev.headgate.http.Reply;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
@@ -34,6 +35,7 @@ import org.springframework.web.context.request.async.DeferredResult;
 import org.springframework.web.cors.CorsConfiguration;
 import org.springframework.web.cors.UrlBasedCorsConfigurationSource;
 import org.springframework.web.servlet.ModelAndView;
+import org.springframework.web.servlet.mvc.method.annotation.StreamingResponseBody;
 
 /** The application under test. Every name is a user, with the password "secret". */
 @Configuration(proxyBeanMethods = false)
@@ -177,6 +179,15 @@ class Shop {
         @RateLimit(limit = 1, per = "1h", by = By.JSON + "/to")
         String letter(@RequestBody String body) {
             return body;
+        }
+
+        @GetMapping("/completion")
+        @RateLimit(name = "tokens", limit = 1000, per = "1h", cost = 100)
+        StreamingResponseBody completion(Decision decision) {
+            return out -> {
+                out.flush();
+                decision.settle(450);
+            };
         }
 
         @GetMapping("/raised")

@@ -57,6 +57,12 @@ class ShopTest {
     }
 
     @Test
+    void aControllerSettlesItsCostAtTheEndOfAStream() {
+        assertThat(statuses("/completion", "/completion", "/completion", "/completion"))
+                .containsExactly(200, 200, 200, 429);
+    }
+
+    @Test
     void pathRulesAndAnnotationsAreChargedTogetherOnceOrNotAtAll() {
         assertThat(Stream.of("ann", "ann", "ann", "ann", "bob", "cat", "dan")
                         .map(user -> status("/orders/mine", AUTH, basic(user + ":secret"), "X-Tenant", "acme")))

@@ -198,6 +198,11 @@ public final class RequestVisit extends Visit {
     }
 
     @Override
+    public Decision decision() {
+        return new RequestDecision(latest);
+    }
+
+    @Override
     public void writeHeaders(BiConsumer<String, String> setHeader) {
         Decided last = latest;
         if (last != null) {

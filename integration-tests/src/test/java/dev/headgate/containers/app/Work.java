@@ -1,6 +1,8 @@
 package dev.headgate.containers.app;
 
 import dev.headgate.containers.rig.Rig;
+import dev.headgate.decision.Decision;
+import dev.headgate.servlet.RateLimitFilter;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletException;
@@ -27,6 +29,15 @@ public final class Work extends HttpServlet {
             case "dispatch" -> request.startAsync().dispatch();
             case "forward-to-rest" ->
                 request.getRequestDispatcher("/api/items/one").forward(request, response);
+            case "settle" -> {
+                Decision decision = RateLimitFilter.decision(request);
+                AsyncContext async = request.startAsync();
+                response.getWriter().print(decision.size() + " " + decision.remaining(0));
+                async.start(() -> {
+                    decision.settle(450);
+                    async.complete();
+                });
+            }
             case "error" -> response.sendError(418);
             case "block" -> Rig.arrive(gate).join();
             case "deny" -> {

@@ -4,6 +4,7 @@ import dev.headgate.annotations.By;
 import dev.headgate.annotations.Count;
 import dev.headgate.annotations.RateLimit;
 import dev.headgate.annotations.WhenMissing;
+import dev.headgate.decision.Decision;
 import dev.headgate.jaxrs.RateLimitFeature;
 import jakarta.ws.rs.FormParam;
 import jakarta.ws.rs.GET;
@@ -13,6 +14,7 @@ import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.core.Configuration;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.StreamingOutput;
 
 @Path("items")
 public class Items {
@@ -21,6 +23,18 @@ public class Items {
     @RateLimit(name = "one", limit = 2, per = "1m", by = By.USER)
     public String one() {
         return "one";
+    }
+
+    @GET
+    @Path("completion")
+    @RateLimit(name = "completions", limit = 100, per = "1h", by = By.IP)
+    @RateLimit(name = "tokens", limit = 1000, per = "1h", cost = 100, by = By.USER)
+    public StreamingOutput completion(@Context Configuration configuration) {
+        Decision decision = RateLimitFeature.decision(configuration);
+        return out -> {
+            out.flush();
+            decision.settle(450);
+        };
     }
 
     @GET

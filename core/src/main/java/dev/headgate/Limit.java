@@ -136,13 +136,29 @@ public final class Limit {
         chain(key).get().record(call(key), checked(cost));
     }
 
+    /**
+     * Admits no call of a key for a while, as when a provider asks for that: on this node at once, and on the others within
+     * a round trip. Calls that may wait that long do so. A shorter pause does not cut a longer one short; {@link #reset} does.
+     *
+     * @return completes once the fleet has been told. It fails if Redis is out of reach, and the node then keeps trying.
+     * @throws IllegalArgumentException if the duration is negative, or over 366 days
+     */
+    public CompletionStage<Void> pause(@Nullable String key, Duration duration) {
+        return onePart.get().pause(call(key), duration);
+    }
+
+    /** The same for a key of any number of parts. */
+    public CompletionStage<Void> pause(List<? extends @Nullable String> key, Duration duration) {
+        return chain(key).get().pause(call(key), duration);
+    }
+
     /** What a key has left under the rule or its pace, whichever is tighter. In a fleet it waits for the master's figure. */
     public Quota quota(String... key) {
         List<String> parts = Arrays.asList(key);
         return chain(parts).get().quota(call(parts));
     }
 
-    /** Forgets a key's usage and ban: on this node at once, and in the fleet by the time that the result completes. */
+    /** Forgets a key's usage, ban and pause: on this node at once, and in the fleet by the time that the result completes. */
     public CompletionStage<Void> reset(String... key) {
         List<String> parts = Arrays.asList(key);
         return chain(parts).get().reset(call(parts));

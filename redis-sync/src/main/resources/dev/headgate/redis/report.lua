@@ -214,6 +214,9 @@ for i = 1, notice_count do
   if kind == RESET then
     reset(KEYS[4 + count + i])
     drop_notices(string.char(BAN) .. notice:sub(rest))
+  elseif kind == BAN then
+    -- Nodes keep the longer of two, so one that joins later must hear of that.
+    millis = max(millis, (tonumber(call('ZSCORE', EXPIRIES, string.char(BAN) .. notice:sub(rest))) or 0) - now)
   end
   store(kind, notice:sub(rest), max(1, millis))
 end

@@ -1,5 +1,6 @@
 package dev.headgate.internal.engine;
 
+import dev.headgate.internal.share.Shares;
 import dev.headgate.internal.share.Ticket;
 import dev.headgate.internal.share.Verdict;
 import dev.headgate.internal.window.Counter;
@@ -86,7 +87,7 @@ final class Admission {
                 || wait <= charge.limiter.shares.recheckNanos()
                 || charge.cost != 1
                 || charge.allowance.capacity() != counter.limit()
-                || counter.is(Counter.BLOCKED | Counter.RETIRED)) {
+                || counter.is(Counter.BLOCKED | Counter.PAUSED | Counter.RETIRED)) {
             return false;
         }
         // The limit and flags that were just read must be those of that refusal.
@@ -105,7 +106,7 @@ final class Admission {
         Counter counter = charge.counter;
         // A hint needs no clock: it takes a lease to be still running.
         if (charge.limiter.shadow
-                || (!counter.is(Counter.BLOCKED)
+                || (!counter.is(Counter.BLOCKED | Counter.PAUSED)
                         && charge.allowance.capacity() == counter.limit()
                         && charge.cost <= charge.limiter.shares.share(counter, 0) - counter.used())) {
             return false;
@@ -134,13 +135,8 @@ final class Admission {
         Verdict verdict = charge.cost > counter.limit()
                 ? Verdict.FULL
                 : charge.limiter.shares.check(counter, charge.cost, now, ticket);
-        // A request that is waiting for its top-up came before those that earned a ban or formed a queue.
-        if (counter.is(Counter.BLOCKED | Counter.QUEUED) && (ticket == null || !ticket.waits())) {
-
-            charge.obstacle = counter.blockedNanos(now) > 0 ? Charge.BAN : 0;
-            if (charge.banned() || (counter.is(Counter.QUEUED) && !charge.first && verdict != Verdict.UNAVAILABLE)) {
-                verdict = Verdict.FULL;
-            }
+        if (counter.is(Counter.BLOCKED | Counter.QUEUED | Counter.PAUSED) && heldBack(charge, verdict, now, ticket)) {
+            verdict = Verdict.FULL;
         }
         // Storing a reference costs the collector's barrier, and mostly this one is there already.
         if (charge.verdict != verdict) {
@@ -149,10 +145,32 @@ final class Admission {
         return verdict.admits();
     }
 
+    /** Returns whether a ban, a pause or a queue stands in a charge's way, whatever room there is. */
+    private static boolean heldBack(Charge charge, Verdict verdict, long now, @Nullable Ticket ticket) {
+        Counter counter = charge.counter;
+        // A request that is waiting for its top-up came before those that earned a ban or formed a queue.
+        boolean earlier = ticket != null && ticket.waits();
+        boolean paused = charge.limiter.table.pauses().nanos(counter, now) > 0;
+        charge.obstacle = !earlier && counter.blockedNanos(now) > 0 ? Charge.BAN : paused ? Charge.PAUSE : 0;
+        return charge.obstacle != 0
+                || (!earlier && counter.is(Counter.QUEUED) && !charge.first && verdict != Verdict.UNAVAILABLE);
+    }
+
     private static Charge turnAway(Charge charge, long now, @Nullable Ticket ticket) {
         Counter counter = charge.counter;
+        long pause = charge.limiter.table.pauses().nanos(counter, now);
+        // What a pause holds back is no demand for a share.
+        if (pause > 0 && charge.paused()) {
+            charge.nanos = Math.max(
+                    pause,
+                    charge.limiter.window.certainNanos(
+                            Shares.nanosUntilFits(counter, charge.cost, counter.limit(), now)));
+            return charge;
+        }
+        charge.obstacle = charge.paused() ? 0 : charge.obstacle;
         long retry = charge.limiter.shares.refuse(counter, charge.cost, now, charge.verdict, ticket);
-        charge.nanos = Math.max(1, Math.max(charge.limiter.window.retryNanos(retry), counter.blockedNanos(now)));
+        charge.nanos = Math.max(
+                Math.max(1, pause), Math.max(charge.limiter.window.retryNanos(retry), counter.blockedNanos(now)));
         if (charge.limiter.awaitsEnd && !charge.banned()) {
             charge.obstacle = Unsettled.mayMakeRoom(charge, now) ? Charge.DOUBT : 0;
         }

@@ -30,6 +30,8 @@ public final class Chain<R> {
     /** How long a limiter that is being closed may leave a question open. */
     private static final Duration CLOSING = Duration.ofSeconds(5);
 
+    private static final Duration LONGEST_PAUSE = Duration.ofDays(366);
+
     private final Link<R>[] links;
 
     /** For each link, how many links it takes to have run all of the application's code that it runs. */
@@ -197,6 +199,24 @@ public final class Chain<R> {
         return CompletableFuture.allOf(Stream.of(links)
                 .map(link -> link.limiter.reset(key(link, call)))
                 .toArray(CompletableFuture<?>[]::new));
+    }
+
+    /** Holds back the calls of this one's keys: here at once, and in the fleet by the time that the result completes. */
+    public CompletableFuture<Void> pause(R call, Duration duration) {
+        if (duration.isNegative() || duration.compareTo(LONGEST_PAUSE) > 0) {
+            throw new IllegalArgumentException("A pause lasts from 0 to 366 days, not " + duration);
+        }
+        long now = clock.nanos();
+        return CompletableFuture.allOf(Stream.of(links)
+                .filter(link -> !isPace(link.limiter))
+                .map(link -> link.limiter.shares.pause(key(link, call), now + duration.toNanos(), now))
+                .toArray(CompletableFuture<?>[]::new));
+    }
+
+    private boolean isPace(Limiter limiter) {
+        return limiters()
+                .map(other -> other.rule.name())
+                .anyMatch(name -> !name.equals(limiter.rule.name()) && limiter.rule.belongsTo(name));
     }
 
     private Object key(Link<R> link, R call) {

@@ -25,6 +25,8 @@ public final class Charge implements Decision {
     /** What stands in its way may still turn out not to count. */
     static final byte DOUBT = 2;
 
+    static final byte PAUSE = 3;
+
     /** Committed, and its call has not ended. */
     static final byte OPEN = 1;
 
@@ -62,7 +64,7 @@ public final class Charge implements Decision {
     /** Whether it is this request's turn, if others are queued for the key. */
     boolean first;
 
-    /** After a refusal: {@link #BAN}, {@link #DOUBT} or 0. */
+    /** After a refusal: {@link #BAN}, {@link #DOUBT}, {@link #PAUSE} or 0. */
     byte obstacle;
 
     /** {@link #OPEN}, {@link #PENDING}, {@link #KEPT}, {@link #REFUSED} or 0. Once committed, guarded by the counter's lock. */
@@ -96,6 +98,10 @@ public final class Charge implements Decision {
 
     boolean banned() {
         return obstacle == BAN;
+    }
+
+    boolean paused() {
+        return obstacle == PAUSE;
     }
 
     boolean inDoubt() {

@@ -105,8 +105,12 @@ final class Limiter {
         return counter != null ? counter : table.untracked(key);
     }
 
-    /** Forgets a key's usage and ban: here at once, and in the fleet by the time that the result completes. */
+    /** Forgets a key's usage, ban and pause: here at once, and in the fleet by the time that the result completes. */
     CompletableFuture<Void> reset(Object key) {
+        return CompletableFuture.allOf(shares.resume(key), forget(key));
+    }
+
+    private CompletableFuture<Void> forget(Object key) {
         Counter counter = table.find(key);
         bans.forget(key);
         CompletableFuture<Void> done = shares.reset(key);
@@ -125,11 +129,11 @@ final class Limiter {
             return;
         }
         if (counter.used() > 0) {
-            var unused = reset(counter.key());
+            var unused = forget(counter.key());
         } else {
             var unused = shares.inquire(counter)
                     .thenCompose(figure ->
-                            figure.elsewhere() > 0 ? reset(counter.key()) : CompletableFuture.completedFuture(null));
+                            figure.elsewhere() > 0 ? forget(counter.key()) : CompletableFuture.completedFuture(null));
         }
     }
 

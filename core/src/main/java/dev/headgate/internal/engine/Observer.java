@@ -7,6 +7,7 @@ public interface Observer {
         WINDOW_FULL,
         SHARE_EMPTY,
         BANNED,
+        PAUSED,
         UNAVAILABLE,
         OVERLOAD,
         MISSING_KEY,

@@ -38,6 +38,7 @@ public record Patience(long queueNanos, long longestNanos) {
                 : Math.max(obstacle.limiter.queueNanos, obstacle.awaitsOthers() ? Unsettled.WAIT_NANOS : 0);
         boolean hopeless = nanos == 0
                 || obstacle.banned()
+                || (obstacle.paused() && obstacle.nanos > nanos)
                 || obstacle.verdict == Verdict.UNAVAILABLE
                 || obstacle.cost > obstacle.allowance.capacity();
         return hopeless ? 0 : Math.min(nanos, longestNanos);

@@ -45,7 +45,7 @@ record Reading(Limiter limiter, Counter counter, Allowance allowance) {
         try {
             allowance.applyTo(counter);
             limiter.shares.check(counter, 0, now, null);
-            long blocked = blockedNanos(now);
+            long blocked = Math.max(blockedNanos(now), limiter.table.pauses().nanos(counter, now));
             long remaining = blocked > 0 ? 0 : counter.remaining(now);
             return new Quota(counter.limit(), remaining, Duration.ofNanos(Math.max(blocked, resetNanos(counter, now))));
         } finally {
@@ -59,7 +59,7 @@ record Reading(Limiter limiter, Counter counter, Allowance allowance) {
             Quota own = quota();
             if (figure == null
                     || figure.elsewhere() == 0
-                    || counter.is(Counter.BLOCKED)
+                    || counter.is(Counter.BLOCKED | Counter.PAUSED)
                     || limiter.blocks.nanos(limiter.rule, counter.key()) > 0) {
                 return own;
             }

@@ -10,7 +10,7 @@ record Refusal(Observer.RefusalCause cause, Rule rejectedBy, int keyLimit, long 
     @Override
     public Outcome outcome() {
         return switch (cause) {
-            case WINDOW_FULL, SHARE_EMPTY, BANNED -> Outcome.LIMITED;
+            case WINDOW_FULL, SHARE_EMPTY, BANNED, PAUSED -> Outcome.LIMITED;
             case UNAVAILABLE, OVERLOAD -> Outcome.UNAVAILABLE;
             case MISSING_KEY -> Outcome.MISSING_KEY;
             case TOO_COSTLY -> Outcome.TOO_COSTLY;

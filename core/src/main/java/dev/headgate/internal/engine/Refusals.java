@@ -55,7 +55,9 @@ final class Refusals {
             case FULL ->
                 charge.tooCostly()
                         ? RefusalCause.TOO_COSTLY
-                        : charge.banned() ? RefusalCause.BANNED : RefusalCause.WINDOW_FULL;
+                        : charge.banned()
+                                ? RefusalCause.BANNED
+                                : charge.paused() ? RefusalCause.PAUSED : RefusalCause.WINDOW_FULL;
             case OVERLOADED -> RefusalCause.WINDOW_FULL;
             case EMPTY -> RefusalCause.SHARE_EMPTY;
             default -> RefusalCause.UNAVAILABLE;
@@ -87,6 +89,7 @@ final class Refusals {
                 && charge.limiter.bans.any()
                 && charge.verdict == Verdict.FULL
                 && !charge.banned()
+                && !charge.paused()
                 && charge.cost <= charge.allowance.capacity()) {
             charge.nanos = Math.max(charge.nanos, charge.limiter.bans.ban(charge));
         }

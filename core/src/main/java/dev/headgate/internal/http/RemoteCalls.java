@@ -79,6 +79,11 @@ public final class RemoteCalls {
         }
     }
 
+    /** The value of Retry-After, or null if no wait would help. */
+    public static @Nullable String retryAfter(Decision decision) {
+        return QuotaHeaders.retryAfter(decision);
+    }
+
     /** The HTTP status that stands for a decision. */
     public static int status(Decision decision) {
         return Problems.status(decision.outcome());

@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 
 /**
  * What notices have said of keys, kept for counters and rules that this node does not have yet. When there is no room
@@ -114,6 +115,14 @@ final class KeyNotes {
                 }
                 notes.remove(key);
                 size--;
+            });
+        }
+
+        void forEachBan(long now, ObjLongConsumer<Object> keyAndEnd) {
+            notes.forEach((key, note) -> {
+                if (note.bannedUntil > now) {
+                    keyAndEnd.accept(key, note.bannedUntil);
+                }
             });
         }
 

@@ -118,6 +118,7 @@ public final class Node {
         SharedRule shared = new SharedRule(ruleId, rule, table, this);
         table.window().owner(shared);
         rulesById.put(ruleId, shared);
+        shared.pauses.catchUp();
         return shared;
     }
 

@@ -25,15 +25,19 @@ final class Notices {
         Named named = Named.parse(notice.name());
         long now = node.clock.nanos();
         long until = now + notice.millis() * MILLI;
-        if (notice.kind() == Notice.Type.FULL || notice.kind() == Notice.Type.BAN) {
+        String paused = PauseNotices.ruleOf(named.ruleId);
+        if (paused == null && (notice.kind() == Notice.Type.FULL || notice.kind() == Notice.Type.BAN)) {
             // The time has been on its way, and a client that obeys its Retry-After must find it over.
+            // A pause is the provider's, and may rather end late than early.
             until = notice.millis() == 0 ? 0 : until - node.fleet.roundTripNanos() / 2;
         }
         // The note comes first: a counter that is created after the look-up below then finds it.
         note(node.notes.of(named.ruleId), named.key, notice.kind(), until, now);
-        SharedRule rule = node.rule(named.ruleId);
+        SharedRule rule = node.rule(paused != null ? paused : named.ruleId);
         Counter counter = rule == null ? null : rule.table.find(named.key);
-        if (rule != null && notice.kind() == Notice.Type.RESET) {
+        if (rule != null && paused != null) {
+            rule.pauses.obey(notice.kind(), named.key, until, now);
+        } else if (rule != null && notice.kind() == Notice.Type.RESET) {
             rule.forget(named.key);
         } else if (rule != null && counter != null) {
             counter.lock();

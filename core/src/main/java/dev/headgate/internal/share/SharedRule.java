@@ -31,6 +31,7 @@ final class SharedRule extends Shares {
     final KeyNotes.OfRule notes;
     final Outbox outbox;
     final Inquiries inquiries;
+    final PauseNotices pauses;
     final FleetView fleet;
 
     private final String id;
@@ -45,6 +46,7 @@ final class SharedRule extends Shares {
         this.fleet = node.fleet;
         this.outbox = new Outbox(id, node);
         this.inquiries = new Inquiries(outbox, node);
+        this.pauses = new PauseNotices(id, table.pauses(), node);
         this.cutOff = new CutOff(fleet, outbox);
         this.id = id;
         this.notes = node.notes.hold(id);
@@ -256,6 +258,17 @@ final class SharedRule extends Shares {
     public void ban(Counter counter, long nanos, long now) {
         super.ban(counter, nanos, now);
         var unused = outbox.announce(Notice.Type.BAN, counter.key(), nanos / 1_000_000);
+    }
+
+    @Override
+    public CompletableFuture<Void> pause(Object key, long until, long now) {
+        table.pauses().extend(key, until, now);
+        return pauses.announce(key, until);
+    }
+
+    @Override
+    public CompletableFuture<Void> resume(Object key) {
+        return table.pauses().lift(key) ? pauses.announceEnd(key) : CompletableFuture.completedFuture(null);
     }
 
     @Override

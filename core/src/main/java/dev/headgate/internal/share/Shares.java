@@ -95,6 +95,18 @@ public class Shares {
         counter.block(now + nanos);
     }
 
+    /** Holds a key's requests back on every node: here at once, and elsewhere within a round trip. Takes no lock. */
+    public CompletableFuture<Void> pause(Object key, long until, long now) {
+        table.pauses().extend(key, until, now);
+        return CompletableFuture.completedFuture(null);
+    }
+
+    /** Ends a key's pause on every node. Takes no lock. */
+    public CompletableFuture<Void> resume(Object key) {
+        table.pauses().lift(key);
+        return CompletableFuture.completedFuture(null);
+    }
+
     /** Forgets a key's usage and ban on every node. Takes no lock. */
     public CompletableFuture<Void> reset(Object key) {
         table.reset(key);
@@ -110,7 +122,7 @@ public class Shares {
         return cost <= share - counter.used();
     }
 
-    static long nanosUntilFits(Counter counter, int cost, int share, long now) {
+    public static long nanosUntilFits(Counter counter, int cost, int share, long now) {
         return cost > share ? counter.window().nanos() : counter.nanosUntilAtMost(share - cost, now);
     }
 }

@@ -47,8 +47,11 @@ public abstract class Counter {
     /** It holds too much to be evicted. */
     static final int PINNED = 1 << 17;
 
+    /** Its table's {@link Pauses} may hold its key. */
+    public static final int PAUSED = 1 << 18;
+
     /** The bits above the flags hold the number of a plan. */
-    private static final int PLAN_SHIFT = 18;
+    private static final int PLAN_SHIFT = 19;
 
     static final int MOST_PLANS = -1 >>> PLAN_SHIFT;
 

@@ -30,6 +30,7 @@ public final class KeyTable {
     private final ConcurrentHashMap<Object, Counter> counters = new ConcurrentHashMap<>();
     private final AtomicLong pinned = new AtomicLong();
     private final SpentKeys spentKeys;
+    private final Pauses pauses = new Pauses(this);
     private final Map<String, Integer> planNumbers = new HashMap<>();
 
     /** Goes round the table in search of victims. Guarded by the eviction lock of {@link KeyTables}. */
@@ -46,6 +47,10 @@ public final class KeyTable {
 
     public Window window() {
         return window;
+    }
+
+    public Pauses pauses() {
+        return pauses;
     }
 
     /** Returns what stands for a plan in these counters, whatever version their rule has; 0 if no number is left. */
@@ -122,6 +127,7 @@ public final class KeyTable {
         if (blockedUntil > 0) {
             fresh.block(blockedUntil);
         }
+        pauses.applyTo(fresh);
         return fresh;
     }
 
@@ -152,7 +158,8 @@ public final class KeyTable {
     }
 
     /** Returns the key's live counter, locked. If it has none, runs {@code ifAbsent} while none can be created. */
-    private @Nullable Counter lockOrElse(Object key, Runnable ifAbsent) {
+    @Nullable
+    Counter lockOrElse(Object key, Runnable ifAbsent) {
         while (true) {
             Counter counter = counters.compute(key, (same, known) -> {
                 if (known == null) {

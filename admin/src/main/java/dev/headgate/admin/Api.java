@@ -5,6 +5,7 @@ import static dev.headgate.admin.Role.VIEWER;
 
 import dev.headgate.Headgate;
 import dev.headgate.Operations;
+import dev.headgate.internal.live.RuleText;
 import dev.headgate.live.Governance;
 import dev.headgate.live.Release;
 import dev.headgate.live.Signature;
@@ -23,11 +24,15 @@ final class Api {
     private static final String REASON = "reason";
     private static final String BASE = "baseVersion";
     private static final String PERCENT = "canaryPercent";
+    private static final String TO_VERSION = "toVersion";
+    private static final String LIMIT = "limit";
     private static final String DURATION = "duration";
 
     record Operation(String method, String path, Role role, BiFunction<HttpServletRequest, Caller, Object> handler) {}
 
     private record Effective(String name, Map<String, String> fields) {}
+
+    private record Draft(String rules, int line) {}
 
     private record Rules(Release release, Release.Stage stage, List<Effective> effective, List<String> problems) {}
 
@@ -49,13 +54,16 @@ final class Api {
                         "/api/rules/history",
                         (request, caller) ->
                                 governance.history(query(request, "before", 0, Long.MAX_VALUE, Long.MAX_VALUE))),
+                get("/api/rules/changes", (request, caller) -> changes(request)),
                 get("/api/audit", (request, caller) -> audit(request)),
                 get("/api/blocks", (request, caller) -> blocks(request)),
                 new Operation("POST", "/api/rules/diff", VIEWER, (request, caller) -> diff(request)),
+                new Operation("POST", "/api/rules/draft", VIEWER, (request, caller) -> draft(request)),
                 new Operation("POST", "/api/keys/lookup", VIEWER, (request, caller) -> lookup(request)),
                 new Operation("POST", "/api/rules", EDITOR, this::publish),
                 new Operation("POST", "/api/rules/promote", EDITOR, this::promote),
                 new Operation("POST", "/api/rules/rollback", EDITOR, this::rollback),
+                new Operation("POST", "/api/keys/limit", EDITOR, this::setLimit),
                 new Operation("POST", "/api/keys/reset", EDITOR, this::reset),
                 new Operation("POST", "/api/blocks", EDITOR, this::block),
                 new Operation("POST", "/api/blocks/lift", EDITOR, this::lift));
@@ -92,8 +100,29 @@ final class Api {
     }
 
     private Object diff(HttpServletRequest request) {
-        var body = new Body(request, RULES, PERCENT);
-        return governance.diff(body.text(RULES), body.percent(PERCENT));
+        var body = new Body(request, RULES, PERCENT, TO_VERSION);
+        Long version = body.optionalNumber(TO_VERSION);
+        if (version != null && (body.optionalText(RULES) != null || body.optionalText(PERCENT) != null)) {
+            throw new Problem(400, "Give either rules or toVersion");
+        }
+        return version != null ? governance.diffTo(version) : governance.diff(body.text(RULES), body.percent(PERCENT));
+    }
+
+    private Object changes(HttpServletRequest request) {
+        String version = Objects.requireNonNullElse(request.getParameter("version"), "");
+        return governance.changesOf(Body.number("version", version, 1, Long.MAX_VALUE - 1));
+    }
+
+    private static Object draft(HttpServletRequest request) {
+        var body = new Body(request, RULES, RULE, LIMIT);
+        RuleText text = RuleText.of(body.text(RULES)).withRule(body.text(RULE), body.optionalNumber(LIMIT));
+        return new Draft(text.yaml(), text.lineOf(body.text(RULE)));
+    }
+
+    private Object setLimit(HttpServletRequest request, Caller caller) {
+        var body = new Body(request, RULE, KEY, LIMIT, REASON);
+        Long limit = body.text(LIMIT).equals("off") ? null : body.optionalNumber(LIMIT);
+        return governance.setLimit(signed(caller, body), body.text(RULE), body.text(KEY), limit);
     }
 
     private Object lookup(HttpServletRequest request) {
@@ -102,13 +131,14 @@ final class Api {
     }
 
     private Object publish(HttpServletRequest request, Caller caller) {
-        var body = new Body(request, RULES, BASE, REASON, PERCENT, "startsAt");
+        var body = new Body(request, RULES, BASE, REASON, PERCENT, "startsAt", "endsAt");
         return governance.publish(
                 signed(caller, body),
                 body.number(BASE),
                 body.text(RULES),
                 body.percent(PERCENT),
-                body.optionalTime("startsAt"));
+                body.optionalTime("startsAt"),
+                body.optionalTime("endsAt"));
     }
 
     private Object promote(HttpServletRequest request, Caller caller) {
@@ -117,8 +147,8 @@ final class Api {
     }
 
     private Object rollback(HttpServletRequest request, Caller caller) {
-        var body = new Body(request, BASE, REASON, "toVersion");
-        return governance.rollback(signed(caller, body), body.optionalNumber(BASE), body.optionalNumber("toVersion"));
+        var body = new Body(request, BASE, REASON, TO_VERSION);
+        return governance.rollback(signed(caller, body), body.optionalNumber(BASE), body.optionalNumber(TO_VERSION));
     }
 
     private Object reset(HttpServletRequest request, Caller caller) {

@@ -5,7 +5,7 @@ info:
   description: |
     Watches a fleet and changes its live rules and blocks. Paths are relative to where the servlet is mounted.
     A POST carries a JSON object of at most 256 KiB as `application/json`; unknown fields are refused.
-    Viewers may call every GET, `rules/diff` and `keys/lookup`. All else takes an editor.
+    Viewers may call every GET, `rules/diff`, `rules/draft` and `keys/lookup`. All else takes an editor.
     A member that has no value is left out.
 servers:
   - url: /headgate
@@ -62,24 +62,51 @@ paths:
                 reason: {$ref: "#/components/schemas/Reason"}
                 canaryPercent: {type: integer, minimum: 1, maximum: 100, default: 100}
                 startsAt: {type: string, format: date-time, description: With an offset or Z. Default is now.}
+                endsAt: {type: string, format: date-time, description: When the earlier rules hold again. Default is never.}
       responses:
         "200": {$ref: "#/components/responses/Release"}
         default: {$ref: "#/components/responses/Problem"}
   /api/rules/diff:
     post:
-      summary: Check rules, and say what publishing them would change
+      summary: Say what publishing rules, or else going back to a version, would change and cancel
       requestBody:
         required: true
         content:
           application/json:
             schema:
               type: object
-              required: [rules]
               properties:
+                toVersion: {type: integer, format: int64, minimum: 0, description: In place of the other two.}
                 rules: {$ref: "#/components/schemas/RulesText"}
                 canaryPercent: {type: integer, minimum: 1, maximum: 100, default: 100}
       responses:
         "200": {description: The changes, content: {application/json: {schema: {$ref: "#/components/schemas/Diff"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/rules/draft:
+    post:
+      summary: Find a rule in the text of live rules, and add it if it is not there. Nothing is published.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [rules, rule]
+              properties:
+                rules: {$ref: "#/components/schemas/RulesText"}
+                rule: {type: string}
+                limit: {type: integer, format: int64, description: Written into a rule that is added.}
+      responses:
+        "200":
+          description: The text, and the line on which the rule starts
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [rules, line]
+                properties:
+                  rules: {$ref: "#/components/schemas/RulesText"}
+                  line: {type: integer, minimum: 1}
         default: {$ref: "#/components/responses/Problem"}
   /api/rules/promote:
     post:
@@ -125,6 +152,14 @@ paths:
           description: The releases
           content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Release"}}}}
         default: {$ref: "#/components/responses/Problem"}
+  /api/rules/changes:
+    get:
+      summary: What a version changed about the rules before it, with both laid over today's file and code
+      parameters:
+        - {name: version, in: query, required: true, schema: {type: integer, format: int64, minimum: 1}}
+      responses:
+        "200": {description: The changes, content: {application/json: {schema: {$ref: "#/components/schemas/Diff"}}}}
+        default: {$ref: "#/components/responses/Problem"}
   /api/audit:
     get:
       summary: The audit log, newest first
@@ -151,6 +186,26 @@ paths:
                 key: {$ref: "#/components/schemas/Key"}
       responses:
         "200": {$ref: "#/components/responses/KeyUsage"}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/keys/limit:
+    post:
+      summary: Give one key a limit of its own, at once. A canary or a schedule goes on, with the limit on both sides.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [rule, key, limit, reason]
+              properties:
+                rule: {type: string}
+                key: {type: string, description: "As under `overrides.keys`. A secret may stand as it is sent, and is stored as its hash."}
+                limit:
+                  description: "`off` takes the key's own limit away, also one of the file's."
+                  oneOf: [{type: integer, format: int64, minimum: 0}, {type: string, enum: ["off"]}]
+                reason: {$ref: "#/components/schemas/Reason"}
+      responses:
+        "200": {$ref: "#/components/responses/Release"}
         default: {$ref: "#/components/responses/Problem"}
   /api/keys/reset:
     post:
@@ -293,7 +348,7 @@ components:
         role: {type: string, enum: [viewer, editor]}
     Release:
       type: object
-      required: [format, version, action, author, reason, at, startsAt, canaryPercent, rules, baseRules]
+      required: [format, version, action, author, reason, at, startsAt, canaryPercent, rules, baseRules, merges, baseMerges]
       properties:
         format: {type: integer}
         version: {type: integer, format: int64, description: 0 until something is published.}
@@ -302,16 +357,20 @@ components:
         reason: {type: string}
         at: {type: string, format: date-time}
         startsAt: {type: string, format: date-time}
+        endsAt: {type: string, format: date-time}
         canaryPercent: {type: integer}
         rules: {$ref: "#/components/schemas/RulesText"}
-        baseRules: {type: string, description: "What holds before the start, outside the canary, and after a rollback."}
+        baseRules: {type: string, description: "What holds before the start, outside the canary, after the end and after a rollback."}
+        merges: {type: boolean, description: "False if 0.1.0 published `rules`, whose overrides and exemptions then replace the file's."}
+        baseMerges: {type: boolean, description: The same of `baseRules`.}
+        summary: {type: string, description: What its audit entry says. Releases of 0.1.0 have none.}
     Action: {type: string, enum: [publish, promote, rollback, edit, restore, reset, block, lift]}
     Rules:
       type: object
       required: [release, stage, effective, problems]
       properties:
         release: {$ref: "#/components/schemas/Release"}
-        stage: {type: string, enum: [scheduled, canary, full]}
+        stage: {type: string, enum: [scheduled, canary, full, ended], description: By this node's clock. `fleet` tells which nodes follow the release.}
         effective:
           type: array
           items:
@@ -340,7 +399,7 @@ components:
             type: object
             required: [field]
             properties:
-              field: {type: string}
+              field: {type: string, description: "A field, or one entry of it, such as `overrides.keys.bigco`."}
               before: {type: string}
               after: {type: string}
     AuditEntry:

@@ -88,7 +88,12 @@ class FleetRulesTest {
             assertThat(governance.audit(0, 3))
                     .extracting(AuditEntry::action, AuditEntry::author, AuditEntry::reason, AuditEntry::summary)
                     .containsExactly(
-                            tuple(Action.ROLLBACK, "erin", "rules/rollback", "api: limit 0 → 1000000"),
+                            tuple(
+                                    Action.ROLLBACK,
+                                    "erin",
+                                    "rules/rollback",
+                                    "undoes version " + (governance.latest().version() - 1)
+                                            + "; api: limit 0 → 1000000"),
                             tuple(Action.PROMOTE, "erin", "rules/promote", "api: limit 1000000 → 0"),
                             tuple(Action.PUBLISH, "erin", "rules", "for 10% of keys, api: limit 1000000 → 0"));
         } finally {

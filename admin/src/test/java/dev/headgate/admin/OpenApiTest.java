@@ -34,7 +34,7 @@ class OpenApiTest {
                     .toJsonTree(new Load(LoadSettings.builder().build()).loadFromString(yaml))
                     .getAsJsonObject();
             String rules = "rules: [{name: api, limit: 2}]";
-            post("rules/diff", Map.of("rules", rules, "canaryPercent", 10));
+            post("rules/diff", Map.of("toVersion", 0), Map.of("rules", rules, "canaryPercent", 10));
             post(
                     "rules",
                     Map.of(
@@ -47,7 +47,9 @@ class OpenApiTest {
                             "canaryPercent",
                             10,
                             "startsAt",
-                            "2999-01-01T00:00:00+02:00"));
+                            "2999-01-01T00:00:00+02:00",
+                            "endsAt",
+                            "2999-02-01T00:00:00Z"));
             post("rules/promote", Map.of("baseVersion", 1, "reason", "r", "canaryPercent", 20));
             Poll.until(
                     "a key is hot and rejected",
@@ -57,6 +59,9 @@ class OpenApiTest {
             post("keys/lookup", Map.of("rule", "api", "key", "bob"));
             post("keys/reset", Map.of("rule", "api", "key", "bob", "reason", "r"));
             post("rules/rollback", Map.of("baseVersion", 2, "toVersion", 0, "reason", "r"));
+            post("keys/limit", Map.of("rule", "api", "key", "bob", "limit", 7, "reason", "r"));
+            post("rules/draft", Map.of("rules", "rules: []", "rule", "api", "limit", 7));
+            answered("get", "rules/changes", site.get("rules/changes?version=4"));
             Map<String, ?> range = Map.of("ranges", List.of("203.0.113.0/24"), "reason", "r");
             Map<String, ?> key = Map.of("rule", "api", "key", "bob", "reason", "r");
             post("blocks", forAnHour(range), forAnHour(key));

@@ -20,7 +20,10 @@ public record Diff(long baseVersion, List<Change> changes, List<String> warnings
     /** One rule's difference. */
     public record Change(String rule, Kind kind, List<FieldChange> fields) {}
 
-    /** One field's difference. A side is null where the rule does not exist. */
+    /**
+     * The difference of one field, or of one entry under overrides or exempt, such as {@code overrides.keys.bigco}. A side
+     * is null where the rule or the entry does not exist.
+     */
     public record FieldChange(
             String field, @Nullable String before, @Nullable String after) {}
 }

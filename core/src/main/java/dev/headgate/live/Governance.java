@@ -42,9 +42,35 @@ public abstract class Governance {
     /** Checks rules, and says what publishing them would change. */
     public abstract Diff diff(String rules, int canaryPercent);
 
+    /** Says what going back to a version would change. */
+    public abstract Diff diffTo(long version);
+
+    /** Says what a version changed about the rules before it, with both laid over today's file and code. */
+    public abstract Diff changesOf(long version);
+
     /** Replaces all live rules, for a part of the keys or for all, now or from a later time on. */
+    public final Release publish(
+            Signature by, long baseVersion, String rules, int canaryPercent, @Nullable Instant startsAt) {
+        return publish(by, baseVersion, rules, canaryPercent, startsAt, null);
+    }
+
+    /** The same, with a time from which the earlier rules hold again. */
     public abstract Release publish(
-            Signature by, long baseVersion, String rules, int canaryPercent, @Nullable Instant startsAt);
+            Signature by,
+            long baseVersion,
+            String rules,
+            int canaryPercent,
+            @Nullable Instant startsAt,
+            @Nullable Instant endsAt);
+
+    /**
+     * Gives one key a limit of its own, at once. A canary or a schedule goes on, and the limit holds in it, beside it and
+     * after it.
+     *
+     * @param key as under {@code overrides.keys}; a secret may stand as it is sent, and is stored as its hash
+     * @param limit null takes the key's own limit away, also one of the file's
+     */
+    public abstract Release setLimit(Signature by, String rule, String key, @Nullable Long limit);
 
     /** Gives a canary more of the keys, or all, or starts a scheduled release now. */
     public abstract Release promote(Signature by, long baseVersion, int canaryPercent);
@@ -55,7 +81,7 @@ public abstract class Governance {
      */
     public abstract Release rollback(Signature by, @Nullable Long baseVersion, @Nullable Long toVersion);
 
-    /** Forgets a key's usage and ban in the whole fleet. The entry is written first, so no reset goes unrecorded. */
+    /** Forgets a key's usage and ban in the whole fleet. If Redis fails midway, the entry says that it is not confirmed. */
     public abstract AuditEntry reset(Signature by, String rule, String keyText);
 
     /** Makes a rule refuse one of its keys, for a second to 366 days from now. It replaces an earlier block of the key. */

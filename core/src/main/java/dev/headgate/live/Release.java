@@ -3,6 +3,7 @@ package dev.headgate.live;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One version of the live rules. It says all that holds from now on, so a node that missed earlier ones needs only this.
@@ -10,9 +11,14 @@ import java.util.stream.Stream;
  * @param at when it was made; always later than the release before, so it orders releases even after Redis has lost
  *     count of the versions
  * @param startsAt when {@code rules} take effect; if that is {@code at}, at once, whatever a node's clock says
+ * @param endsAt when {@code baseRules} hold again, if ever
  * @param canaryPercent the part of the keys that {@code rules} apply to
  * @param rules the live rules, as YAML
- * @param baseRules what holds before the start, outside the canary, and after a rollback
+ * @param baseRules what holds before the start, outside the canary, after the end and after a rollback
+ * @param merges whether the overrides and exemptions of {@code rules} join those of the file and the code; in rules that
+ *     0.1.0 published, they replace them
+ * @param baseMerges the same of {@code baseRules}
+ * @param summary what its audit entry says; null if 0.1.0 made it
  */
 public record Release(
         int format,
@@ -22,9 +28,13 @@ public record Release(
         String reason,
         Instant at,
         Instant startsAt,
+        @Nullable Instant endsAt,
         int canaryPercent,
         String rules,
-        String baseRules) {
+        String baseRules,
+        boolean merges,
+        boolean baseMerges,
+        @Nullable String summary) {
     /** The percentage of a release that has no canary. */
     public static final int ALL_KEYS = 100;
 
@@ -32,7 +42,9 @@ public record Release(
     public enum Stage {
         SCHEDULED,
         CANARY,
-        FULL
+        FULL,
+        /** Its end has come, and the base rules hold again. */
+        ENDED
     }
 
     public Release {
@@ -45,14 +57,12 @@ public record Release(
     }
 
     public Stage stage(Instant now) {
-        if (startsAt.isAfter(at) && startsAt.isAfter(now)) {
+        if (endsAt != null && !endsAt.isAfter(now)) {
+            return Stage.ENDED;
+        }
+        if (!startsAt.equals(at) && startsAt.isAfter(now)) {
             return Stage.SCHEDULED;
         }
         return canaryPercent < ALL_KEYS ? Stage.CANARY : Stage.FULL;
-    }
-
-    /** The rules that hold now, a canary aside. */
-    public String settled(Instant now) {
-        return stage(now) == Stage.FULL ? rules : baseRules;
     }
 }

@@ -1,12 +1,17 @@
 package dev.headgate.internal.config;
 
+import dev.headgate.internal.rule.Entries;
 import dev.headgate.internal.rule.Field;
 import dev.headgate.internal.rule.RuleSpec;
 import dev.headgate.internal.syntax.Words;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Reads the list under {@code rules}. */
@@ -51,7 +56,9 @@ final class RulesReader {
         RuleSpec spec = RuleSpec.at(node.place());
         for (Field field : Field.values()) {
             Element.Member entry = given.get(field.word());
-            if (entry != null) {
+            if (entry != null && Entries.FIELDS.contains(field)) {
+                spec = withEntries(spec, field, entry);
+            } else if (entry != null) {
                 spec = spec.with(
                         field, value(field, entry.value(), spec), entry.key().place());
             }
@@ -62,13 +69,50 @@ final class RulesReader {
     private Object value(Field field, Element node, RuleSpec spec) {
         return switch (field.shape()) {
             case TEXT -> values.text(node, field.word());
-            case LIST, WORDS -> list(field, node, spec);
-            case MAP -> limits(field, node);
-            case MAPPINGS -> mappings(field, node, spec);
+            case LIST, WORDS ->
+                list(field, node, spec).stream().map(Element.Scalar::text).toList();
+            case MAP, MAPPINGS -> mappings(field, node, spec);
         };
     }
 
-    private List<String> list(Field field, Element node, RuleSpec spec) {
+    /** Reads a field of overrides or exempt, in which any entry may be written {@code name: off}. */
+    private RuleSpec withEntries(RuleSpec spec, Field field, Element.Member given) {
+        Map<String, String> places = new HashMap<>();
+        Set<String> off = new HashSet<>();
+        Map<String, String> limits = new LinkedHashMap<>();
+        List<String> items = new ArrayList<>();
+        boolean limited = field.shape() == Field.Shape.MAP;
+        Element node = given.value();
+        for (Element part : !limited && node instanceof Element.Sequence list ? list.items() : List.of(node)) {
+            if (!limited && !(part instanceof Element.Mapping)) {
+                Element one = node instanceof Element.Scalar ? node : new Element.Sequence(part.place(), List.of(part));
+                for (Element.Scalar item : list(field, one, spec)) {
+                    items.add(item.text());
+                    places.put(Words.trim(item.text()), item.place());
+                }
+                continue;
+            }
+            Values.entries(part, field.word(), key -> Words.trim(values.expand(key)))
+                    .forEach((key, entry) -> {
+                        String text = values.text(entry.value(), field.word());
+                        String place = entry.key().place();
+                        places.put(key, place);
+                        if (Words.trim(text).equalsIgnoreCase("off")) {
+                            spec.with(field, limited ? Map.of() : List.of(key), place);
+                            off.add(key);
+                        } else if (limited) {
+                            spec.with(field, Map.of(key, text), place);
+                            limits.put(key, text);
+                        } else {
+                            throw entry.key().problem(field.word(), "expected one value, or 'name: off' to remove one");
+                        }
+                    });
+        }
+        return spec.with(field, limited ? limits : items, given.key().place())
+                .withEntries(field, new Entries(places, off));
+    }
+
+    private List<Element.Scalar> list(Field field, Element node, RuleSpec spec) {
         Element list = field == Field.BY && node instanceof Element.Sequence by
                 ? new Element.Sequence(
                         by.place(),
@@ -84,7 +128,7 @@ final class RulesReader {
         }
         // Each item is tried alone first, so that an error names its own line.
         items.forEach(item -> spec.with(field, List.of(item.text()), item.place()));
-        return items.stream().map(Element.Scalar::text).toList();
+        return items;
     }
 
     /** To YAML, {@code [header: X-Device]} holds a mapping. It can only mean {@code header:X-Device}. */
@@ -122,13 +166,6 @@ final class RulesReader {
         Values.entries(node, field.word(), Words::trim)
                 .forEach((key, member) -> members.put(key, plain(field, member.value())));
         return members;
-    }
-
-    private Map<String, String> limits(Field field, Element node) {
-        Map<String, String> limits = new LinkedHashMap<>();
-        Values.entries(node, field.word(), key -> Words.trim(values.expand(key)))
-                .forEach((key, entry) -> limits.put(key, values.text(entry.value(), field.word())));
-        return limits;
     }
 
     /** The next word of each field whose dotted spelling starts with the prefix. */

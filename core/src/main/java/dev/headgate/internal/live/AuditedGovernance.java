@@ -1,54 +1,41 @@
 package dev.headgate.internal.live;
 
 import static dev.headgate.internal.live.Store.await;
-import static dev.headgate.live.Release.ALL_KEYS;
 
 import dev.headgate.internal.engine.KeyView;
-import dev.headgate.internal.syntax.Words;
 import dev.headgate.live.Action;
 import dev.headgate.live.AuditEntry;
-import dev.headgate.live.ConflictException;
 import dev.headgate.live.Diff;
 import dev.headgate.live.Governance;
 import dev.headgate.live.Release;
 import dev.headgate.live.Release.Stage;
 import dev.headgate.live.Signature;
-import dev.headgate.rule.ConfigException;
+import dev.headgate.live.StoreException;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Checks each change, and stores it with its audit entry in one step. */
+/** Hands each change to its editor, and reads the history and the audit log. */
 final class AuditedGovernance extends Governance {
     private static final int HISTORY_PAGE = 20;
-    /** A start time further back than this is a slip of the time zone rather than a slow editor. */
-    private static final Duration JUST_PAST = Duration.ofMinutes(5);
-
-    /** A release to be. Its rules replace {@code from}, and {@code baseRules} is what a rollback would bring back. */
-    private record Draft(
-            Action action,
-            String from,
-            String rules,
-            String baseRules,
-            int percent,
-            @Nullable Instant startsAt) {}
-
     private final LiveRules live;
     private final Store store;
     private final Reviewer reviewer;
     private final BiFunction<String, String, KeyView> keys;
     private final BlockList blocks;
     private final BlockEditor editor;
+    private final ReleaseEditor releases;
+    private final PendingEntries pending;
 
     AuditedGovernance(
             LiveRules live,
             BlockList blocks,
             Store store,
+            PendingEntries pending,
             Reviewer reviewer,
             BiFunction<String, String, KeyView> keys) {
         this.live = live;
@@ -56,6 +43,8 @@ final class AuditedGovernance extends Governance {
         this.reviewer = reviewer;
         this.keys = keys;
         this.blocks = blocks;
+        this.pending = pending;
+        this.releases = new ReleaseEditor(live, store, reviewer);
         this.editor = new BlockEditor(blocks, keys);
     }
 
@@ -76,64 +65,64 @@ final class AuditedGovernance extends Governance {
 
     @Override
     public Diff diff(String rules, int canaryPercent) {
-        Release head = head(null);
-        Diff diff = reviewer.review(head.version(), head.settled(live.now()), rules, canaryPercent);
-        List<String> warnings = new ArrayList<>(diff.warnings());
-        if (stageOf(head) != Stage.FULL) {
-            warnings.add(
-                    "This takes the place of version " + head.version() + ", which is not yet in force for all keys.");
-        }
-        return new Diff(diff.baseVersion(), diff.changes(), warnings);
+        return releases.diff(RuleText.of(rules), canaryPercent);
+    }
+
+    @Override
+    public Diff diffTo(long version) {
+        return releases.diff(releases.rulesOf(version), Release.ALL_KEYS);
+    }
+
+    @Override
+    public Diff changesOf(long version) {
+        return releases.changesOf(version);
     }
 
     @Override
     public Release publish(
-            Signature by, long baseVersion, String rules, int canaryPercent, @Nullable Instant startsAt) {
-        Release head = head(baseVersion);
-        if (startsAt != null && startsAt.isBefore(live.now().minus(JUST_PAST))) {
-            throw new ConfigException("startsAt: " + startsAt + " has passed; leave it out to start now");
-        }
-        if (startsAt != null && stageOf(head) == Stage.CANARY) {
-            throw new ConflictException(
-                    "A canary is running. Promote it or roll it back before you schedule a change.");
-        }
-        String settled = head.settled(live.now());
-        return commit(by, head, new Draft(Action.PUBLISH, settled, rules, settled, canaryPercent, startsAt));
+            Signature by,
+            long baseVersion,
+            String rules,
+            int canaryPercent,
+            @Nullable Instant startsAt,
+            @Nullable Instant endsAt) {
+        return releases.publish(by, baseVersion, RuleText.of(rules), canaryPercent, startsAt, endsAt);
+    }
+
+    @Override
+    public Release setLimit(Signature by, String rule, String key, @Nullable Long limit) {
+        return releases.setLimit(by, rule, key, limit);
     }
 
     @Override
     public Release promote(Signature by, long baseVersion, int canaryPercent) {
-        Release head = head(baseVersion);
-        if (stageOf(head) == Stage.FULL) {
-            throw new ConflictException("There is no canary and no scheduled release to promote.");
-        }
-        if (stageOf(head) == Stage.CANARY && canaryPercent <= head.canaryPercent()) {
-            throw new ConfigException("canaryPercent: must be more than the present " + head.canaryPercent());
-        }
-        String base = head.baseRules();
-        return commit(by, head, new Draft(Action.PROMOTE, base, head.rules(), base, canaryPercent, null));
+        return releases.promote(by, baseVersion, canaryPercent);
     }
 
     @Override
     public Release rollback(Signature by, @Nullable Long baseVersion, @Nullable Long toVersion) {
-        Release head = head(baseVersion);
-        if (toVersion != null) {
-            String settled = head.settled(live.now());
-            return commit(by, head, new Draft(Action.ROLLBACK, settled, rulesOf(toVersion), settled, ALL_KEYS, null));
-        }
-        String base = head.baseRules();
-        if (stageOf(head) == Stage.FULL && head.rules().equals(base)) {
-            throw new ConflictException("The latest release has nothing to undo. Name a version to go back to.");
-        }
-        return commit(by, head, new Draft(Action.ROLLBACK, head.rules(), base, base, ALL_KEYS, null));
+        return releases.rollback(by, baseVersion, toVersion);
     }
 
+    /** The entry comes last: a frozen Redis runs what it was sent once it thaws, and would log a reset that never came. */
     @Override
     public AuditEntry reset(Signature by, String rule, String keyText) {
         KeyView key = keys.apply(rule, keyText);
-        var entry = LiveRules.entry(live.now(), by, Action.RESET, null, "key \"" + key.text() + "\" of " + rule);
-        await(store.append(entry));
-        await(key.reset());
+        String subject = "key \"" + key.text() + "\" of " + rule;
+        await(store.probe());
+        try {
+            await(key.reset());
+        } catch (StoreException e) {
+            var unused = pending.add(LiveRules.entry(live.now(), by, Action.RESET, null, "not confirmed: " + subject));
+            throw new StoreException(
+                    "Redis did not confirm the reset, so other nodes may still refuse the key. Reset it again.");
+        }
+        var entry = LiveRules.entry(live.now(), by, Action.RESET, null, subject);
+        // The reset is done, so a slow log is no failure.
+        pending.add(entry)
+                .copy()
+                .completeOnTimeout(null, Store.LONGEST_WAIT_SECONDS, TimeUnit.SECONDS)
+                .join();
         return entry;
     }
 
@@ -170,54 +159,5 @@ final class AuditedGovernance extends Governance {
     @Override
     public List<AuditEntry> audit(int skip, int limit) {
         return Json.readAll(await(store.audit(skip, limit)), AuditEntry.class);
-    }
-
-    private String rulesOf(long version) {
-        if (version == 0) {
-            return RuleText.NONE;
-        }
-        return Json.readAll(await(store.releases(version + 1, 1)), Release.class).stream()
-                .filter(release -> release.version() == version)
-                .findFirst()
-                .orElseThrow(() -> new ConfigException("toVersion: version " + version + " is not in the history"))
-                .rules();
-    }
-
-    private Release head(@Nullable Long baseVersion) {
-        await(live.catchUp());
-        Release head = live.latest();
-        if (baseVersion != null && baseVersion != head.version()) {
-            String author = head.version() == 0 ? "" : ", by " + Words.quote(head.author());
-            throw new ConflictException("The latest version is " + head.version() + author + ", not " + baseVersion
-                    + ". Look at it, and make your change again.");
-        }
-        return head;
-    }
-
-    private Release commit(Signature by, Release head, Draft draft) {
-        Diff diff = reviewer.review(head.version(), draft.from(), draft.rules(), draft.percent());
-        Instant at = Instant.ofEpochMilli(Math.max(live.now().toEpochMilli(), head.stamp() + 1));
-        Instant wanted = draft.startsAt();
-        Instant startsAt = wanted == null || wanted.isBefore(at) ? at : wanted.truncatedTo(ChronoUnit.MILLIS);
-        long version = head.version() + 1;
-        var release = new Release(
-                Json.FORMAT,
-                version,
-                draft.action(),
-                by.author(),
-                by.reason(),
-                at,
-                startsAt,
-                draft.percent(),
-                draft.rules(),
-                draft.baseRules());
-        String summary = (startsAt.equals(at) ? "" : "from " + startsAt + ", ")
-                + (draft.percent() == ALL_KEYS ? "" : "for " + draft.percent() + "% of keys, ")
-                + Reviewer.summary(diff.changes());
-        if (!await(store.commit(head.stamp(), release, LiveRules.entry(at, by, draft.action(), version, summary)))) {
-            throw new ConflictException("Someone else has just changed the rules. Look at them, and try again.");
-        }
-        live.adopt(release);
-        return release;
     }
 }

@@ -10,6 +10,7 @@ import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
 import com.google.gson.JsonSerializer;
 import dev.headgate.internal.syntax.Words;
+import dev.headgate.live.Release;
 import dev.headgate.live.StoreException;
 import java.time.Instant;
 import java.util.List;
@@ -17,8 +18,11 @@ import java.util.stream.Stream;
 
 /** Records as JSON, the same in Redis, on disk and in the admin API. Enums are in YAML's words, and times in ISO 8601. */
 public final class Json {
-    /** The version of every stored document. A reader refuses any other. */
+    /** The version of stored documents. A reader refuses any that it does not know. */
     public static final int FORMAT = 1;
+
+    /** That of a release which a reader of format 1 would misread. */
+    static final int NEWEST_RELEASE_FORMAT = 2;
 
     private static final Gson GSON = new GsonBuilder()
             .registerTypeAdapter(Instant.class, (JsonSerializer<Instant>)
@@ -41,8 +45,10 @@ public final class Json {
     public static <T> T read(String json, Class<T> type) {
         try {
             JsonObject document = JsonParser.parseString(json).getAsJsonObject();
-            if (!new JsonPrimitive(FORMAT).equals(document.get("format"))) {
-                throw new JsonParseException("its format is " + document.get("format") + ", not " + FORMAT);
+            JsonElement format = document.get("format");
+            int newest = type == Release.class ? NEWEST_RELEASE_FORMAT : FORMAT;
+            if (!new JsonPrimitive(FORMAT).equals(format) && !new JsonPrimitive(newest).equals(format)) {
+                throw new JsonParseException("its format is " + format + ", not " + newest);
             }
             return GSON.fromJson(document, type);
         } catch (RuntimeException e) {

@@ -19,6 +19,7 @@ final class LiveRules {
     private static final System.Logger LOG = System.getLogger(LiveRules.class.getName());
 
     private static final int LONGEST_SUMMARY = 2_000;
+    private static final int LONGEST_SUMMARY_OF_RULES = 10_000;
     private static final Release NONE = new Release(
             Json.FORMAT,
             0,
@@ -27,9 +28,13 @@ final class LiveRules {
             "",
             Instant.EPOCH,
             Instant.EPOCH,
+            null,
             Release.ALL_KEYS,
-            RuleText.NONE,
-            RuleText.NONE);
+            RuleText.NONE.yaml(),
+            RuleText.NONE.yaml(),
+            true,
+            true,
+            null);
 
     private final LayeredRules book;
     private final Store store;
@@ -50,7 +55,8 @@ final class LiveRules {
     }
 
     static AuditEntry entry(Instant at, Signature by, Action action, @Nullable Long version, String summary) {
-        String bounded = summary.length() > LONGEST_SUMMARY ? summary.substring(0, LONGEST_SUMMARY) + "…" : summary;
+        int longest = version != null || action == Action.EDIT ? LONGEST_SUMMARY_OF_RULES : LONGEST_SUMMARY;
+        String bounded = summary.length() > longest ? summary.substring(0, longest) + "…" : summary;
         return new AuditEntry(Json.FORMAT, at, by.author(), action, by.reason(), version, bounded);
     }
 
@@ -80,9 +86,9 @@ final class LiveRules {
         return storedStamp == latest.stamp() ? CompletableFuture.completedFuture(null) : catchUp();
     }
 
-    /** Starts a scheduled release whose time has come. */
+    /** Starts or ends a release whose time has come. */
     synchronized void tick() {
-        if (stage == Stage.SCHEDULED && latest.stage(now()) != stage) {
+        if (latest.stage(now()) != stage) {
             enact();
         }
     }
@@ -138,17 +144,18 @@ final class LiveRules {
 
     private void enact() {
         Release release = latest;
-        stage = release.stage(now());
+        Instant now = now();
+        stage = release.stage(now);
         try {
             if (stage == Stage.CANARY) {
                 book.replaceWithCanary(
-                        RuleText.live(release.baseRules()), RuleText.live(release.rules()), release.canaryPercent());
-            } else if (stage == Stage.FULL) {
-                replace(release.rules());
+                        RuleText.baseOf(release).specs(), RuleText.of(release).specs(), release.canaryPercent());
             } else {
-                replace(release.baseRules());
+                replace(RuleText.settled(release, now));
+            }
+            if (stage == Stage.SCHEDULED) {
                 // A misfit is reported now, and not first in the night for which it is scheduled.
-                book.preview(LayeredRules.Layer.LIVE, RuleText.live(release.rules()));
+                book.preview(LayeredRules.Layer.LIVE, RuleText.of(release).specs());
             }
             refused = false;
             problem = null;
@@ -168,14 +175,14 @@ final class LiveRules {
     /** A node that has just started has no last good rules of its own, so it takes those that the others kept. */
     private void fallBack(Release release) {
         try {
-            replace(release.baseRules());
+            replace(RuleText.baseOf(release));
         } catch (ConfigException e) {
             LOG.log(Level.WARNING, "The live rules before it do not fit either: {0}", e.getMessage());
         }
     }
 
-    private void replace(String rules) {
-        book.replace(LayeredRules.Layer.LIVE, RuleText.live(rules));
+    private void replace(RuleText rules) {
+        book.replace(LayeredRules.Layer.LIVE, rules.specs());
     }
 
     private void complain(String cause) {

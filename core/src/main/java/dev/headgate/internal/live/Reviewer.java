@@ -1,7 +1,9 @@
 package dev.headgate.internal.live;
 
 import dev.headgate.internal.engine.KeyView;
+import dev.headgate.internal.engine.WrittenKeys;
 import dev.headgate.internal.rule.Conditions;
+import dev.headgate.internal.rule.Entries;
 import dev.headgate.internal.rule.Field;
 import dev.headgate.internal.rule.LayeredRules;
 import dev.headgate.internal.rule.LayeredRules.Layer;
@@ -16,6 +18,7 @@ import dev.headgate.live.Diff.Kind;
 import dev.headgate.live.Release;
 import dev.headgate.rule.Condition;
 import dev.headgate.rule.ConfigException;
+import dev.headgate.rule.Rule;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -23,12 +26,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks live rules against this node's own, and shows rules and their differences without their secrets. */
 final class Reviewer {
+    /** A key, plan or range under overrides or exempt. */
+    private record Entry(String name, String value) {}
+
     private final LayeredRules book;
     private final Map<String, String> dimensions;
 
@@ -38,15 +43,15 @@ final class Reviewer {
     }
 
     /** Throws {@link ConfigException} if the new rules cannot take the place of the old for this part of the keys. */
-    Diff review(long baseVersion, String oldRules, String newRules, int percent) {
+    Diff review(long baseVersion, RuleText oldRules, RuleText newRules, int percent) {
         if (percent < 1 || percent > Release.ALL_KEYS) {
             throw new ConfigException("canaryPercent: must be between 1 and 100");
         }
-        List<RuleSpec> specs = RuleText.live(newRules);
+        List<RuleSpec> specs = newRules.specs();
         RuleSet after = book.preview(Layer.LIVE, specs);
         specs.forEach(spec -> requireNoSecret(spec, after));
         if (percent < Release.ALL_KEYS) {
-            book.checkCanary(RuleText.live(oldRules), specs, percent);
+            book.checkCanary(oldRules.specs(), specs, percent);
         }
         RuleSet before = rulesUnder(oldRules);
         List<Change> changes = changes(before, after);
@@ -55,12 +60,18 @@ final class Reviewer {
         return new Diff(baseVersion, changes, warnings);
     }
 
+    List<Change> changes(RuleText before, RuleText after) {
+        return changes(rulesUnder(before), rulesUnder(after));
+    }
+
     List<Change> changes(RuleSet before, RuleSet after) {
         return Stream.concat(after.all().stream(), before.all().stream())
                 .map(ResolvedRule::name)
                 .distinct()
                 .filter(name -> !Objects.equals(before.named(name), after.named(name)))
                 .map(name -> change(name, before.named(name), after.named(name)))
+                .filter(change ->
+                        change.kind() != Kind.CHANGED || !change.fields().isEmpty())
                 .toList();
     }
 
@@ -74,35 +85,108 @@ final class Reviewer {
         Map<String, Map<String, String>> rules = new LinkedHashMap<>();
         book.current().all().stream().flatMap(rule -> rule.versions().stream()).forEach(rule -> {
             Map<String, String> fields = new LinkedHashMap<>();
-            differences(null, rule).forEach(field -> fields.put(field.field(), field.after()));
+            UnaryOperator<String> conceal = concealer(List.of(rule));
+            written(List.of(rule)).forEach(field -> fields.put(field.word(), show(rule, field, conceal)));
             rules.put(rule.label(), fields);
         });
         return rules;
     }
 
+    /** Throws {@link ConfigException} if they do not fit this node. */
+    RuleSet preview(RuleText liveRules) {
+        return book.preview(Layer.LIVE, liveRules.specs());
+    }
+
     /** A release that does not fit this node must not stand in the way of the one that mends it. */
-    RuleSet rulesUnder(String liveRules) {
+    RuleSet rulesUnder(RuleText liveRules) {
         try {
-            return book.preview(Layer.LIVE, RuleText.live(liveRules));
+            return preview(liveRules);
         } catch (ConfigException e) {
             return book.current();
         }
     }
 
+    /** Whether it makes no difference here if the text's overrides and exemptions join or replace those under it. */
+    boolean meansTheSameEitherWay(RuleText rules) {
+        try {
+            return changes(preview(new RuleText(rules.yaml(), false)), preview(RuleText.of(rules.yaml())))
+                    .isEmpty();
+        } catch (ConfigException e) {
+            return false;
+        }
+    }
+
+    /** Whether a node that knows neither merging nor {@code off} would make the same rules of the text. */
+    boolean readsAlikeWithoutMerging(RuleText rules) {
+        try {
+            List<RuleSpec> specs = rules.specs();
+            return Entries.FIELDS.stream()
+                            .allMatch(field -> specs.stream()
+                                    .allMatch(spec -> spec.entries(field).off().isEmpty()))
+                    && (!rules.merges() || meansTheSameEitherWay(rules));
+        } catch (ConfigException e) {
+            return !rules.merges();
+        }
+    }
+
+    UnaryOperator<String> identity(Rule rule) {
+        return WrittenKeys.identity(rule, dimensions);
+    }
+
+    /** Entries come last, since there may be thousands. */
     private List<FieldChange> differences(@Nullable ResolvedRule before, @Nullable ResolvedRule after) {
         List<ResolvedRule> sides =
                 Stream.of(before, after).filter(Objects::nonNull).toList();
         UnaryOperator<String> conceal = concealer(sides);
+        List<FieldChange> all = new ArrayList<>();
+        for (Field field : written(sides)) {
+            if (!Entries.FIELDS.contains(field)) {
+                all.add(new FieldChange(field.word(), show(before, field, conceal), show(after, field, conceal)));
+            }
+        }
+        for (Field field : Entries.FIELDS) {
+            Map<String, Entry> old = entries(before, field, conceal);
+            Map<String, Entry> fresh = entries(after, field, conceal);
+            Map<String, Entry> either = new LinkedHashMap<>(fresh);
+            old.forEach(either::putIfAbsent);
+            either.forEach((id, entry) -> all.add(
+                    new FieldChange(field.word() + "." + entry.name, valueOf(old.get(id)), valueOf(fresh.get(id)))));
+        }
+        all.removeIf(field -> Objects.equals(field.before(), field.after()));
+        return List.copyOf(all);
+    }
+
+    private static List<Field> written(List<ResolvedRule> sides) {
         return Arrays.stream(Field.values())
                 .filter(field -> field != Field.NAME
                         && sides.stream().anyMatch(side -> side.spec().has(field)))
-                .map(field -> new FieldChange(field.word(), show(before, field, conceal), show(after, field, conceal)))
-                .filter(field -> !Objects.equals(field.before(), field.after()))
                 .toList();
     }
 
+    /** By what all spellings of an entry have in common. */
+    private Map<String, Entry> entries(@Nullable ResolvedRule rule, Field field, UnaryOperator<String> conceal) {
+        Map<String, Entry> entries = new LinkedHashMap<>();
+        if (rule != null) {
+            boolean keys = field == Field.KEY_LIMITS || field == Field.EXEMPT_KEYS;
+            UnaryOperator<String> identity = identity(rule);
+            Map<String, Long> limits =
+                    field.shape() == Field.Shape.MAP ? rule.spec().get(field, Map.of()) : Map.of();
+            for (String written : rule.spec().keys(field)) {
+                String name = keys ? conceal.apply(written) : written;
+                entries.put(
+                        keys ? identity.apply(name) : name,
+                        new Entry(name, Objects.toString(limits.get(written), "exempt")));
+            }
+        }
+        return entries;
+    }
+
+    private static @Nullable String valueOf(@Nullable Entry entry) {
+        return entry == null ? null : entry.value;
+    }
+
     /** A key that is secret in any version of its rule stays so, or an override of {@code by} would reveal the file's. */
-    private UnaryOperator<String> concealer(List<ResolvedRule> sides) {
+    UnaryOperator<String> concealer(List<ResolvedRule> sides) {
         List<ResolvedRule> versions = new ArrayList<>(sides);
         if (sides.stream()
                 .anyMatch(
@@ -149,15 +233,14 @@ final class Reviewer {
                                     value -> requireHash(spec, field, value, Conditions.concealed(term, value)))));
         }
         for (Field field : List.of(Field.KEY_LIMITS, Field.EXEMPT_KEYS)) {
-            for (String key : spec.keys(field)) {
-                requireHash(spec, field, key, rule == null ? key : concealed(rule, key));
-            }
+            spec.named(field).forEach(key -> requireHash(spec, field, key, rule == null ? key : concealed(rule, key)));
         }
     }
 
     private static void requireHash(RuleSpec spec, Field field, String written, String concealed) {
         if (!concealed.equals(written)) {
-            throw spec.problem(field, "names a secret; write its hash in its place, in quotes: \"" + concealed + '"');
+            throw spec.problem(
+                    field, written, "names a secret; write its hash in its place, in quotes: \"" + concealed + '"');
         }
     }
 
@@ -177,25 +260,5 @@ final class Reviewer {
             warnings.add(
                     named + " has one counter, which no canary can split; it changes once the canary is promoted.");
         }
-    }
-
-    static String summary(List<Change> changes) {
-        return changes.isEmpty()
-                ? "no rule changes"
-                : changes.stream().map(Reviewer::line).collect(Collectors.joining("; "));
-    }
-
-    private static String line(Change change) {
-        return switch (change.kind()) {
-            case REMOVED -> "removed " + change.rule();
-            case ADDED ->
-                change.fields().stream()
-                        .map(field -> field.field() + " " + field.after())
-                        .collect(Collectors.joining(", ", "added " + change.rule() + ": ", ""));
-            case CHANGED ->
-                change.fields().stream()
-                        .map(field -> field.field() + " " + field.before() + " → " + field.after())
-                        .collect(Collectors.joining(", ", change.rule() + ": ", ""));
-        };
     }
 }

@@ -45,7 +45,7 @@ public final class RuleUpdates {
     private final BlockList blocks;
     private final Governance governance;
     private final Backup backup;
-    private final FileEdits edits;
+    private final PendingEntries pending;
     private final @Nullable FileWatcher watcher;
     private long triedUnder;
 
@@ -57,9 +57,11 @@ public final class RuleUpdates {
         ConfigSource source = file.source();
         Store store = shared != null ? shared : new DiskStore(historyOf(settings, source));
         var reviewer = new Reviewer(book, settings.dimensions());
+        book.identifyKeysBy(reviewer::identity);
+        pending = new PendingEntries(store);
         live = new LiveRules(book, store, node);
         blocks = new BlockList(store, node);
-        governance = new AuditedGovernance(live, blocks, store, reviewer, node.keys());
+        governance = new AuditedGovernance(live, blocks, store, pending, reviewer, node.keys());
         backup = new Backup(
                 store,
                 node.thread(),
@@ -67,7 +69,9 @@ public final class RuleUpdates {
                         Action.RESTORE,
                         "The store had lost audit entries",
                         "Put back from this node's copy of the last " + Backup.ENTRIES));
-        edits = new FileEdits(book, reviewer, store, summary -> entry(Action.EDIT, "Its file was edited", summary));
+        var edits = new FileEdits(book, reviewer, summary -> {
+            var unused = pending.add(entry(Action.EDIT, "Its file was edited", summary));
+        });
         watcher = source == null ? null : new FileWatcher(file, source, edits::apply);
     }
 
@@ -97,7 +101,7 @@ public final class RuleUpdates {
         }
     }
 
-    /** Starts a release that is due, and looks at the file. What one of them kept out is tried again when it changes. */
+    /** Starts or ends a release that is due, and looks at the file. What one of them kept out is tried again when it changes. */
     public void tick() {
         live.tick();
         if (watcher == null) {
@@ -116,7 +120,7 @@ public final class RuleUpdates {
     /** Stores the audit entries that had to wait, and clears away blocks that have ended. */
     public void flush() {
         blocks.sweep();
-        edits.retry();
+        pending.retry();
     }
 
     /** Takes the stamp of the store's latest release and the marks of its log and blocks, and mends either side's gaps. */

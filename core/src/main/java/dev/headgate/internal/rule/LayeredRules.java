@@ -16,6 +16,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +43,7 @@ public final class LayeredRules {
 
     private final Set<String> reported = new HashSet<>();
     private Consumer<ResolvedRule> requestCheck;
+    private Function<Rule, UnaryOperator<String>> keyIdentity = rule -> key -> key;
     private boolean open;
     private Layers layers = Layers.NONE;
     private @Nullable Canary canary;
@@ -128,21 +131,29 @@ public final class LayeredRules {
     /** Live rules may have been published to other code. They must not stop this code from starting. */
     private ResolvedRule resolveDeclared(String name, List<Declaration> all) {
         try {
-            ResolvedRule rule = resolve(all, layers.named(name));
+            ResolvedRule rule = resolve(name, all, layers);
             return canary == null
                     ? rule
-                    : canary.split(
-                            rule,
-                            resolve(all, layers.with(Layer.LIVE, canary.specs()).named(name)));
+                    : canary.split(rule, resolve(name, all, layers.with(Layer.LIVE, canary.specs())));
         } catch (ConfigException e) {
             Layers fitting = layers.withoutLive(name);
-            ResolvedRule rule = resolve(all, fitting.named(name));
+            ResolvedRule rule = resolve(name, all, fitting);
             layers = fitting;
             canary = canary == null ? null : canary.without(name);
             misfit = "A live rule does not fit this node's code, and is left out: " + e.getMessage();
             LOG.log(Level.WARNING, misfit);
             return rule;
         }
+    }
+
+    /** The name that a rule of a layer goes by: its own, or one derived from its paths. */
+    public static String nameOf(RuleSpec spec) {
+        return Layers.withName(spec).name();
+    }
+
+    /** Says which spellings mean one key of a rule, so that a live entry takes the place of the one under it. */
+    public synchronized void identifyKeysBy(Function<Rule, UnaryOperator<String>> identity) {
+        keyIdentity = identity;
     }
 
     /** Why a rule was declared without its live override, if one was since the live rules last changed. */
@@ -291,7 +302,7 @@ public final class LayeredRules {
             // An incomplete rule waits for the annotation that it overrides, which may be declared later.
             boolean standsAlone = override != null && (RuleValidator.isComplete(override) || Layers.hasPaths(override));
             if (standsAlone || !declarations.isEmpty()) {
-                rules.put(name, resolve(declarations, override));
+                rules.put(name, resolve(name, declarations, over));
             }
         }
         for (String name : usedByName.keySet()) {
@@ -303,18 +314,18 @@ public final class LayeredRules {
         return rules;
     }
 
-    private ResolvedRule resolve(List<Declaration> declarations, @Nullable RuleSpec override) {
+    private ResolvedRule resolve(String name, List<Declaration> declarations, Layers over) {
         ResolvedRule rule = null;
         for (Declaration declaration : declarations) {
             RuleSpec spec = declaration.spec();
             if (!Annotations.isReference(spec)) {
-                ResolvedRule next = ResolvedRule.of(override == null ? spec : spec.overriddenBy(override));
+                ResolvedRule next = over.resolve(spec, name, keyIdentity);
                 requireAgreement(rule == null ? next : rule, next);
                 rule = next;
             }
         }
         if (rule == null) {
-            if (override == null) {
+            if (over.named(name) == null) {
                 throw declarations
                         .get(0)
                         .spec()
@@ -322,7 +333,7 @@ public final class LayeredRules {
                                 Field.NAME,
                                 "neither headgate.yaml nor the builder defines it; do so, or give limit and per here");
             }
-            rule = ResolvedRule.of(override);
+            rule = over.resolve(null, name, keyIdentity);
         }
         boolean annotated = declarations.stream().anyMatch(Declaration::annotated);
         boolean placed =

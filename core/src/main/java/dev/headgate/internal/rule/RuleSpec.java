@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * can override another; defaults come in only when it becomes a rule. Immutable.
  */
 public final class RuleSpec {
-    private record Given(Object value, String place) {}
+    private record Given(Object value, String place, Entries entries, boolean merges) {}
 
     private final String place;
     private final Map<Field, Given> fields;
@@ -39,7 +40,7 @@ public final class RuleSpec {
      */
     public RuleSpec with(Field field, Object value, String fieldPlace) {
         try {
-            return put(field, new Given(field.reader.apply(value), fieldPlace));
+            return put(field, new Given(field.reader.apply(value), fieldPlace, Entries.NONE, false));
         } catch (SyntaxException | ConfigException e) {
             throw new ConfigException(describe(fieldPlace, field) + ": " + e.getMessage(), e.getCause());
         }
@@ -47,6 +48,27 @@ public final class RuleSpec {
 
     public RuleSpec with(Field field, Object value) {
         return with(field, value, place);
+    }
+
+    /** Adds what else was written for a field that this spec has. */
+    public RuleSpec withEntries(Field field, Entries entries) {
+        Given given = Objects.requireNonNull(fields.get(field));
+        return put(field, new Given(given.value(), given.place(), entries, given.merges()));
+    }
+
+    /** This spec with overrides and exemptions that join those under it, where they would replace them. */
+    public RuleSpec merging() {
+        Map<Field, Given> marked = new EnumMap<>(fields);
+        for (Field field : Entries.FIELDS) {
+            marked.computeIfPresent(
+                    field, (same, given) -> new Given(given.value(), given.place(), given.entries(), true));
+        }
+        return new RuleSpec(place, marked);
+    }
+
+    boolean merges(Field field) {
+        Given given = fields.get(field);
+        return given != null && given.merges();
     }
 
     /** This spec with the fields that the other gives replaced. */
@@ -72,11 +94,21 @@ public final class RuleSpec {
         return place;
     }
 
-    /** The keys that were written for {@code overrides.keys} or {@code exempt.keys}. */
+    /** The keys, plans or ranges that a field of {@code overrides} or {@code exempt} holds. */
     public Collection<String> keys(Field field) {
         return field.shape() == Field.Shape.MAP
                 ? get(field, Map.<String, Long>of()).keySet()
                 : get(field, List.<String>of());
+    }
+
+    /** The same, with those that are switched off. */
+    public Stream<String> named(Field field) {
+        return Stream.concat(keys(field).stream(), entries(field).off().stream());
+    }
+
+    public Entries entries(Field field) {
+        Given given = fields.get(field);
+        return given == null ? Entries.NONE : given.entries();
     }
 
     Set<Field> given() {
@@ -106,6 +138,15 @@ public final class RuleSpec {
     String placeOf(Field field) {
         Given given = fields.get(field);
         return given == null ? place : given.place();
+    }
+
+    String placeOf(Field field, String entry) {
+        return entries(field).places().getOrDefault(entry, placeOf(field));
+    }
+
+    /** An error about one entry of a field, which names that entry's line. */
+    public ConfigException problem(Field field, String entry, String cause) {
+        return new ConfigException(describe(placeOf(field, entry), field) + ": " + cause);
     }
 
     public ConfigException problem(Field field, String cause) {

@@ -14,6 +14,7 @@ import dev.headgate.internal.syntax.Words;
 import dev.headgate.internal.window.Window;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 
 /** Checks every rule, wherever it was written: each field's range, and then that the fields make sense together. */
 final class RuleValidator {
@@ -37,12 +38,26 @@ final class RuleValidator {
                     Constraints.check(Ranges.class, field.range, value);
                 }
             } catch (SyntaxException e) {
+                if (field.shape() == Field.Shape.MAP) {
+                    checkEach(spec, field);
+                }
                 throw spec.problem(field, String.valueOf(e.getMessage()));
             }
         }
         if (spec.name().endsWith(Pacing.SUFFIX)) {
             throw spec.problem(Field.NAME, "the ending " + Pacing.SUFFIX + " is kept for pace");
         }
+    }
+
+    /** Finds the line of a bad limit. One check of the whole map is faster while there is none. */
+    private static void checkEach(RuleSpec spec, Field field) {
+        spec.get(field, Map.<String, Long>of()).forEach((key, limit) -> {
+            try {
+                Constraints.check(Ranges.class, "limits", Map.of(key, limit));
+            } catch (SyntaxException e) {
+                throw spec.problem(field, key, String.valueOf(e.getMessage()));
+            }
+        });
     }
 
     static void check(ResolvedRule rule) {
@@ -166,12 +181,17 @@ final class RuleValidator {
                     function,
                     "is a function of the key, so the rule needs 'by'");
         }
+        rule.keyLimits().keySet().forEach(key -> key(key, Field.KEY_LIMITS));
+        rule.exemptKeys().forEach(key -> key(key, Field.EXEMPT_KEYS));
+    }
+
+    private void key(String key, Field field) {
         int parts = rule.by().size();
-        String composite = "each key needs " + parts + " parts joined by |, one for each of " + rule.by();
-        refuse(rule.keyLimits().keySet().stream().anyMatch(key -> partsOf(key) < parts), Field.KEY_LIMITS, composite);
-        refuse(rule.exemptKeys().stream().anyMatch(key -> partsOf(key) < parts), Field.EXEMPT_KEYS, composite);
-        rule.keyLimits().keySet().forEach(key -> addressKey(key, Field.KEY_LIMITS));
-        rule.exemptKeys().forEach(key -> addressKey(key, Field.EXEMPT_KEYS));
+        if (partsOf(key) < parts) {
+            throw spec.problem(
+                    field, key, "each key needs " + parts + " parts joined by |, one for each of " + rule.by());
+        }
+        addressKey(key, field);
     }
 
     /** An address in another spelling than a request's, or a range within one key, would silently never match. */
@@ -180,11 +200,13 @@ final class RuleValidator {
         for (int i = 0; i < parts.length; i++) {
             String dimension = rule.by().get(i);
             String counted = AddressRanges.keyOf(parts[i], dimension);
-            refuse(
-                    counted != null && !counted.equals(parts[i]) && !AddressRanges.isWiderThanKey(parts[i], dimension),
-                    field,
-                    Words.quote(parts[i]) + " is never a key; write " + counted
-                            + ", or a wider range from its first address; exempt.ranges takes any address or range");
+            if (counted != null && !counted.equals(parts[i]) && !AddressRanges.isWiderThanKey(parts[i], dimension)) {
+                throw spec.problem(
+                        field,
+                        key,
+                        Words.quote(parts[i]) + " is never a key; write " + counted
+                                + ", or a wider range from its first address; exempt.ranges takes any address or range");
+            }
         }
     }
 

@@ -16,7 +16,7 @@ class FileEditsTest extends OneNode {
         AuditEntry entry = awaitEdit();
         assertThat(entry.author()).startsWith("node ");
         assertThat(entry.summary())
-                .startsWith("partner: ban 1d → 2d, exempt.keys [] → [#")
+                .startsWith("partner: ban 1d → 2d, exempt.keys.#")
                 .doesNotContain("sk_live");
     }
 

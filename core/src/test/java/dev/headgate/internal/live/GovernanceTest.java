@@ -136,7 +136,7 @@ class GovernanceTest extends OneNode {
         assertThat(governance.audit(0, 2))
                 .extracting(AuditEntry::author, AuditEntry::action, AuditEntry::reason, AuditEntry::summary)
                 .containsExactly(
-                        tuple("bob", Action.ROLLBACK, "too\ntight", "api: limit 1 → 10"),
+                        tuple("bob", Action.ROLLBACK, "too\ntight", "undoes version 1; api: limit 1 → 10"),
                         tuple("alice", Action.PUBLISH, "a test", "api: limit 10 → 1"));
     }
 
@@ -145,11 +145,11 @@ class GovernanceTest extends OneNode {
         publish("{name: api, limit: 1}", 100);
         stop();
         Path release = history().resolve("release-1.json");
-        Files.writeString(release, Files.readString(release).replace("\"format\":1", "\"format\":2"));
+        Files.writeString(release, Files.readString(release).replace("\"format\":1", "\"format\":3"));
         start();
-        assertThat(headgate.operations().problems()).singleElement().asString().contains("format is 2");
+        assertThat(headgate.operations().problems()).singleElement().asString().contains("format is 3");
         assertThatThrownBy(() -> publish("{name: api, limit: 2}", 100)).isInstanceOf(StoreException.class);
-        assertThat(release).content().contains("\"format\":2");
+        assertThat(release).content().contains("\"format\":3");
     }
 
     @Test

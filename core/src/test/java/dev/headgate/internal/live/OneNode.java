@@ -32,12 +32,16 @@ abstract class OneNode {
 
     @BeforeEach
     void writeFileAndStart() throws IOException {
-        file = Files.writeString(directory.resolve("headgate.yaml"), """
+        file = Files.writeString(directory.resolve("headgate.yaml"), rules());
+        start();
+    }
+
+    String rules() {
+        return """
                 rules:
                   - {name: api, limit: 10, per: 1h, by: [user]}
                   - {name: partner, limit: 2, per: 1h, by: [api-key], ban: 1d}
-                """);
-        start();
+                """;
     }
 
     void start() {
@@ -64,6 +68,10 @@ abstract class OneNode {
 
     Release publish(String rule, int percent) {
         return governance.publish(ALICE, governance.latest().version(), "rules: [" + rule + "]", percent, null);
+    }
+
+    String lastSummary() {
+        return governance.audit(0, 1).get(0).summary();
     }
 
     long admitted(String rule, String key, int requests) {

@@ -1,0 +1,75 @@
+package dev.headgate.internal.live;
+
+import dev.headgate.internal.rule.Field;
+import dev.headgate.internal.rule.ResolvedRule;
+import dev.headgate.internal.rule.RuleSet;
+import dev.headgate.internal.rule.RuleSpec;
+import dev.headgate.internal.syntax.Words;
+import dev.headgate.live.Diff;
+import dev.headgate.rule.ConfigException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One key's own limit, to be written into live rules.
+ *
+ * @param key as {@code overrides.keys} names it, though a secret may stand as it is sent
+ * @param limit null to take it away
+ */
+record KeyLimit(
+        Reviewer reviewer,
+        String ruleName,
+        String key,
+        @Nullable Long limit) {
+    /** Returns the rules with this limit; unchanged if the rule does not exist under them. */
+    RuleText writeInto(RuleText rules) {
+        RuleSet before = reviewer.preview(rules);
+        ResolvedRule rule = before.named(ruleName);
+        if (rule == null) {
+            return rules;
+        }
+        UnaryOperator<String> identity = reviewer.identity(rule);
+        String wanted = identity.apply(key);
+        Predicate<String> same = other -> identity.apply(other).equals(wanted);
+        if (limit != null && rule.exemptKeys().stream().anyMatch(same)) {
+            throw new ConfigException(
+                    "key: is exempt from " + Words.quote(ruleName) + ", so no limit applies; switch that off first");
+        }
+        RuleText text =
+                (reviewer.meansTheSameEitherWay(rules) ? RuleText.of(rules.yaml()) : rules).withRule(ruleName, null);
+        RuleSpec written = text.specs().get(text.positionOf(ruleName));
+        UnaryOperator<String> conceal = reviewer.concealer(List.of(rule));
+        if (!text.merges() && !written.has(Field.KEY_LIMITS)) {
+            // This text would replace the limits under it.
+            for (Map.Entry<String, Long> other : rule.keyLimits().entrySet()) {
+                text = text.withKeyLimit(ruleName, conceal.apply(other.getKey()), other.getValue());
+            }
+            written = text.specs().get(text.positionOf(ruleName));
+        }
+        String spelling = written.named(Field.KEY_LIMITS).filter(same).findAny().orElse(conceal.apply(key));
+        text = text.withKeyLimit(ruleName, spelling, limit);
+        requireOnlyThisChange(before, reviewer.preview(text), same);
+        return text;
+    }
+
+    /** Through an anchor, one place in the text can stand for several rules. */
+    private void requireOnlyThisChange(RuleSet before, RuleSet after, Predicate<String> same) {
+        ResolvedRule rule = after.named(ruleName);
+        List<Diff.Change> changes = reviewer.changes(before, after);
+        boolean set = rule != null
+                && Objects.equals(
+                        limit,
+                        rule.keyLimits().entrySet().stream()
+                                .filter(entry -> same.test(entry.getKey()))
+                                .map(Map.Entry::getValue)
+                                .findAny()
+                                .orElse(null));
+        if (!set || changes.stream().mapToLong(change -> change.fields().size()).sum() > 1) {
+            throw YamlEditor.tooIntricate();
+        }
+    }
+}

@@ -3,6 +3,7 @@ package dev.headgate.internal.engine;
 import dev.headgate.decision.Decision;
 import dev.headgate.decision.Outcome;
 import dev.headgate.decision.Quota;
+import dev.headgate.internal.window.Allowance;
 import dev.headgate.internal.window.Counter;
 import dev.headgate.rule.Rule;
 import java.time.Duration;
@@ -81,6 +82,32 @@ public final class Bundle {
         } else {
             uncharged = uncharged == null || Refusals.weight(first) > Refusals.weight(uncharged) ? first : uncharged;
             parts.addAll(first.allowed() ? List.of() : List.of(first));
+        }
+    }
+
+    /** Before the decision: holds the call that was added last to a limit of its own, unless its rule allows less. */
+    public void limitLast(long limit) {
+        for (Decision part : calls.get(calls.size() - 1)) {
+            if (part instanceof Charge added) {
+                int index = indexOf(added);
+                Charge charge = charges.get(index);
+                Limiter limiter = charge.limiter;
+                if (limit < charge.allowance.capacity()) {
+                    Allowance own = limiter.window.allowance(limiter.rule.rate(), limit);
+                    charges.set(index, new Charge(limiter, charge.counter, own, charge.cost, charge.estimate));
+                }
+            }
+        }
+    }
+
+    /** After an admission: takes back what one call has cost. */
+    public void refund(int call, int cost) {
+        for (Decision part : calls.get(call)) {
+            Charge charge = part instanceof Charge added ? charges.get(indexOf(added)) : null;
+            if (charge != null && !charge.refused()) {
+                Settlement.correct(charge, charge.cost - cost);
+                charge.remaining += charge.remaining < 0 ? -cost : cost;
+            }
         }
     }
 

@@ -40,6 +40,11 @@ final class Wire {
     /** The row's counts take four bytes, not two. */
     private static final int WIDE = 128;
 
+    /** In place of a power of two: the row counts minutes, and the master rounds each end to a quarter of an hour. */
+    private static final int CALENDAR = 63;
+
+    private static final long MINUTE_NANOS = 60_000_000_000L;
+
     private static final int LARGEST_SHORT = 0xFFFF;
 
     private static final long BUCKET_ZERO = 1L << 40;
@@ -77,17 +82,17 @@ final class Wire {
     }
 
     static byte[] row(Sender sender, Entry entry) {
-        return row(sender, entry.serial(), entry.usage(), entry.ask());
+        return row(sender, entry, entry.usage(), entry.ask());
     }
 
     /** Expiries are relative, and rounded up. The master adds its own time, so no node's clock matters. */
-    private static byte[] row(Sender sender, int serial, List<Usage> usage, Ask ask) {
-        int power = unitPower(usage);
+    private static byte[] row(Sender sender, Entry entry, List<Usage> usage, Ask ask) {
+        int power = entry.terms().calendar() ? CALENDAR : unitPower(usage);
         int fromHere = total(usage);
         // The short way of the script takes a row that is not wide to have an entry.
-        boolean wide = fromHere > LARGEST_SHORT || usage.isEmpty();
+        boolean wide = fromHere > LARGEST_SHORT || usage.isEmpty() || power == CALENDAR;
         ByteBuffer out = put48(ByteBuffer.allocate(30 + (wide ? 6 : 4) * usage.size()), sender.node());
-        put48(out.putInt(serial), sender.sequence())
+        put48(out.putInt(entry.serial()), sender.sequence())
                 .putInt(ask.keep())
                 .putInt(ask.want())
                 .putInt(ask.demand())
@@ -125,7 +130,7 @@ final class Wire {
 
     /** The extra millisecond makes up for the master's time being rounded down. */
     private static long offset(Usage usage, int power) {
-        return ((usage.forNanos() / 1_000_000 + 1) >> power) + 1;
+        return power == CALENDAR ? usage.forNanos() / MINUTE_NANOS : ((usage.forNanos() / 1_000_000 + 1) >> power) + 1;
     }
 
     private static int total(List<Usage> usage) {
@@ -145,6 +150,7 @@ final class Wire {
         Bucket bucket = entry.bucket();
         boolean light = ask.isNothing()
                 && !terms.exact()
+                && !terms.calendar()
                 && !entry.late()
                 && !entry.usage().isEmpty()
                 && total(entry.usage()) <= Math.min(LARGEST_SHORT, terms.limit() / (bucket == null ? 2 : 16));
@@ -155,8 +161,7 @@ final class Wire {
                 | (entry.late() ? DELAYED : 0)
                 | (ask.pressing() ? WAITED_LONG : 0);
         byte[] name = entry.name().getBytes(UTF_8);
-        byte[] arrivals =
-                ask.arrivals().isEmpty() ? NO_BYTES : row(sender, entry.serial(), ask.arrivals(), Ask.NOTHING);
+        byte[] arrivals = ask.arrivals().isEmpty() ? NO_BYTES : row(sender, entry, ask.arrivals(), Ask.NOTHING);
         ByteBuffer out = ByteBuffer.allocate(53 + arrivals.length + name.length)
                 .put((byte) (light ? LIGHT : flags))
                 .putInt(terms.limit());

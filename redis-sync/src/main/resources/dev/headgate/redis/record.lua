@@ -6,6 +6,9 @@ local ROW = '>I6Bc6I4I6I4I4I4BB'
 local ROW_BYTES = 37
 -- Below these flags is the power of two that the row's times count milliseconds in.
 local FAR_FLAG, WIDE_FLAG = 64, 128
+-- In place of a power: the times are minutes, and stand for the nearest quarter of an hour. Every zone's midnight is
+-- one, so a period ends exactly, although two bytes could only place a month's end within a minute.
+local CALENDAR, MINUTE, QUARTER_HOUR = 63, 60000, 900000
 -- A row's standing: four flags, and above them its node's round trip.
 local CONTENDED, WAITING, PRESSING, LATE = 1, 2, 4, 8
 local LAG_UNIT, LAG_STEP_MILLIS, NEAR_LAG_MILLIS = 16, 32, 3
@@ -18,6 +21,9 @@ local FORGET_MILLIS = 300000
 
 local function entry_of(row, index)
   local offset, usage = unpack_from(row.entry.format, row.source, row.entries + (index - 1) * row.entry.bytes)
+  if row.calendar then
+    return floor((row.at + offset * MINUTE) / QUARTER_HOUR + 0.5) * QUARTER_HOUR, usage
+  end
   return row.at + offset * row.unit, usage
 end
 
@@ -32,6 +38,9 @@ local function decode_row(source, start)
     lag = floor(standing / LAG_UNIT) * LAG_STEP_MILLIS + NEAR_LAG_MILLIS, unmet = 0,
     late = standing % LAG_UNIT >= LATE,
   }
+  if flags % FAR_FLAG == CALENDAR then
+    row.calendar, row.unit = true, 1
+  end
   local reported = 0
   for index = 1, size do
     local expiry, usage = entry_of(row, index)
@@ -77,9 +86,35 @@ local function decode_record(stored)
   return record
 end
 
+-- The slots of a folded row, each as its offset and the time after which usage must end to be in it. They lie on
+-- multiples of a power of two, so folding again does not push usage later and later.
+local function even_slots(last)
+  local SLOTS = 32
+  local power = max(0, math.ceil(math.log((last - now) / SLOTS) / math.log(2)))
+  local start, slots = now - now % 2 ^ power, {}
+  for offset = 1, SLOTS + 1 do
+    slots[offset] = { offset = offset, after = start + (offset - 1) * 2 ^ power }
+  end
+  return slots, start, power
+end
+
+-- The same with one slot for each period, which keeps its end.
+local function calendar_slots(rows)
+  local start, slots, seen = now - now % MINUTE, {}, {}
+  for _, row in ipairs(rows) do
+    for index = row.first, row.size do
+      local expiry = entry_of(row, index)
+      if not seen[expiry] then
+        seen[expiry], slots[#slots + 1] = true, { offset = (expiry - start) / MINUTE, after = expiry - 1 }
+      end
+    end
+  end
+  table.sort(slots, function(a, b) return a.offset < b.offset end)
+  return slots, start, CALENDAR
+end
+
 -- Folds rows that nobody will report again into one, so that restarts do not grow a long window's record.
 local function retire_rows(record)
-  local SLOTS = 32
   local newest, kept, retired, last = {}, {}, {}, now + 1
   for _, row in ipairs(record.rows) do
     newest[row.node] = max(newest[row.node] or 0, row.at)
@@ -96,24 +131,24 @@ local function retire_rows(record)
   if #retired < 2 then
     return
   end
-  -- Slots lie on multiples of a power of two, so folding again does not push usage later and later.
-  local power = max(0, math.ceil(math.log((last - now) / SLOTS) / math.log(2)))
-  local unit = 2 ^ power
-  local start = now - now % unit
+  local slots, start, power = even_slots(last)
+  if retired[1].calendar then
+    slots, start, power = calendar_slots(retired)
+  end
   local entries = {}
-  for slot = 1, SLOTS + 1 do
+  for _, slot in ipairs(slots) do
     local usage = 0
     for _, row in ipairs(retired) do
       for index = row.first, row.size do
         local expiry, from_here = entry_of(row, index)
-        if expiry > start + (slot - 1) * unit then
+        if expiry > slot.after then
           usage = usage + from_here
           break
         end
       end
     end
     if usage > 0 then
-      entries[#entries + 1] = pack(WIDE.format, slot, min(usage, 4294967295))
+      entries[#entries + 1] = pack(WIDE.format, slot.offset, min(usage, 4294967295))
     end
   end
   kept[#kept + 1] = decode_row(pack(ROW, start, 0, NOBODY, 0, 0, 0, 0, 0, WIDE_FLAG + power, #entries)

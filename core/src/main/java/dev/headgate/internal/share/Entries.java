@@ -17,7 +17,7 @@ final class Entries {
     private static final int ENTRIES_PER_LIMIT = 68;
 
     private static final int FEWEST_ENTRIES = 12;
-    private static final Terms NO_TERMS = new Terms(0, 0, 0, false, false, false);
+    private static final Terms NO_TERMS = new Terms(0, 0, 0, false, false, false, false);
 
     private Entries() {}
 
@@ -62,7 +62,8 @@ final class Entries {
                 rule.tolerated(counter),
                 rule.exact(),
                 rule.hasty(null) || (claim != null && claim.overdrew()),
-                permits);
+                permits,
+                counter.window().followsCalendar());
         return new Entry(
                 rule.outbox.name(counter.key()),
                 counter.serial(),

@@ -104,7 +104,7 @@ record Ladder(
             return Math.max(known, bucket.nanosFor(cost));
         }
         if (verdict == Verdict.FULL) {
-            return counter.window().nanos(); // the room is taken by requests that are still waiting
+            return counter.nanosUntilRenewed(now); // the room is taken by requests that are still waiting
         }
         long refill = Shares.nanosUntilFits(counter, cost, usable, now);
         if (outlook.contended() && cost <= usable) {

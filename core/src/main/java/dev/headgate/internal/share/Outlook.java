@@ -122,8 +122,8 @@ record Outlook(Supply supply, boolean pooled, int limit, int cost, long roomAt, 
         if (now >= roomAt || !speaksOf(counter, requested)) {
             return 0;
         }
-        long window = counter.window().nanos();
-        double dearer = (double) window * (requested - cost) / Math.max(1, limit);
+        long window = counter.nanosUntilRenewed(now);
+        double dearer = (double) counter.window().nanos() * (requested - cost) / Math.max(1, limit);
         return Math.max(roomAt - now, Math.min(window, roomAt - now + (long) dearer));
     }
 

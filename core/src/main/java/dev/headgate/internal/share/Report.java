@@ -44,8 +44,16 @@ public record Report(Sender sender, List<Entry> entries, List<Notice> notices) {
      * @param exact whether the rule does without cold shares and overdrafts
      * @param hasty whether its requests cannot wait for a top-up, and so may pass the tolerance
      * @param permits whether usage can end at any moment
+     * @param calendar whether all usage ends on a quarter of an hour, by the master's clock
      */
-    public record Terms(int limit, long windowMillis, int tolerated, boolean exact, boolean hasty, boolean permits) {}
+    public record Terms(
+            int limit,
+            long windowMillis,
+            int tolerated,
+            boolean exact,
+            boolean hasty,
+            boolean permits,
+            boolean calendar) {}
 
     /**
      * What the master needs to refill a bucket as one. These are changes since the last answered report, so a repeat

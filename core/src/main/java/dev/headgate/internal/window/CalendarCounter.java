@@ -44,6 +44,12 @@ final class CalendarCounter extends Counter {
         anchor = day;
     }
 
+    /** No period is longer, with a 31st day and a change of the clocks. */
+    @Override
+    public long spanNanos() {
+        return window.nanos() + window.nanos() / 12;
+    }
+
     @Override
     public void advance(long now, int share) {
         while (first != null && (first.count == 0 || nanosLeft(first, now) == 0)) {

@@ -25,7 +25,7 @@ class OutlookTest extends NodeFixture {
     /** The answer, at once, to a node that keeps 100, needs 110 and wants 200. */
     private Outlook outlook(int cost, Grant grant) {
         var ask = new Ask(100, 110, 110, 200, 0, cost, 0, false, List.of());
-        var terms = new Terms(1_000, 60_000, 50, false, false, false);
+        var terms = new Terms(1_000, 60_000, 50, false, false, false, false);
         var entry = new Entry(KEY, 1, terms, List.of(), false, null, ask, false);
         return Outlook.of(counter(KEY).window(), entry, grant, now(), now(), node.fleet);
     }

@@ -19,7 +19,7 @@ class ShareTest extends NodeFixture {
     /** Answers a report that kept the whole share, with a lease of 30 s. */
     private void grant(int amount, boolean covered, long sentAt) {
         var ask = new Ask(share.held(1_000), 0, 0, amount, 0, 1, 0, false, List.of());
-        var terms = new Terms(1_000, 60_000, 50, false, false, false);
+        var terms = new Terms(1_000, 60_000, 50, false, false, false, false);
         var entry = new Entry(KEY, 1, terms, List.of(), false, null, ask, false);
         share.accept(entry, new Grant(amount, covered, Sharing.BY_NEED, 0, 0, 0), sentAt, 30 * SECOND);
     }

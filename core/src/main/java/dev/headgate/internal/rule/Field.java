@@ -75,6 +75,7 @@ public enum Field {
     PLAN_LIMITS("overrides.plans", MAP, FREELY, Map.of(), "limits", Field::limits),
     EXEMPT_KEYS("exempt.keys", LIST, FREELY, List.of(), "keys", each(Words::trim)),
     EXEMPT_RANGES("exempt.ranges", WORDS, FREELY, List.of(), null, each(AddressRanges::check)),
+    ENVOY("envoy", MAPPINGS, NEVER, EnvoyMatch.NONE, null, optional(EnvoyMatch::read)),
     PATHS(
             "paths",
             LIST,

@@ -71,6 +71,7 @@ final class RuleValidator {
         validator.pace();
         validator.keys();
         validator.paths();
+        EnvoyMatch.check(rule);
     }
 
     static boolean isComplete(RuleSpec spec) {

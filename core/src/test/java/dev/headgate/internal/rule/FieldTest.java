@@ -58,13 +58,14 @@ class FieldTest {
             case PLAN_LIMITS -> "overrides: {plans: {pro: 7}}";
             case EXEMPT_KEYS -> "exempt: {keys: [ann]}";
             case EXEMPT_RANGES -> "exempt: {ranges: [10.0.0.0/8]}";
+            case ENVOY -> throw new IllegalArgumentException("only the server reads it, and only from YAML");
             case PATHS -> "paths: [/b]";
             case METHODS -> "methods: [GET]";
         };
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = "ENVOY", mode = EnumSource.Mode.EXCLUDE)
     void aFieldIsReadFromYamlShownByTheRuleAndSetByTheBuilder(Field field) throws ReflectiveOperationException {
         RuleSpec given = spec(List.of(Field.CALENDAR, Field.ZONE, Field.ANCHOR).contains(field) ? MONTHLY : BASE);
         ResolvedRule base = ResolvedRule.of(given);
@@ -93,7 +94,7 @@ class FieldTest {
     @Test
     void theAnnotationHasEveryFieldButThoseThatItsPlaceGives() {
         Stream<String> fields = Stream.of(Field.values())
-                .filter(field -> field != Field.PATHS && field != Field.METHODS)
+                .filter(field -> field != Field.PATHS && field != Field.METHODS && field != Field.ENVOY)
                 .map(field -> field.word().replaceFirst("\\..*", ""));
 
         assertThat(RateLimit.class.getDeclaredMethods())

@@ -53,6 +53,7 @@ module dev.headgate {
             dev.headgate.redis;
     exports dev.headgate.internal.syntax to
             dev.headgate.admin,
+            dev.headgate.redis,
             dev.headgate.server,
             dev.headgate.spring;
     exports dev.headgate.internal.window to

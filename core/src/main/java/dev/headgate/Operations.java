@@ -3,10 +3,11 @@ package dev.headgate;
 import dev.headgate.fleet.KeyUsage;
 import dev.headgate.fleet.Overview;
 import dev.headgate.internal.live.RuleUpdates;
-import dev.headgate.internal.live.Store;
 import dev.headgate.internal.monitoring.Monitor;
 import dev.headgate.live.Governance;
 import java.util.List;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 
 /** A limiter as its operators use it: live rules, the fleet's state, and single keys. The admin API is built on it. */
 public final class Operations {
@@ -31,12 +32,25 @@ public final class Operations {
      * @throws dev.headgate.rule.ConfigException if there is no such rule, or the text is not a key's
      */
     public KeyUsage usage(String rule, String key) {
-        return Store.await(monitor.keys().usage(rule, key));
+        return monitor.usage(updates, rule, key);
     }
 
     /** The whole fleet's nodes and traffic. It waits for the master. */
     public Overview overview() {
-        return monitor.overview(updates);
+        return overview(rejection -> true);
+    }
+
+    /** The same, with the latest of those rejections that pass a test. */
+    public Overview overview(Predicate<Overview.RejectedKey> rejections) {
+        return monitor.overview(updates, rejections);
+    }
+
+    /**
+     * Tests a rule's name and a key's text form, on one thread. A key matches if it contains the text, if it is what
+     * {@link #usage} would take the text for, or if it holds an address that overlaps with the text's.
+     */
+    public BiPredicate<String, String> keysLike(String text) {
+        return monitor.keys().search(text);
     }
 
     /** The version of the live rules that this node follows; 0 if there is none. */

@@ -8,11 +8,13 @@ import org.jspecify.annotations.Nullable;
  * What all nodes say of themselves, merged.
  *
  * @param problem why it shows only this node, if so
+ * @param requests each request once, however many rules it has met. Its rule is empty, and shadow mode rejects nothing.
  */
 public record Overview(
         int periodMillis,
         @Nullable String problem,
         List<Status> nodes,
+        Series requests,
         List<Series> traffic,
         List<Trial> canary,
         List<HotKey> hotKeys,
@@ -23,6 +25,7 @@ public record Overview(
      * @param state a state of {@link dev.headgate.health.Health}, or {@code silent}
      * @param version the version of the live rules that it follows
      * @param problems those of its health, and why its file or the latest release is not in force
+     * @param silentMillis for how long it has been silent, or 0
      */
     public record Status(
             String id,
@@ -33,10 +36,12 @@ public record Overview(
             long trackedKeys,
             long unreportedKeys,
             long version,
-            List<String> problems) {
-        public Status silent() {
+            List<String> problems,
+            long silentMillis) {
+        /** The same node, last heard so long ago. */
+        public Status silent(long millis) {
             return new Status(
-                    id, region, "silent", far, roundTripMillis, trackedKeys, unreportedKeys, version, problems);
+                    id, region, "silent", far, roundTripMillis, trackedKeys, unreportedKeys, version, problems, millis);
         }
     }
 
@@ -62,6 +67,7 @@ public record Overview(
      * The latest sampled rejection of a key for one cause.
      *
      * @param cause {@code window-full}, {@code share-empty}, {@code banned}, {@code unavailable}, {@code missing-key} or {@code too-costly}
+     * @param at by the master's clock, if there is one
      */
     public record RejectedKey(
             String rule, String key, String cause, long limit, long retryAfterMillis, Instant at, String region) {}

@@ -25,25 +25,32 @@ final class RedisBoard implements Board {
         this.settings = settings;
         this.names = names;
         this.pulses = new OperationScript(
-                transport, PULSES, names.ofOperations("stamp", "releases", "audit", "pulses", "heard", "blocks"));
+                transport,
+                PULSES,
+                names.ofOperations("stamp", "releases", "audit", "pulses", "heard", "blocks", "remains"));
     }
 
     @Override
-    public CompletableFuture<Echo> post(String node, String pulse) {
-        return pulses.run("post", node, pulse)
+    public CompletableFuture<Echo> post(String node, String region, String pulse, String brief) {
+        return pulses.run("post", node, region, pulse, brief)
                 .thenApply(reply -> new Echo(
                         (Long) reply.get(0), text(reply.get(1)), text(reply.get(2)), (Long) reply.get(3), (Long)
                                 reply.get(4)));
     }
 
     @Override
-    public void withdraw(String node) {
-        var unused = pulses.run("withdraw", node);
+    public void withdraw(String node, String region) {
+        var unused = pulses.run("withdraw", node, region);
     }
 
     @Override
-    public CompletableFuture<List<Posting>> postings() {
-        return rows(pulses.run("postings"), row -> new Posting((Long) row.get(0), text(row.get(1))));
+    public CompletableFuture<Postings> postings() {
+        return pulses.run("postings")
+                .thenApply(reply -> new Postings(
+                        (Long) reply.get(0),
+                        rows(
+                                (List<?>) reply.get(1),
+                                row -> new Posting((Long) row.get(0), (Long) row.get(1) == 1, text(row.get(2))))));
     }
 
     @Override
@@ -52,14 +59,13 @@ final class RedisBoard implements Board {
         keys.add(names.record(place.shard(), place.name()));
         // Reading a record takes the lease from its sender, who is otherwise nobody.
         byte[] sender = Wire.sender(new Sender(place.shard(), 0, 0, 0, 0, 0, false, 0), settings);
-        return rows(
-                pulses.transport().evalPatiently(HOLDINGS, keys, List.of(new byte[0], sender)),
-                row -> new Holding(text(row.get(0)), (Long) row.get(1), (Long) row.get(2)));
+        return pulses.transport()
+                .evalPatiently(HOLDINGS, keys, List.of(new byte[0], sender))
+                .thenApply(reply ->
+                        rows(reply, row -> new Holding(text(row.get(0)), (Long) row.get(1), (Long) row.get(2))));
     }
 
-    private static <T> CompletableFuture<List<T>> rows(
-            CompletableFuture<List<Object>> reply, Function<List<?>, T> read) {
-        return reply.thenApply(
-                rows -> rows.stream().map(row -> read.apply((List<?>) row)).toList());
+    private static <T> List<T> rows(List<?> rows, Function<List<?>, T> read) {
+        return rows.stream().map(row -> read.apply((List<?>) row)).toList();
     }
 }

@@ -1,5 +1,6 @@
 package dev.headgate.redis;
 
+import dev.headgate.internal.syntax.Causes;
 import java.util.Arrays;
 import java.util.regex.Pattern;
 import org.redisson.client.RedisTimeoutException;
@@ -14,6 +15,9 @@ final class RedisFailure extends RuntimeException {
     /** Where Redis or Redisson goes on to quote the call. */
     private static final Pattern QUOTE =
             Pattern.compile("\\.* channel: |,? [Cc]ommand: |\\.? script: |, with args |\\n");
+
+    /** After its first sentence, Redisson advises on its own settings, or describes its objects. */
+    private static final Pattern ADVICE = Pattern.compile("[.!](?: |$)|:? (?:\\[id:|\\w+(?:@\\p{XDigit}+)? ?\\[\\w+=)");
 
     /** Known by Redis's text, since Redisson gives most of them no type, and Redis 6 wraps what a script meets. */
     enum Cause {
@@ -78,12 +82,13 @@ final class RedisFailure extends RuntimeException {
         if (root instanceof RedisTimeoutException) {
             return unreachable("no answer in time");
         }
-        String text = root.getMessage() == null ? root.toString() : QUOTE.split(root.getMessage(), 2)[0];
+        String text = QUOTE.split(Causes.of(root), 2)[0];
         Cause kind = Arrays.stream(Cause.values())
                 .filter(cause -> cause.sign.matcher(text).find())
                 .findFirst()
                 .orElseThrow();
-        return new RedisFailure(kind, kind.words.formatted(text));
+        return new RedisFailure(
+                kind, kind.words.formatted(kind == Cause.UNREACHABLE ? ADVICE.split(text, 2)[0] : text));
     }
 
     Cause kind() {

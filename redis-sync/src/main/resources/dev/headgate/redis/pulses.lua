@@ -1,9 +1,10 @@
 -- The latest pulse of each node.
--- KEYS: the latest release's stamp, the releases, the audit log, the pulses by node, when each came, the blocks.
+-- KEYS: the latest release's stamp, the releases, the audit log, the pulses by node, when each came, the blocks,
+-- and the remains: 'TIME PULSE' under 'region:NAME' for each region's last word, and under 'left:NODE' after a stop.
 -- ARGV: the operation, then its arguments.
 
-local STAMP, RELEASES, AUDIT, PULSES, HEARD, BLOCKS = unpack(KEYS)
-local KEPT_MILLIS = 60000
+local STAMP, RELEASES, AUDIT, PULSES, HEARD, BLOCKS, REMAINS = unpack(KEYS)
+local KEPT_MILLIS, LEFT_MILLIS, REGION_MILLIS = 15 * 60000, 2 * 60000, 7 * 86400000
 local call = redis.call
 local time = call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
@@ -18,14 +19,45 @@ local function script_statistics()
   return calls, micros
 end
 
-function operations.withdraw(node)
+local function forget(node)
   return { call('HDEL', PULSES, node), call('ZREM', HEARD, node) }
 end
 
-function operations.post(node, pulse)
-  for _, gone in ipairs(call('ZRANGEBYSCORE', HEARD, 0, now - KEPT_MILLIS)) do
-    operations.withdraw(gone)
+local function leave_behind(field, at, pulse)
+  call('HSET', REMAINS, field, string.format('%.0f ', at) .. pulse)
+  call('PEXPIRE', REMAINS, REGION_MILLIS)
+end
+
+-- Adds the remains to a list of postings, and drops those whose time is up.
+local function with_remains(postings)
+  local remains = call('HGETALL', REMAINS)
+  for i = 1, #remains, 2 do
+    local left, at, pulse = remains[i]:sub(1, 5) == 'left:', remains[i + 1]:match('^(%d+) (.*)')
+    if at and now - at <= (left and LEFT_MILLIS or REGION_MILLIS) then
+      postings[#postings + 1] = { tonumber(at), left and 1 or 0, pulse }
+    else
+      call('HDEL', REMAINS, remains[i])
+    end
   end
+  return postings
+end
+
+-- Any other node of the region puts its word back with its next pulse.
+function operations.withdraw(node, region)
+  local pulse, at = call('HGET', PULSES, node), call('ZSCORE', HEARD, node)
+  call('HDEL', REMAINS, 'region:' .. region)
+  with_remains({})
+  if pulse and at then
+    leave_behind('left:' .. node, at, pulse)
+  end
+  return forget(node)
+end
+
+function operations.post(node, region, pulse, brief)
+  for _, gone in ipairs(call('ZRANGEBYSCORE', HEARD, 0, now - KEPT_MILLIS)) do
+    forget(gone)
+  end
+  leave_behind('region:' .. region, now, brief)
   call('HSET', PULSES, node, pulse)
   call('ZADD', HEARD, now, node)
   call('PEXPIRE', PULSES, KEPT_MILLIS)
@@ -38,9 +70,9 @@ end
 function operations.postings()
   local heard, postings = call('ZRANGE', HEARD, 0, -1, 'WITHSCORES'), {}
   for i = 1, #heard, 2 do
-    postings[#postings + 1] = { now - heard[i + 1], call('HGET', PULSES, heard[i]) or '' }
+    postings[#postings + 1] = { tonumber(heard[i + 1]), 0, call('HGET', PULSES, heard[i]) or '' }
   end
-  return postings
+  return { now, with_remains(postings) }
 end
 
 return operations[ARGV[1]](unpack(ARGV, 2))

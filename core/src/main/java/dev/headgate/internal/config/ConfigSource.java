@@ -1,5 +1,6 @@
 package dev.headgate.internal.config;
 
+import dev.headgate.internal.syntax.Causes;
 import dev.headgate.rule.ConfigException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -48,7 +49,7 @@ public final class ConfigSource {
         } catch (CharacterCodingException e) {
             throw new ConfigException(name + ": is not UTF-8 text; save it as UTF-8", e);
         } catch (IOException e) {
-            throw new ConfigException(name + ": cannot be read: " + e, e);
+            throw new ConfigException(name + ": cannot be read: " + Causes.of(e), e);
         }
         return text.toString();
     }

@@ -68,12 +68,17 @@ final class Admission {
             head.jointTally.increment();
             return;
         }
+        int admissions = 0;
         for (Charge charge = head; charge != null; charge = charge.next) {
             if (charge.state > 0) {
                 charge.limiter.tally.allowed.increment();
+                admissions++;
             } else {
                 charge.limiter.tally.add(Tally.Event.SHADOWED);
             }
+        }
+        if (admissions != 1) {
+            head.limiter.tally.repeats.add(admissions - 1);
         }
     }
 

@@ -48,6 +48,11 @@ final class Allowances {
         return !uniform && (exempt.find(key) != null || !covers(key));
     }
 
+    /** Whether an override names the key. */
+    boolean names(Object key) {
+        return byKey.find(key) != null;
+    }
+
     /** Whether the key is on this side of a canary. */
     boolean covers(Object key) {
         return cohort.includes(key.hashCode());

@@ -61,13 +61,22 @@ public final class Blocks {
         if (known == null) {
             return null;
         }
+        long nanos = nanos(client);
+        return nanos == 0 ? null : ranged.counted(refusal(known.rule, nanos), client.key());
+    }
+
+    /** Returns for how much longer an address is in a blocked range; mostly 0. */
+    long nanos(Address client) {
+        BlockedRanges known = ranges;
+        if (known == null) {
+            return 0;
+        }
         long end = lastEnd(known.ends.find(client));
         // A client behind NAT64 counts as its IPv4 address.
         if (client.ipv6() && client.key().indexOf(':') < 0) {
             end = Math.max(end, lastEnd(known.ends.find(Address.parseIpv4(client.key()))));
         }
-        long nanos = end == 0 ? 0 : nanosUntil(end);
-        return nanos == 0 ? null : ranged.counted(refusal(known.rule, nanos), client.key());
+        return end == 0 ? 0 : nanosUntil(end);
     }
 
     boolean anyKeyOf(Rule rule) {

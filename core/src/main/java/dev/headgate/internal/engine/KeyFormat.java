@@ -2,6 +2,7 @@ package dev.headgate.internal.engine;
 
 import dev.headgate.annotations.By;
 import dev.headgate.internal.syntax.Dimensions;
+import dev.headgate.internal.syntax.KeyText;
 import dev.headgate.internal.window.Digests;
 import dev.headgate.internal.window.Keys;
 import dev.headgate.rule.Rule;
@@ -24,12 +25,12 @@ final class KeyFormat {
     private static final Pattern SPACE = Pattern.compile("[\\s\\p{Z}]+");
 
     private final boolean fold;
-
+    private final List<String> by;
     private final boolean[] secret;
 
     KeyFormat(Rule rule, Map<String, String> dimensions) {
         fold = rule.fold();
-
+        by = rule.by();
         secret = new boolean[rule.by().size()];
         for (int i = 0; i < secret.length; i++) {
             String name = rule.by().get(i);
@@ -52,18 +53,25 @@ final class KeyFormat {
         return !fold && (secret.length == 0 || !secret[0]);
     }
 
-    /** Returns the parts of a key that configuration names, with those of a composite key joined by {@code |}. */
+    /** Returns the text form of each part of a key that configuration names. A wildcard stays one. */
     String[] written(String text) {
         String[] values = valuesOf(text);
-        Arrays.setAll(values, i -> partOrHash(i, values[i]));
+        Arrays.setAll(values, i -> {
+            if (values[i].equals(KeyOverrides.ANY)) {
+                return values[i];
+            }
+            String part = Keys.text(append(null, i, values[i], (address, dimension) -> address));
+            return part.equals(KeyOverrides.ANY) ? "\\002a" : part;
+        });
         return values;
     }
 
     /** Returns the text of a {@link #written} key with a hash in place of each secret. It names the same key. */
     String concealed(String text) {
         String[] values = valuesOf(text);
+        String[] parts = written(text);
         for (int i = 0; i < Math.min(values.length, secret.length); i++) {
-            values[i] = secret[i] && !values[i].equals(KeyOverrides.ANY) ? partOrHash(i, values[i]) : values[i];
+            values[i] = secret[i] ? parts[i] : values[i];
         }
         return String.join("|", values);
     }
@@ -73,23 +81,25 @@ final class KeyFormat {
      *
      * @param address turns what was typed for a client's address into a part of the given dimension
      */
-    Object typed(String text, List<String> by, BinaryOperator<String> address) {
-        Object key = null;
-        int index = 0;
-        boolean standIn = false;
-        for (String escaped : text.split("\\|", -1)) {
-            String value = (String) Keys.parse(escaped);
-            if (standIn || index < by.size()) {
-                value = address.apply(value, standIn ? By.IP : by.get(index));
-            }
-            key = Keys.append(key, standIn ? value : partOrHash(index++, value));
-            standIn = !standIn && value.isEmpty();
+    Object typed(String text, BinaryOperator<String> address) {
+        String[] values = valuesOf(text);
+        Object key = append(null, 0, values[0], address);
+        for (int i = 1; i < values.length; i++) {
+            key = append(key, i, values[i], address);
         }
-        return key == null ? Keys.NONE : key;
+        return key;
     }
 
     String[] valuesOf(String text) {
-        return secret.length > 1 ? text.split("\\|", secret.length) : new String[] {text};
+        return KeyText.split(text, by);
+    }
+
+    private Object append(@Nullable Object head, int index, String text, BinaryOperator<String> address) {
+        if (KeyText.standIn(text)) {
+            return Keys.append(Keys.append(head, Keys.NONE), address.apply(text.substring(1), By.IP));
+        }
+        String value = KeyText.unescape(text);
+        return Keys.append(head, partOrHash(index, index < by.size() ? address.apply(value, by.get(index)) : value));
     }
 
     private String partOrHash(int index, String value) {

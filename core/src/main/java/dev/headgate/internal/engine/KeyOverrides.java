@@ -10,7 +10,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +40,7 @@ final class KeyOverrides<T> {
             Anchor range = null;
             long rank = 0;
             for (int i = 0; i < parts.length; i++) {
-                String part = parts[i];
+                String part = Keys.parse(parts[i]) instanceof String value ? value : parts[i];
                 if (typed[i].equals(ANY)) {
                     tests.add(sent -> true);
                 } else if (AddressRanges.isWiderThanKey(part, rule.by().get(i))) {
@@ -62,12 +61,7 @@ final class KeyOverrides<T> {
                 byPart.computeIfAbsent(literal == null ? new Anchor(-1, ANY) : literal, anchor -> new ArrayList<>())
                         .add(pattern);
             } else {
-                exact.put(
-                        Stream.of(parts)
-                                .<Object>map(part -> part)
-                                .reduce((head, part) -> Keys.append(head, (String) part))
-                                .orElseThrow(),
-                        entry.getValue());
+                exact.put(format.typed(entry.getKey(), (address, dimension) -> address), entry.getValue());
             }
         }
         ranges.forEach((index, entries) -> byRange.put(index, new RangeMap<>(entries)));

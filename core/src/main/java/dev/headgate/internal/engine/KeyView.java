@@ -2,7 +2,10 @@ package dev.headgate.internal.engine;
 
 import dev.headgate.internal.rule.Cohort;
 import dev.headgate.internal.share.Shares;
+import dev.headgate.internal.syntax.Address;
 import dev.headgate.internal.syntax.AddressRanges;
+import dev.headgate.internal.syntax.Dimensions;
+import dev.headgate.internal.syntax.KeyText;
 import dev.headgate.internal.window.Counter;
 import dev.headgate.internal.window.Keys;
 import dev.headgate.rule.ConfigException;
@@ -12,6 +15,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One key of one rule as an operator names it: by its text form, since secrets are known only as hashes. */
@@ -32,21 +37,30 @@ public final class KeyView {
                 .filter(limiter -> limiter.rule.name().equals(name))
                 .toList();
         Limiter first = named.get(0);
-        List<String> by = first.rule.by();
-        // Over HTTP an IPv6 client counts as its /64, but a direct call may have used the address as it is.
-        Object literal = first.format.typed(text, by, (address, dimension) -> address);
-        this.key = named.stream().anyMatch(limiter -> limiter.table.find(literal) != null)
-                ? literal
-                : first.format.typed(
+        // Over HTTP an IPv6 client counts as its /64, but a direct call may have used the address as it is. It may also
+        // have made a key that only its exact text form names.
+        this.key = Stream.concat(
+                        Stream.of(first.format.typed(text, (address, dimension) -> address)),
+                        Stream.ofNullable(exactly(text)))
+                .filter(literal -> named.stream().anyMatch(limiter -> limiter.table.find(literal) != null))
+                .findFirst()
+                .orElseGet(() -> first.format.typed(
                         text,
-                        by,
                         (address, dimension) ->
-                                Objects.requireNonNullElse(AddressRanges.keyOf(address, dimension), address));
+                                Objects.requireNonNullElse(AddressRanges.keyOf(address, dimension), address)));
         this.side = named.stream()
                 .filter(limiter -> limiter.allowances.covers(key))
                 .findFirst()
                 .orElse(first);
         this.affected = name.equals(rule.rule().name()) ? rule.limiters() : named;
+    }
+
+    private static @Nullable Object exactly(String text) {
+        try {
+            return Keys.parse(text);
+        } catch (NumberFormatException plainBackslash) {
+            return null;
+        }
     }
 
     /** Returns a key as configuration names it, with a hash in place of each secret. */
@@ -68,12 +82,20 @@ public final class KeyView {
         return side.rule.name();
     }
 
-    /** Refuses the text that was typed for this key if no call has such a key, or if it means more than this key. */
-    public void checkWhole(String typed) {
+    /** Refuses the text that was typed for this key if no call has such a key, or if it could mean another. */
+    public void checkParts(String typed) {
         List<String> by = side.rule.by();
-        if (Keys.parts(key).size() != Math.max(1, by.size())) {
+        if (!by.isEmpty() && Keys.parts(key).size() != by.size()) {
             throw new ConfigException("key: give one part for each of " + by + ", with | between them");
         }
+        if (KeyText.isAmbiguous(typed, by)) {
+            throw new ConfigException("key: has more parts than " + by + "; write a | within a part as \\007c");
+        }
+    }
+
+    /** Refuses the text that was typed for this key if it means more than this key. */
+    public void checkWhole(String typed) {
+        List<String> by = side.rule.by();
         String[] values = side.format.valuesOf(typed);
         for (int i = 0; i < Math.min(values.length, by.size()); i++) {
             if (AddressRanges.isWiderThanKey(values[i], by.get(i))) {
@@ -87,6 +109,32 @@ public final class KeyView {
         return side.allowances.exempts(key);
     }
 
+    /** Returns whether this node has a counter for the key. */
+    public boolean tracked() {
+        return side.table.find(key) != null;
+    }
+
+    /** Returns whether the key's limit depends on a plan, which this node knows only of keys that it has seen. */
+    public boolean lacksPlan() {
+        return !side.rule.planLimits().isEmpty() && !tracked() && !side.allowances.names(key);
+    }
+
+    /** Returns whether the rule only counts what it would reject. */
+    public boolean shadow() {
+        return side.shadow;
+    }
+
+    /** Returns for how much longer a blocked range holds an address of the key. */
+    private long rangeNanos() {
+        List<String> by = side.rule.by();
+        String[] parts = side.format.valuesOf(text());
+        return IntStream.range(0, Math.min(by.size(), parts.length))
+                .filter(i -> KeyText.standIn(parts[i]) || Dimensions.isAddress(by.get(i)))
+                .mapToLong(i -> side.blocks.nanos(Address.ofKey(parts[i].replace("|", ""))))
+                .max()
+                .orElse(0);
+    }
+
     /** Returns whether a canary decides for the key. */
     public boolean inCanary() {
         Cohort cohort = side.rule.cohort();
@@ -96,10 +144,11 @@ public final class KeyView {
     public Local local() {
         Reading reading = Reading.of(side, key, null);
         long limit = reading.quota().limit();
+        long rangeNanos = rangeNanos();
         Counter counter = reading.counter();
         counter.lock();
         try {
-            return new Local(limit, counter.used(), reading.blockedNanos(side.clock.nanos()));
+            return new Local(limit, counter.used(), Math.max(rangeNanos, reading.blockedNanos(side.clock.nanos())));
         } finally {
             counter.unlock();
         }

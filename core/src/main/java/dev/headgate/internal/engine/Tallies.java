@@ -18,7 +18,8 @@ final class Tallies {
     synchronized LongAdder joint(Set<Tally> together) {
         return joint.computeIfAbsent(together, absent -> {
             LongAdder adder = new LongAdder();
-            together.forEach(tally -> tally.join(adder));
+            Tally leader = together.iterator().next();
+            together.forEach(tally -> tally.join(adder, tally.equals(leader)));
             return adder;
         });
     }

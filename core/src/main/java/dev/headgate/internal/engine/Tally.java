@@ -31,12 +31,19 @@ public final class Tally {
     }
 
     final LongAdder allowed = new LongAdder();
+
+    /** Admissions, under this rule or those beside it, of requests that are counted already. */
+    final LongAdder repeats = new LongAdder();
+
     final Sampler keys = new Sampler();
     final Sampler rejections = new Sampler();
     final Sampler timing = new Sampler();
 
     /** Admissions under whole chains, which count once for all of their rules. */
     private final Set<LongAdder> allowedJointly = new HashSet<>();
+
+    /** Those of them whose requests this tally counts. */
+    private final Set<LongAdder> led = new HashSet<>();
 
     private final LongAdder[] events =
             Stream.of(Event.values()).map(event -> new LongAdder()).toArray(LongAdder[]::new);
@@ -48,6 +55,11 @@ public final class Tally {
 
     void add(Event event) {
         events[event.ordinal()].increment();
+    }
+
+    /** Notes that a request which one chain has admitted was counted again, by the decision of a later chain. */
+    public static void countedAgain(Charge earlier) {
+        earlier.limiter.tally.repeats.increment();
     }
 
     /** Adds a refusal. */
@@ -65,13 +77,18 @@ public final class Tally {
         return refusal;
     }
 
-    synchronized void join(LongAdder joint) {
+    synchronized void join(LongAdder joint, boolean leads) {
         allowedJointly.add(joint);
+        if (leads) {
+            led.add(joint);
+        }
     }
 
     synchronized void absorb(LongAdder joint) {
         allowedJointly.remove(joint);
-        allowed.add(joint.sum());
+        long sum = joint.sum();
+        allowed.add(sum);
+        repeats.add(led.remove(joint) ? 0 : sum);
     }
 
     /** Notes that a shadow rule could not read a request. Failures come in floods, so only the first is a warning. */
@@ -93,6 +110,11 @@ public final class Tally {
 
     public synchronized long allowed() {
         return allowed.sum() + allowedJointly.stream().mapToLong(LongAdder::sum).sum();
+    }
+
+    /** This tally's part of the allowed requests. Only the sum over all tallies means anything: it has each request once. */
+    public synchronized long requestsAllowed() {
+        return allowed.sum() + led.stream().mapToLong(LongAdder::sum).sum() - repeats.sum();
     }
 
     public long count(Event event) {

@@ -13,6 +13,7 @@ import dev.headgate.internal.engine.Chain;
 import dev.headgate.internal.engine.Charge;
 import dev.headgate.internal.engine.Effort;
 import dev.headgate.internal.engine.Patience;
+import dev.headgate.internal.engine.Tally;
 import dev.headgate.internal.engine.Waiter;
 import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.rule.Rule;
@@ -136,6 +137,7 @@ public final class RequestVisit extends Visit {
                 ? decided
                 : rest.prolong(decided, request, Chain.RULE_COST, early ? Effort.HEADER : Effort.PRINCIPAL);
         Decided earlier = latest;
+        countOnce(decision, earlier);
         latest = new Decided(decision, byAddress, phase == Phase.UNREACHED, earlier);
         awaited = null;
         headersDue = true;
@@ -153,6 +155,17 @@ public final class RequestVisit extends Visit {
         }
         boolean irrelevant = phase == Phase.UNREACHED && decision.outcome() == Outcome.MISSING_KEY;
         return irrelevant ? null : route.routes().replies().to(request, decision);
+    }
+
+    /** Each chain counts the request as its own. */
+    private static void countOnce(Decision decision, @Nullable Decided earlier) {
+        boolean counted = decision instanceof Charge || !decision.allowed();
+        for (Decided each = counted ? earlier : null; each != null; each = each.earlier()) {
+            if (each.decision() instanceof Charge admitted) {
+                Tally.countedAgain(admitted);
+                return;
+            }
+        }
     }
 
     @Override

@@ -26,16 +26,28 @@ public interface Board {
      */
     record Echo(long releaseStamp, String auditMark, String blocksMark, long scriptCalls, long scriptMicros) {}
 
-    /** A node's latest pulse, as JSON. */
-    record Posting(long ageMillis, String pulse) {}
+    /**
+     * A node's latest pulse, as JSON.
+     *
+     * @param at when it came, by the master's clock
+     * @param left whether the node has stopped in good order
+     */
+    record Posting(long at, boolean left, String pulse) {}
 
-    /** Replaces a node's pulse. It is dropped after a minute. */
-    CompletableFuture<Echo> post(String node, String pulse);
+    /** The postings, and the master's time. A node may have several, and then its fullest comes first. */
+    record Postings(long now, List<Posting> all) {}
 
-    /** Drops a node's pulse now. */
-    void withdraw(String node);
+    /**
+     * Replaces a node's pulse, which is kept for a quarter of an hour.
+     *
+     * @param brief a pulse with only the node's status. The last of each region is kept for a week.
+     */
+    CompletableFuture<Echo> post(String node, String region, String pulse, String brief);
 
-    CompletableFuture<List<Posting>> postings();
+    /** Takes a node out of the fleet. Its last pulse stays for as long as its traffic is shown. */
+    void withdraw(String node, String region);
+
+    CompletableFuture<Postings> postings();
 
     /** Reads a key's global window, and changes nothing. */
     CompletableFuture<List<Holding>> holdings(Shares.Place place);

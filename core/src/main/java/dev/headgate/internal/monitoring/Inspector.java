@@ -2,6 +2,8 @@ package dev.headgate.internal.monitoring;
 
 import dev.headgate.fleet.KeyUsage;
 import dev.headgate.fleet.KeyUsage.Holding;
+import dev.headgate.fleet.Overview.HotKey;
+import dev.headgate.fleet.Overview.RejectedKey;
 import dev.headgate.internal.engine.CompiledRule;
 import dev.headgate.internal.engine.CompiledRules;
 import dev.headgate.internal.engine.Engine;
@@ -15,6 +17,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Looks up single keys, by a rule's name or label and the key's text form. */
@@ -36,38 +41,90 @@ public final class Inspector {
         if (text.length() > LONGEST_KEY) {
             throw new ConfigException("key: is longer than the limit of " + LONGEST_KEY + " characters");
         }
-        // A canary's label stands for the whole rule, which knows the side that each key is on.
-        String name = rule.endsWith(Cohort.CANARY_SUFFIX) && engine.rules().named(rule) == null
-                ? rule.substring(0, rule.lastIndexOf(':'))
-                : rule;
+        String name = nameOf(rule);
         CompiledRule found = find(name);
         if (text.isEmpty() && !found.rule().by().isEmpty()) {
             throw new ConfigException("key: is empty, but rule " + Words.quote(rule) + " counts by "
                     + found.rule().by());
         }
-        try {
-            return new KeyView(found, name, text);
-        } catch (NumberFormatException e) {
-            throw new ConfigException("key: a backslash starts four hex digits; write a plain one as \\005c", e);
-        }
+        KeyView key = new KeyView(found, name, text);
+        key.checkParts(text);
+        return key;
     }
 
-    public CompletableFuture<KeyUsage> usage(String rule, String text) {
-        KeyView key = key(rule, text);
-        KeyView.Local here = key.local();
+    /** Tests a rule's name and a key's text form against what an operator looks for. For one thread. */
+    public BiPredicate<String, String> search(String typed) {
+        return new KeySearch(this, typed);
+    }
+
+    CompletableFuture<List<Holding>> holdings(KeyView key) {
         Shares.Place place = key.place();
-        CompletableFuture<List<Holding>> holdings = board == null || place == null
-                ? CompletableFuture.completedFuture(List.of(new Holding(region, here.used(), here.limit())))
-                : board.holdings(place);
-        return holdings.thenApply(rows -> new KeyUsage(
+        if (board != null && place != null) {
+            return board.holdings(place);
+        }
+        KeyView.Local here = key.local();
+        return CompletableFuture.completedFuture(List.of(new Holding(region, here.used(), here.limit())));
+    }
+
+    KeyUsage usage(String rule, KeyView key, List<Holding> rows, Pulses fleet) {
+        KeyView.Local here = key.local();
+        String text = key.text();
+        List<RejectedKey> rejections =
+                fleet.rejections(one -> one.key().equals(text)).toList();
+        // All rules with one counter have the same empty key, which is nobody's.
+        Predicate<String> concerns = label -> !text.isEmpty() || nameOf(label).equals(key.rule());
+        Stream<String> seen = Stream.of(
+                        fleet.hotKeys().filter(hot -> hot.key().equals(text)).map(HotKey::rule),
+                        rejections.stream().map(RejectedKey::rule),
+                        trackedUnder(text))
+                .flatMap(labels -> labels);
+        return new KeyUsage(
                 rule,
-                key.text(),
+                text,
                 here.limit(),
                 rows.stream().mapToLong(Holding::used).sum(),
                 here.blockedNanos() / 1_000_000,
                 key.exempt(),
                 key.inCanary(),
-                byRegion(rows)));
+                byRegion(rows),
+                key.tracked() || (key.place() == null ? here.used() > 0 : !rows.isEmpty()),
+                caveat(key),
+                rejections.stream()
+                        .filter(one -> fleet.isRecent(one) && concerns.test(one.rule()))
+                        .findFirst()
+                        .orElse(null),
+                seen.filter(concerns)
+                        .map(this::nameOf)
+                        .filter(name ->
+                                !name.equals(key.rule()) && engine.rules().named(name) != null)
+                        .distinct()
+                        .sorted()
+                        .toList());
+    }
+
+    private @Nullable String caveat(KeyView key) {
+        if (key.shadow()) {
+            return "This rule is in shadow mode, and rejects nothing.";
+        }
+        if (key.lacksPlan()) {
+            return "Its limit depends on its plan, which this node has not seen. The rule's own is shown.";
+        }
+        return board != null && key.place() == null
+                ? "Each node counts this rule by itself. These are the figures of this node alone."
+                : null;
+    }
+
+    private Stream<String> trackedUnder(String text) {
+        return engine.rules().all().stream()
+                .filter(rule -> new KeyView(rule, rule.rule().name(), text).tracked())
+                .map(rule -> rule.rule().name());
+    }
+
+    /** A canary's label stands for the whole rule, which knows the side that each key is on. */
+    private String nameOf(String label) {
+        return label.endsWith(Cohort.CANARY_SUFFIX) && engine.rules().named(label) == null
+                ? label.substring(0, label.lastIndexOf(':'))
+                : label;
     }
 
     private static List<Holding> byRegion(List<Holding> rows) {

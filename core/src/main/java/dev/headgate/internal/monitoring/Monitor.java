@@ -1,12 +1,17 @@
 package dev.headgate.internal.monitoring;
 
+import dev.headgate.fleet.KeyUsage;
 import dev.headgate.fleet.Overview;
+import dev.headgate.fleet.Overview.RejectedKey;
 import dev.headgate.fleet.Overview.Status;
 import dev.headgate.fleet.Overview.Trial;
 import dev.headgate.health.Health;
+import dev.headgate.internal.engine.CompiledRules;
 import dev.headgate.internal.engine.Engine;
+import dev.headgate.internal.engine.KeyView;
 import dev.headgate.internal.engine.Observer;
 import dev.headgate.internal.engine.Observer.RefusalCause;
+import dev.headgate.internal.engine.Tally;
 import dev.headgate.internal.live.Json;
 import dev.headgate.internal.live.RuleUpdates;
 import dev.headgate.internal.live.Store;
@@ -17,8 +22,10 @@ import dev.headgate.time.Clock;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.LongConsumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +66,7 @@ public final class Monitor implements Observer {
         this.clock = clock;
         this.board = board;
         this.inspector = new Inspector(engine, region, board);
-        engine.onPublication(rules -> traffic.rulesChanged(rules.tallies()));
+        engine.onPublication(rules -> traffic.rulesChanged(tallies(rules)));
     }
 
     /** What stands for this node in the audit log. */
@@ -73,13 +80,17 @@ public final class Monitor implements Observer {
 
     /** Asks each rule for its next few requests. */
     public void sample() {
-        engine.rules().tallies().forEach(tally -> tally.sample(this, SAMPLES_PER_TURN));
-        engine.blocks().tally().sample(this, SAMPLES_PER_TURN);
+        tallies(engine.rules()).forEach(tally -> tally.sample(this, SAMPLES_PER_TURN));
+    }
+
+    private List<Tally> tallies(CompiledRules rules) {
+        return Stream.concat(rules.tallies().stream(), Stream.of(engine.blocks().tally()))
+                .toList();
     }
 
     /** To be called once in each period, by one thread. */
     public void endPeriod() {
-        traffic.endPeriod(engine.rules().tallies());
+        traffic.endPeriod(tallies(engine.rules()));
         hotKeys.endPeriod(PERIOD_MILLIS / 1000.0, traffic::inLastPeriod);
         if (board != null && ++periods % PERIODS_PER_OVERSHOOT == 0) {
             overshoot.measure(rejections.newestFirst(region), inspector);
@@ -90,27 +101,47 @@ public final class Monitor implements Observer {
     public void post(RuleUpdates rules) {
         if (board != null) {
             // A failure needs no handling: the next period repeats it, and the breaker reports an outage.
-            var unused = board.post(id, Json.write(pulse(rules))).thenAccept(answer -> {
-                echo = answer;
-                rules.compare(answer.releaseStamp(), answer.auditMark(), answer.blocksMark());
-            });
+            Pulse pulse = pulse(rules);
+            var unused = board.post(id, region, Json.write(pulse), Json.write(pulse.brief()))
+                    .thenAccept(answer -> {
+                        echo = answer;
+                        rules.compare(answer.releaseStamp(), answer.auditMark(), answer.blocksMark());
+                    });
         }
     }
 
     public void withdraw() {
         if (board != null) {
-            board.withdraw(id);
+            board.withdraw(id, region);
         }
     }
 
     /** Waits for the master. If that fails, the result shows this node alone and says why. */
-    public Overview overview(RuleUpdates rules) {
-        Pulses.Pulse mine = pulse(rules);
+    public Overview overview(RuleUpdates rules, Predicate<RejectedKey> wanted) {
         try {
-            return Pulses.merge(mine, board == null ? List.of() : Store.await(board.postings()), null);
+            return pulses(rules, postings()).overview(wanted);
         } catch (StoreException e) {
-            return Pulses.merge(mine, List.of(), e.getMessage());
+            return Pulses.alone(pulse(rules), e.getMessage()).overview(wanted);
         }
+    }
+
+    /** Waits for the master, if the rule is shared. */
+    public KeyUsage usage(RuleUpdates rules, String rule, String text) {
+        KeyView key = inspector.key(rule, text);
+        CompletableFuture<Board.Postings> postings = key.place() == null ? null : postings();
+        return inspector.usage(rule, key, Store.await(inspector.holdings(key)), pulses(rules, postings));
+    }
+
+    private @Nullable CompletableFuture<Board.Postings> postings() {
+        return board == null ? null : board.postings();
+    }
+
+    private Pulses pulses(RuleUpdates rules, @Nullable CompletableFuture<Board.Postings> asked) {
+        if (asked == null) {
+            return Pulses.alone(pulse(rules), null);
+        }
+        Board.Postings postings = Store.await(asked);
+        return new Pulses(pulse(rules), postings, null);
     }
 
     public void onDecisionTime(LongConsumer nanos) {
@@ -127,7 +158,7 @@ public final class Monitor implements Observer {
         return echo;
     }
 
-    private Pulses.Pulse pulse(RuleUpdates rules) {
+    private Pulse pulse(RuleUpdates rules) {
         Health health = engine.health();
         var status = new Status(
                 id,
@@ -139,13 +170,21 @@ public final class Monitor implements Observer {
                 health.unreportedKeys(),
                 rules.version(),
                 Stream.concat(health.problems().stream(), rules.problems().stream())
-                        .toList());
+                        .toList(),
+                0);
         List<Trial> trials = engine.rules().all().stream()
                 .filter(rule -> rule.rule().cohort().percent() > 0)
                 .flatMap(rule -> rule.names().stream().map(traffic::trial))
                 .toList();
-        return new Pulses.Pulse(
-                Json.FORMAT, status, traffic.series(), trials, hotKeys.top(), rejections.newestFirst(region));
+        return new Pulse(
+                Json.FORMAT,
+                clock.epochMillis(),
+                status,
+                traffic.requests(),
+                traffic.series(),
+                trials,
+                hotKeys.top(),
+                rejections.newestFirst(region));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.headgate.internal.monitoring;
 
+import dev.headgate.fleet.KeyUsage.Holding;
 import dev.headgate.fleet.Overview.RejectedKey;
 import dev.headgate.internal.engine.Observer.RefusalCause;
 import dev.headgate.internal.syntax.Words;
@@ -38,9 +39,10 @@ final class Overshoot {
     private static void measure(RejectedKey rejection, Inspector inspector, Map<String, Double> round) {
         try {
             var unused = inspector
-                    .usage(rejection.rule(), rejection.key())
-                    .thenAccept(usage -> round.merge(
-                            rejection.rule(), Math.max(0, (double) usage.used() / rejection.limit() - 1), Math::max));
+                    .holdings(inspector.key(rejection.rule(), rejection.key()))
+                    .thenApply(rows -> rows.stream().mapToDouble(Holding::used).sum())
+                    .thenAccept(used ->
+                            round.merge(rejection.rule(), Math.max(0, used / rejection.limit() - 1), Math::max));
         } catch (ConfigException ruleIsGone) {
             // There is no limit left to pass.
         }

@@ -5,6 +5,7 @@ import dev.headgate.fleet.Overview.Trial;
 import dev.headgate.internal.engine.Tally;
 import dev.headgate.internal.rule.Cohort;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -25,6 +26,15 @@ final class Traffic {
             return new Counts(tally.allowed(), tally.count(Tally.Event.REJECTED) + tally.count(Tally.Event.SHADOWED));
         }
 
+        /** Its part of the requests, each of which counts once however many rules it meets. */
+        static Counts ofRequests(Tally tally) {
+            return new Counts(tally.requestsAllowed(), tally.count(Tally.Event.REJECTED));
+        }
+
+        Counts plus(Counts other) {
+            return new Counts(allowed + other.allowed, rejected + other.rejected);
+        }
+
         Counts since(Counts earlier) {
             return new Counts(allowed - earlier.allowed, rejected - earlier.rejected);
         }
@@ -39,6 +49,7 @@ final class Traffic {
         final Counts[] periods = new Counts[PERIODS];
         Counts atPeriodStart = Counts.NONE;
         Counts atChange = Counts.NONE;
+        Counts requests = Counts.NONE;
         long sum;
 
         Track(Tally tally) {
@@ -46,17 +57,33 @@ final class Traffic {
             Arrays.fill(periods, Counts.NONE);
         }
 
-        void endPeriod() {
+        /** Returns its part of the period's requests. */
+        Counts endPeriod() {
             Counts now = Counts.of(tally);
             Counts period = now.since(atPeriodStart);
             atPeriodStart = now;
             sum += period.sum() - periods[0].sum();
-            System.arraycopy(periods, 1, periods, 0, PERIODS - 1);
-            periods[PERIODS - 1] = period.sum() == 0 ? Counts.NONE : period;
+            push(periods, period);
+            Counts before = requests;
+            requests = Counts.ofRequests(tally);
+            return requests.since(before);
         }
     }
 
     private final Map<String, Track> tracks = new HashMap<>();
+    private final Counts[] requests = Collections.nCopies(PERIODS, Counts.NONE).toArray(Counts[]::new);
+
+    private static void push(Counts[] periods, Counts latest) {
+        System.arraycopy(periods, 1, periods, 0, PERIODS - 1);
+        periods[PERIODS - 1] = latest.sum() == 0 ? Counts.NONE : latest;
+    }
+
+    private static Series seriesOf(String rule, Counts[] periods) {
+        return new Series(
+                rule,
+                Arrays.stream(periods).map(Counts::allowed).toList(),
+                Arrays.stream(periods).map(Counts::rejected).toList());
+    }
 
     /** A rule that is gone stays for as long as it has traffic to show. */
     private void follow(List<Tally> inForce) {
@@ -68,7 +95,9 @@ final class Traffic {
 
     synchronized void endPeriod(List<Tally> inForce) {
         follow(inForce);
-        tracks.values().forEach(Track::endPeriod);
+        Counts period = tracks.values().stream().map(Track::endPeriod).reduce(Counts.NONE, Counts::plus);
+        // A request may pass one chain in this period, and be refused by another in the next.
+        push(requests, new Counts(Math.max(0, period.allowed()), period.rejected()));
     }
 
     synchronized void rulesChanged(List<Tally> inForce) {
@@ -81,16 +110,17 @@ final class Traffic {
         return track == null ? 0 : track.periods[PERIODS - 1].sum();
     }
 
+    synchronized Series requests() {
+        return seriesOf("", requests);
+    }
+
     /** Of the busiest rules. */
     synchronized List<Series> series() {
         return tracks.values().stream()
                 .filter(track -> track.sum > 0)
                 .sorted(Comparator.comparingLong(track -> -track.sum))
                 .limit(MOST_RULES)
-                .map(track -> new Series(
-                        track.tally.rule(),
-                        Arrays.stream(track.periods).map(Counts::allowed).toList(),
-                        Arrays.stream(track.periods).map(Counts::rejected).toList()))
+                .map(track -> seriesOf(track.tally.rule(), track.periods))
                 .toList();
     }
 

@@ -163,7 +163,6 @@ class BlocksTest extends OneNode {
         refuses("did you mean 'api'", () -> governance.blockKey(ALICE, "apii", "bob", HOUR));
         refuses("limit of 8192", () -> governance.blockKey(ALICE, "api", "k".repeat(8_193), HOUR));
         refuses("one part for each", () -> governance.blockKey(ALICE, "pair", "acme", HOUR));
-        refuses("one part for each", () -> governance.blockKey(ALICE, "api", "acme|bob", HOUR));
         refuses("block it as a range", () -> governance.blockKey(ALICE, "pair", "acme|10.0.0.0/8", HOUR));
         refuses("is ambiguous", () -> governance.blockRanges(ALICE, List.of("10.0.0.1", "10.0.0.1/8"), HOUR));
         refuses("1 to 1000 at once", () -> governance.blockRanges(ALICE, List.of(), HOUR));

@@ -56,6 +56,8 @@ module dev.headgate {
             dev.headgate.redis,
             dev.headgate.server,
             dev.headgate.spring;
+    exports dev.headgate.internal.usage to
+            dev.headgate.redis;
     exports dev.headgate.internal.window to
             dev.headgate.redis;
 

@@ -14,6 +14,7 @@ import dev.headgate.internal.monitoring.Monitor;
 import dev.headgate.internal.rule.LayeredRules;
 import dev.headgate.internal.share.Master;
 import dev.headgate.internal.share.Node;
+import dev.headgate.internal.usage.Depots;
 import dev.headgate.rule.Rule;
 import dev.headgate.time.Clock;
 import java.security.SecureRandom;
@@ -51,9 +52,18 @@ final class Assembly {
         rules.forEach(book::declare);
         book.replace(LayeredRules.Layer.FILE, file.rules());
 
-        Master master = settings.redis() == null ? null : Master.open(settings.redis());
+        var depots = new Depots(settings, file.history(settings), clock);
+        stops.push(depots::close);
+        Master master;
+        try {
+            book.checkEveryRule(depots::check);
+            master = settings.redis() == null ? null : Master.open(settings.redis());
+        } catch (RuntimeException e) {
+            stop();
+            throw e;
+        }
         Node node = master == null ? null : new Node(new SecureRandom().nextLong(), settings, clock, master);
-        engine = new Engine(book, settings, clock, node);
+        engine = new Engine(book, settings, clock, node, depots);
         stops.push(engine::close);
         try {
             Board.Keeper keeper = master instanceof Board.Keeper capable ? capable : null;
@@ -68,7 +78,7 @@ final class Assembly {
                     engine.blocks(),
                     engine::rules);
             var updates = new RuleUpdates(services, book, settings, file, keeper == null ? null : keeper.store());
-            operations = new Operations(updates, monitor);
+            operations = new Operations(updates, monitor, engine);
             http = new RequestLimiter(engine, settings, code);
             engine.awaitJoined();
             if (hasMicrometer()) {
@@ -80,6 +90,7 @@ final class Assembly {
                 updates.catchUp();
             }
             startUpkeep(monitor, updates);
+            keepFlushing(depots);
         } catch (RuntimeException e) {
             stop();
             throw e;
@@ -106,6 +117,23 @@ final class Assembly {
             monitor.endPeriod();
             monitor.post(updates);
             updates.flush();
+        });
+    }
+
+    /** The disk may stall, so it has a thread of its own. */
+    private void keepFlushing(Depots depots) {
+        background.schedule(TimeUnit.MILLISECONDS.toNanos(Depots.PERIOD_MILLIS), () -> {
+            if (!depots.inUse()) {
+                keepFlushing(depots);
+                return;
+            }
+            background.callBack(() -> {
+                try {
+                    depots.flush();
+                } finally {
+                    keepFlushing(depots);
+                }
+            });
         });
     }
 

@@ -2,20 +2,26 @@ package dev.headgate;
 
 import dev.headgate.fleet.KeyUsage;
 import dev.headgate.fleet.Overview;
+import dev.headgate.fleet.PeriodUsage;
+import dev.headgate.internal.engine.Engine;
 import dev.headgate.internal.live.RuleUpdates;
 import dev.headgate.internal.monitoring.Monitor;
+import dev.headgate.internal.monitoring.UsageExport;
 import dev.headgate.live.Governance;
 import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** A limiter as its operators use it: live rules, the fleet's state, and single keys. The admin API is built on it. */
 public final class Operations {
 
     private final Monitor monitor;
     private final RuleUpdates updates;
+    private final Engine engine;
 
-    Operations(RuleUpdates updates, Monitor monitor) {
+    Operations(RuleUpdates updates, Monitor monitor, Engine engine) {
+        this.engine = engine;
         this.updates = updates;
         this.monitor = monitor;
     }
@@ -33,6 +39,17 @@ public final class Operations {
      */
     public KeyUsage usage(String rule, String key) {
         return monitor.usage(updates, rule, key);
+    }
+
+    /**
+     * Every key's usage of a rule in its current or its previous period, in no order. Keys are fetched a few hundred at
+     * a time as the stream is read, so read it in order and close it. Other nodes count as of their last reports.
+     *
+     * @throws dev.headgate.rule.ConfigException if there is no such rule, or it has no periods of over an hour
+     * @throws dev.headgate.live.StoreException from the stream, if Redis or the disk fails
+     */
+    public Stream<PeriodUsage> usageByKey(String rule, PeriodUsage.Which period) {
+        return UsageExport.of(engine.rules(), rule, period);
     }
 
     /** The whole fleet's nodes and traffic. It waits for the master. */

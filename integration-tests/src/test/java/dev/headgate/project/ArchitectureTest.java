@@ -36,6 +36,7 @@ class ArchitectureTest {
             ".engine",
             ".decision",
             ".share",
+            ".usage",
             ".health",
             ".config",
             ".rule",

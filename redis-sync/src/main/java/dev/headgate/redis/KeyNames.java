@@ -9,6 +9,9 @@ final class KeyNames {
     /** The 1 is the version of the stored format. */
     private static final String PREFIX = "hg1:";
 
+    /** The 1 is the version of the ledgers' format. */
+    private static final String LEDGER = ":u1:";
+
     private static final int HASH_BYTES = 12;
     /** Tags whose cluster slots lie one in each sixteenth of the range, so that any split of it is about even. */
     private static final List<String> TAGS =
@@ -60,6 +63,21 @@ final class KeyNames {
 
     String record(int shard, String name) {
         return prefix(shard) + Digests.of(name, HASH_BYTES);
+    }
+
+    /** Returns where a key's usage is kept by period. */
+    String periods(int shard, String ruleId, String key) {
+        return prefix(shard) + LEDGER + Digests.of(ruleId + '\n' + key, HASH_BYTES);
+    }
+
+    /** Returns the list of a rule's keys whose periods end in one slot of time. */
+    String keyList(int shard, String ruleId, long slot) {
+        return prefix(shard) + LEDGER + "keys:" + Digests.of(ruleId, HASH_BYTES) + ':' + slot;
+    }
+
+    /** Returns where the number of a node's last deposit is kept. */
+    String depositor(int shard, long node) {
+        return prefix(shard) + LEDGER + "node:" + Long.toHexString(node);
     }
 
     static String arrivals(String record) {

@@ -7,6 +7,7 @@ import dev.headgate.config.RedisSettings;
 import dev.headgate.internal.live.Store;
 import dev.headgate.internal.monitoring.Board;
 import dev.headgate.internal.share.Beat;
+import dev.headgate.internal.share.LedgerMaster;
 import dev.headgate.internal.share.Master;
 import dev.headgate.internal.share.Notice;
 import dev.headgate.internal.share.Report;
@@ -120,6 +121,11 @@ public final class RedisMaster implements Master, Board.Keeper {
     @Override
     public Board board() {
         return new RedisBoard(settings, transport, names);
+    }
+
+    @Override
+    public LedgerMaster ledgers() {
+        return new RedisLedger(transport, names, shards);
     }
 
     @Override

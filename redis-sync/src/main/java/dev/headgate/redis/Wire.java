@@ -238,14 +238,14 @@ final class Wire {
         return (byte) (value ? 1 : 0);
     }
 
-    private static ByteBuffer put48(ByteBuffer out, long... values) {
+    static ByteBuffer put48(ByteBuffer out, long... values) {
         for (long value : values) {
             out.putShort((short) (value >>> 32)).putInt((int) value);
         }
         return out;
     }
 
-    private static long get48(ByteBuffer in) {
+    static long get48(ByteBuffer in) {
         return (Short.toUnsignedLong(in.getShort()) << 32) | Integer.toUnsignedLong(in.getInt());
     }
 }

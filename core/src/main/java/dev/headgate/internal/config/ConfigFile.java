@@ -34,6 +34,14 @@ public record ConfigFile(
 
     private static final String CLASS_PATH = "classpath:";
 
+    /** Returns the history directory: the one that is set, or else one beside a file that is named by its path. */
+    public @Nullable Path history(Settings inForce) {
+        Path file = source == null ? null : source.file;
+        return inForce.history() != null || file == null
+                ? inForce.history()
+                : file.resolveSibling(file.getFileName() + ".history");
+    }
+
     /** What applies without a file. */
     public static ConfigFile empty() {
         return new ConfigFile(Settings.defaults(), List.of(), null);

@@ -8,7 +8,9 @@ import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.internal.share.AdaptiveShares;
 import dev.headgate.internal.share.Node;
 import dev.headgate.internal.share.Shares;
+import dev.headgate.internal.usage.Depots;
 import dev.headgate.internal.window.Alignment;
+import dev.headgate.internal.window.Depot;
 import dev.headgate.internal.window.KeyTable;
 import dev.headgate.internal.window.KeyTables;
 import dev.headgate.internal.window.Window;
@@ -25,6 +27,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,13 +42,20 @@ public final class Engine implements AutoCloseable {
     private final Lines lines;
     private final Alignment ownAlignment;
     private final @Nullable Node node;
+    private final @Nullable Depots depots;
     private final AtomicBoolean closed = new AtomicBoolean();
     private final List<String> problems = new CopyOnWriteArrayList<>();
     private final Blocks blocks;
     private final Publisher publisher;
 
-    /** Starts an engine, which owns the clock and the node from now on. Without a node, it is alone. */
+    /** Starts an engine that keeps no usage but in its counters, and with the master. */
     public Engine(LayeredRules book, Settings settings, Clock clock, @Nullable Node node) {
+        this(book, settings, clock, node, null);
+    }
+
+    /** Starts an engine, which owns the clock and the node from now on. Without a node, it is alone. */
+    public Engine(LayeredRules book, Settings settings, Clock clock, @Nullable Node node, @Nullable Depots depots) {
+        this.depots = depots;
         this.book = book;
         this.clock = clock;
         this.tables = new KeyTables(clock, settings.maxKeys());
@@ -85,8 +95,10 @@ public final class Engine implements AutoCloseable {
 
     private Shares newShares(ResolvedRule rule) {
         Node fleet = rule.scope() == Scope.NODE ? null : node;
-        KeyTable table = tables.create(
-                Window.of(rule.algorithm(), rule.rate(), clock, fleet == null ? () -> ownAlignment : fleet::alignment));
+        Supplier<Alignment> wall = fleet == null ? () -> ownAlignment : fleet::alignment;
+        Window window = Window.of(rule.algorithm(), rule.rate(), clock, wall);
+        KeyTable table =
+                tables.create(window, fleet == null && depots != null ? depots.open(rule, window, wall) : Depot.NONE);
         if (rule.adapts()) {
             return new AdaptiveShares(table);
         }
@@ -95,8 +107,9 @@ public final class Engine implements AutoCloseable {
 
     public Health health() {
         Health own = node == null ? Health.ALONE : node.health();
-        List<String> all =
-                Stream.concat(own.problems().stream(), problems.stream()).toList();
+        List<String> all = Stream.of(own.problems(), problems, depots == null ? List.<String>of() : depots.problems())
+                .flatMap(List::stream)
+                .toList();
         return new Health(
                 own.state(), own.nodes(), own.far(), own.roundTrip(), own.unreportedKeys(), own.failedCalls(), all);
     }

@@ -13,7 +13,6 @@ import dev.headgate.live.Signature;
 import dev.headgate.live.StoreException;
 import dev.headgate.time.Clock;
 import java.lang.System.Logger.Level;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -55,7 +54,7 @@ public final class RuleUpdates {
         this.node = node;
         this.book = book;
         ConfigSource source = file.source();
-        Store store = shared != null ? shared : new DiskStore(historyOf(settings, source));
+        Store store = shared != null ? shared : new DiskStore(file.history(settings));
         var reviewer = new Reviewer(book, settings.dimensions());
         book.identifyKeysBy(reviewer::identity);
         pending = new PendingEntries(store);
@@ -132,12 +131,5 @@ public final class RuleUpdates {
 
     private AuditEntry entry(Action action, String reason, String summary) {
         return LiveRules.entry(live.now(), new Signature(node.name(), reason), action, null, summary);
-    }
-
-    private static @Nullable Path historyOf(Settings settings, @Nullable ConfigSource source) {
-        Path file = source == null ? null : source.file;
-        return settings.history() != null || file == null
-                ? settings.history()
-                : file.resolveSibling(file.getFileName() + ".history");
     }
 }

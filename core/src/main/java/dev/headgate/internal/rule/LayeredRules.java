@@ -44,6 +44,7 @@ public final class LayeredRules {
     private final Set<String> reported = new HashSet<>();
     private Consumer<ResolvedRule> requestCheck;
     private Function<Rule, UnaryOperator<String>> keyIdentity = rule -> key -> key;
+    private Consumer<ResolvedRule> everyCheck = rule -> {};
     private boolean open;
     private Layers layers = Layers.NONE;
     private @Nullable Canary canary;
@@ -236,6 +237,12 @@ public final class LayeredRules {
         resolveAll(layers, canary);
     }
 
+    /** Adds a check of every rule. Throws if one that is in force fails it. */
+    public synchronized void checkEveryRule(Consumer<ResolvedRule> check) {
+        everyCheck = everyCheck.andThen(check);
+        resolveAll(layers, canary);
+    }
+
     /** Takes back one {@link #use(String, Consumer)}. */
     public synchronized void release(String name, Consumer<ResolvedRule> check) {
         Objects.requireNonNull(usedByName.get(name))
@@ -341,6 +348,7 @@ public final class LayeredRules {
         if (!placed && rule.paths().isEmpty() && Layers.hasPaths(rule.spec())) {
             rule = ResolvedRule.of(rule.spec().with(Field.PATHS, Layers.pathsOf(rule.spec())));
         }
+        everyCheck.accept(rule);
         if (annotated || !rule.paths().isEmpty()) {
             requestCheck.accept(rule);
         }

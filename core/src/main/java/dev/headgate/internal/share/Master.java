@@ -48,6 +48,11 @@ public interface Master extends AutoCloseable {
     /** Reports usage and asks for shares. */
     CompletableFuture<Report.Receipt> report(Report report);
 
+    /** Returns where it adds up usage by period, if it does. */
+    default @Nullable LedgerMaster ledgers() {
+        return null;
+    }
+
     /** Returns what is known to be wrong with the master's set-up, though it may answer, and how to mend it. */
     default @Nullable String problem() {
         return null;

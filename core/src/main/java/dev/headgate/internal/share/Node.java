@@ -44,6 +44,7 @@ public final class Node {
     final KeyNotes notes;
 
     final Prober prober;
+    final Ledgers ledgers;
     final RoundTrips roundTrips = new RoundTrips();
     final Notices notices = new Notices(this);
     final Rebuilder rebuilder = new Rebuilder(this);
@@ -82,6 +83,7 @@ public final class Node {
         this.shards = IntStream.range(0, master.shards())
                 .mapToObj(index -> new Shard(index, this))
                 .toList();
+        this.ledgers = new Ledgers(this, shards);
         this.prober = new Prober(this, shards);
         var unused = master.listen(
                         notice -> later(
@@ -108,6 +110,7 @@ public final class Node {
     private void everyPeriod(Shard shard, long count) {
         later(settings.reportInterval().toNanos(), () -> everyPeriod(shard, count + 1));
         shard.reporter.startRound();
+        ledgers.of(shard.index).everyPeriod();
         if (shard.index == 0 && count % PERIODS_PER_CLEANUP == 0 && !fleet.degraded()) {
             notes.forgetExpired(clock.nanos());
         }
@@ -117,6 +120,7 @@ public final class Node {
     public Shares share(String ruleId, Rule rule, KeyTable table) {
         SharedRule shared = new SharedRule(ruleId, rule, table, this);
         table.window().owner(shared);
+        ledgers.open(ruleId, rule, table.window());
         rulesById.put(ruleId, shared);
         shared.pauses.catchUp();
         return shared;
@@ -146,7 +150,9 @@ public final class Node {
     public Health health() {
         Duration roundTrip = Duration.ofNanos(roundTrips.best());
         State now = state;
-        List<String> problems = Stream.of(now == State.DISCONNECTED ? lastFailure : null, master.problem())
+        List<String> problems = Stream.concat(
+                        Stream.of(now == State.DISCONNECTED ? lastFailure : null, master.problem()),
+                        ledgers.alarms.all().stream())
                 .filter(Objects::nonNull)
                 .distinct()
                 .toList();
@@ -161,7 +167,7 @@ public final class Node {
             var unused = CompletableFuture.allOf(shards.stream()
                             .map(shard -> shard.membership.leave())
                             .toArray(CompletableFuture<?>[]::new))
-                    .thenRun(() -> left.complete(null));
+                    .runAfterBoth(ledgers.leave(), () -> left.complete(null));
         });
         return left;
     }

@@ -38,6 +38,9 @@ final class Notices {
         if (rule != null && paused != null) {
             rule.pauses.obey(notice.kind(), named.key, until, now);
         } else if (rule != null && notice.kind() == Notice.Type.RESET) {
+            if (rule.table.window().ledger() instanceof SharedLedger ledger) {
+                ledger.reset(notice, named.key, rule.table.window().epochMillis(now));
+            }
             rule.forget(named.key);
         } else if (rule != null && counter != null) {
             counter.lock();

@@ -81,6 +81,13 @@ final class BucketCounter extends Counter implements Refill {
         aloneFullAt = fullAfter(aloneFullAt, cost, now);
         firstStamp = Math.min(firstStamp, now);
         lastStamp = Math.max(lastStamp, now);
+        added(cost, now);
+    }
+
+    @Override
+    public void restore(List<Usage> usage, long now) {
+        advance(now, limit());
+        usage.forEach(part -> takeBack(part.count()));
     }
 
     /**
@@ -92,6 +99,7 @@ final class BucketCounter extends Counter implements Refill {
         if (stamp < firstStamp) {
             return;
         }
+        int before = used;
         long elapsed = Math.max(0, lastStamp - stamp);
         int rate = Math.max(pace, limit());
         long refilled = Arithmetic.scale(elapsed, rate, 0, length);
@@ -107,6 +115,7 @@ final class BucketCounter extends Counter implements Refill {
             used = (int) charged;
             progress = 0;
         }
+        refunded(cost, before, stamp, now);
     }
 
     @Override

@@ -61,6 +61,12 @@ final class CalendarCounter extends Counter {
     @Override
     public void add(int cost, long now) {
         add(cost, now, calendar.endMillis(now, anchor));
+        added(cost, now);
+    }
+
+    @Override
+    public void restore(List<Usage> usage, long now) {
+        usage.forEach(part -> add(part.count(), now, calendar.epochMillis(now + part.forNanos())));
     }
 
     private void add(int cost, long stamp, long endMillis) {
@@ -85,6 +91,7 @@ final class CalendarCounter extends Counter {
 
     @Override
     public void refund(int cost, long stamp, long now) {
+        int before = used;
         int left = cost;
         for (Part part = first; part != null; part = part.next) {
             if (part.firstStamp <= stamp && stamp <= part.lastStamp) {
@@ -94,6 +101,7 @@ final class CalendarCounter extends Counter {
                 left -= taken;
             }
         }
+        refunded(cost, before, stamp, now);
     }
 
     @Override
@@ -136,7 +144,7 @@ final class CalendarCounter extends Counter {
 
     @Override
     public Counter copyAsLog(long now) {
-        var copy = new CalendarCounter(calendar, key(), serial());
+        var copy = new CalendarCounter(calendar, key(), 0);
         copy.limit(limit());
         copy.anchor = anchor;
         for (Part part = first; part != null; part = part.next) {

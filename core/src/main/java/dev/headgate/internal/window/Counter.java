@@ -135,7 +135,7 @@ public abstract class Counter {
 
     /** Returns a log of the usage, in no table, that can be added to without limit. */
     public Counter copyAsLog(long now) {
-        Counter copy = new LogCounter(window, key, serial);
+        Counter copy = new LogCounter(window, key, 0);
         copy.limit = limit;
         for (Usage part : summarize(Log.ENTRIES, now)) {
             long stamp = Math.max(0, Math.min(now, window.stampOf(now + part.forNanos())));
@@ -143,6 +143,25 @@ public abstract class Counter {
             copy.add(part.count(), stamp);
         }
         return copy;
+    }
+
+    /** Gives a new counter the usage of an earlier one, oldest first. Its ledger does not hear of that. */
+    public abstract void restore(List<Usage> usage, long now);
+
+    /** Tells the window's ledger, if it has one, of an admission. */
+    final void added(int cost, long now) {
+        Ledger ledger = window.ledger();
+        if (ledger != null && serial != 0 && cost != 0) {
+            ledger.changed(this, cost, now);
+        }
+    }
+
+    /** The same for a refund. A period that has ended has left the counter, but is still billed. */
+    final void refunded(int cost, int usedBefore, long stamp, long now) {
+        if (window.ledger() != null) {
+            Period period = window.periodAt(window.epochMillis(stamp), anchor());
+            added(period != null && period.endMillis() <= window.epochMillis(now) ? -cost : used - usedBefore, stamp);
+        }
     }
 
     /** Forgets all usage. */
@@ -214,7 +233,7 @@ public abstract class Counter {
         return key;
     }
 
-    /** Tells this counter from earlier ones of its key: later counters have later serials. */
+    /** Tells this counter from earlier ones of its key: later counters have later serials. One in no table has 0. */
     public final int serial() {
         return serial;
     }

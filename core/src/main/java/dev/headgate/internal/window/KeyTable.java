@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * The counters of one rule.
  *
  * <p>A cache library would pick its victims by how often they are read, and make every request pay for knowing that.
- * Here the victims are those of a sample that have the least usage to lose. One that would still gain much from a
- * fresh start is pinned instead, and once no more can be, a spent or banned one goes to {@link SpentKeys}.
+ * Here the victims are those of a sample that have the least usage to lose. If the {@link Depot} has no room for it,
+ * one that would still gain much from a fresh start is pinned instead, and once no more can be, a spent or banned one goes to {@link SpentKeys}.
  */
 public final class KeyTable {
     private static final int CANDIDATES_PER_VICTIM = 8;
@@ -27,6 +27,7 @@ public final class KeyTable {
 
     private final KeyTables tables;
     private final Window window;
+    private final Depot depot;
     private final ConcurrentHashMap<Object, Counter> counters = new ConcurrentHashMap<>();
     private final AtomicLong pinned = new AtomicLong();
     private final SpentKeys spentKeys;
@@ -38,10 +39,11 @@ public final class KeyTable {
 
     private volatile boolean listed;
 
-    KeyTable(KeyTables tables, Window window, SpentKeys spentKeys, int order) {
+    KeyTable(KeyTables tables, Window window, Depot depot, SpentKeys spentKeys, int order) {
         this.order = order;
         this.tables = tables;
         this.window = window;
+        this.depot = depot;
         this.spentKeys = spentKeys;
     }
 
@@ -108,7 +110,7 @@ public final class KeyTable {
 
     /** Whether it knows nothing of any key. */
     public boolean isEmpty() {
-        return counters.isEmpty() && spentKeys.size() == 0;
+        return counters.isEmpty() && spentKeys.size() == 0 && depot.isEmpty();
     }
 
     /** Runs under the map's lock on the key, and so after the key's last counter has left its mark in spentKeys. */
@@ -123,6 +125,7 @@ public final class KeyTable {
 
     private Counter newCounter(Object key, int serial) {
         Counter fresh = window.newCounter(key, serial);
+        depot.restore(fresh, serial != 0);
         long blockedUntil = spentKeys.blockedUntil(key);
         if (blockedUntil > 0) {
             fresh.block(blockedUntil);
@@ -145,9 +148,9 @@ public final class KeyTable {
 
     /** Forgets a key's usage and lock-out, and returns the emptied counter, if it had one. */
     public @Nullable Counter reset(Object key) {
-        Counter counter = lockOrElse(key, () -> spentKeys.remove(key));
+        Counter counter = lockOrElse(key, () -> forget(key));
         if (counter != null) {
-            spentKeys.remove(key); // before the counter retires, or its successor could inherit the block
+            forget(key); // before the counter retires, or its successor could inherit the block
             counter.clear();
             counter.unset(Counter.BLOCKED);
             retire(counter); // so that a late refund cannot reach the key's next counter
@@ -155,6 +158,11 @@ public final class KeyTable {
             remove(counter);
         }
         return counter;
+    }
+
+    private void forget(Object key) {
+        spentKeys.remove(key);
+        depot.forget(key);
     }
 
     /** Returns the key's live counter, locked. If it has none, runs {@code ifAbsent} while none can be created. */
@@ -219,7 +227,7 @@ public final class KeyTable {
     private void evict(Counter victim, long now) {
         victim.lock();
         try {
-            if (!victim.is(Counter.RETIRED) && !victim.idle(now)) {
+            if (!victim.is(Counter.RETIRED) && !victim.idle(now) && !putAway(victim, now)) {
                 if (victim.is(Counter.PINNED) || pin(victim, now)) {
                     return;
                 }
@@ -230,6 +238,14 @@ public final class KeyTable {
             victim.unlock();
         }
         remove(victim);
+        depot.evicted(victim);
+    }
+
+    /** A depot keeps usage and nothing else: no ban, no queue, and no call whose end is still to come. */
+    private boolean putAway(Counter victim, long now) {
+        return victim.blockedNanos(now) == 0
+                && !victim.is(Counter.PINNED | Counter.QUEUED | Counter.CALLS)
+                && depot.takes(victim, tables.size() - counters.mappingCount());
     }
 
     private List<Counter> nextExposed(int count) {

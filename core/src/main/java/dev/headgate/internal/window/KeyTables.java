@@ -13,7 +13,7 @@ import java.util.concurrent.locks.ReentrantLock;
 
 /**
  * Keeps the keys of all rules within one bound. A sweep drops idle keys; if that is not enough the largest table
- * gives way, so a flood of keys under one rule does not push out those of another.
+ * gives way. It has a {@link Depot} of its own, so a flood of keys under one rule costs another no usage.
  */
 public final class KeyTables {
     private static final long SWEEP_NANOS = TimeUnit.SECONDS.toNanos(10);
@@ -48,9 +48,13 @@ public final class KeyTables {
         clock.schedule(SWEEP_NANOS, this::sweep);
     }
 
-    /** Adds a table. */
+    /** Adds a table that keeps nothing of the keys that it evicts. */
     public KeyTable create(Window window) {
-        return new KeyTable(this, window, new SpentKeys(spent), created.incrementAndGet());
+        return create(window, Depot.NONE);
+    }
+
+    public KeyTable create(Window window, Depot depot) {
+        return new KeyTable(this, window, depot, new SpentKeys(spent), created.incrementAndGet());
     }
 
     void list(KeyTable table, boolean listed) {
@@ -88,7 +92,8 @@ public final class KeyTables {
     /** Counts a new counter, and returns its serial. */
     int added() {
         size.incrementAndGet();
-        return serials.incrementAndGet();
+        int serial = serials.incrementAndGet();
+        return serial != 0 ? serial : serials.incrementAndGet();
     }
 
     /** Callers wait for an eviction under way, which looks at a thousand keys at most; otherwise they could outrun it. */

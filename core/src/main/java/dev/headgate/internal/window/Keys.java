@@ -16,6 +16,8 @@ public final class Keys {
     private static final HexFormat HEX = HexFormat.of();
     private static final int ESCAPE_LENGTH = 5;
 
+    private static final long MIX = 0x9E3779B97F4A7C15L;
+
     private Keys() {}
 
     /** Comparable, so that keys with colliding hashes still cost a map only logarithmic time. */
@@ -79,6 +81,20 @@ public final class Keys {
             }
         }
         return text.toString();
+    }
+
+    /** Returns a hash that nobody can aim at who does not know the seed. */
+    public static long hash(long seed, String text) {
+        long hash = seed;
+        for (int i = 0; i < text.length(); i++) {
+            hash = mix(hash + text.charAt(i));
+        }
+        return mix(hash);
+    }
+
+    private static long mix(long value) {
+        long mixed = value * MIX;
+        return (mixed ^ (mixed >>> 29)) * MIX;
     }
 
     /** Returns the key that has the given text form. */

@@ -70,6 +70,20 @@ class LogCounter extends Counter {
         open += cost;
         used += cost;
         lastStamp = Math.max(lastStamp, now);
+        added(cost, now);
+    }
+
+    @Override
+    public void restore(List<Usage> usage, long now) {
+        lastStamp = now;
+        for (Usage part : usage) {
+            if (log != null && Log.size(log) == Log.ENTRIES) {
+                Log.mergeCheapest(log);
+            }
+            log = Log.append(log, units(now + part.forNanos()), part.count());
+            used += part.count();
+            dueAt = expiry(log, 0);
+        }
     }
 
     /** Makes room now, since a merge when the slot ends could break the word given to a request refused in it. */
@@ -88,10 +102,15 @@ class LogCounter extends Counter {
 
     @Override
     public void refund(int cost, long stamp, long now) {
+        int before = used;
         long expiry = window.earliestExpiry(stamp);
-        if (expiry <= now) {
-            return;
+        if (expiry > now) {
+            take(cost, expiry);
         }
+        refunded(cost, before, stamp, now);
+    }
+
+    private void take(int cost, long expiry) {
         // Entries only ever merge toward the later time, so the admission is in the first that lasts as long.
         int left = cost;
         for (int i = 0; log != null && left > 0 && i < Log.size(log); i++) {

@@ -9,7 +9,6 @@ import java.util.concurrent.atomic.AtomicLong;
  * {@link SpentMemory}, so fewer than one other key in a million is mistaken for one of them. Times round up to a second.
  */
 final class SpentKeys {
-    private static final long MIX = 0x9E3779B97F4A7C15L;
     private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
 
     private final SpentMemory memory;
@@ -56,17 +55,7 @@ final class SpentKeys {
     }
 
     private long hash(Object key) {
-        String text = key.toString();
         // A key of one part can spell the text of a key of several.
-        long hash = key instanceof String ? seed : ~seed;
-        for (int i = 0; i < text.length(); i++) {
-            hash = mix(hash + text.charAt(i));
-        }
-        return mix(hash);
-    }
-
-    private static long mix(long value) {
-        long mixed = value * MIX;
-        return (mixed ^ (mixed >>> 29)) * MIX;
+        return Keys.hash(key instanceof String ? seed : ~seed, key.toString());
     }
 }

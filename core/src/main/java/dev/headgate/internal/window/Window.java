@@ -14,11 +14,16 @@ public abstract class Window {
     /** Admissions closer together than this part of a window share one log entry. */
     private static final int SLOTS = 256;
 
+    private static final long HOUR_NANOS = 3_600_000_000_000L;
+
     private final Clock clock;
     private final long unitNanos;
     private volatile long nanos;
     private volatile long usualCost;
     private volatile @Nullable Object owner;
+
+    /** Set before the first counter is made. */
+    private @Nullable Ledger ledger;
 
     Window(Rate rate, long nanos, Clock clock) {
         this.clock = clock;
@@ -58,6 +63,23 @@ public abstract class Window {
         owner = state;
     }
 
+    public final @Nullable Ledger ledger() {
+        return ledger;
+    }
+
+    public final void ledger(Ledger hearer) {
+        ledger = hearer;
+    }
+
+    /** Whether it is long enough for its usage to be kept beyond its counters. */
+    public final boolean isQuota() {
+        return hasRate() && nanos > HOUR_NANOS;
+    }
+
+    public final boolean hasPeriods() {
+        return periodAt(0, 0) != null;
+    }
+
     /** Follows a changed rule. */
     public void follow(Rate rate) {
         long fill = allowance(rate, rate.limit()).fillNanos();
@@ -81,6 +103,10 @@ public abstract class Window {
     /** Returns the wall time that periods go by: in a fleet, the master's. */
     public long epochMillis(long now) {
         return clock.epochMillis() + (now - clock.nanos()) / 1_000_000;
+    }
+
+    public final long epochMillis() {
+        return epochMillis(clock.nanos());
     }
 
     /** Whether all usage ends at a midnight of some zone, and so on a quarter of an hour. */

@@ -1,0 +1,194 @@
+package dev.headgate.internal.share;
+
+import dev.headgate.internal.share.LedgerMaster.Booking;
+import dev.headgate.internal.share.LedgerMaster.Deposit;
+import dev.headgate.internal.usage.Changes.Change;
+import dev.headgate.internal.window.Keys;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends one shard's deposits in order, one at a time, and each unchanged until it is answered. The last few are kept,
+ * for a master that has lost them in a failover. Runs on the node's thread, but for {@link #flush} and {@link #hurry}.
+ */
+final class Depositor {
+    private static final int KEPT_BOOKINGS = 5 * Batch.CAPACITY;
+
+    /** The master forgets a silent node's number after a week. */
+    private static final long REMEMBERED_NANOS = 6 * 86_400_000_000_000L;
+
+    private final Shard shard;
+    private final Node node;
+    private final Ledgers ledgers;
+    private final Deque<Deposit> unanswered = new ArrayDeque<>();
+    private final Deque<Deposit> answered = new ArrayDeque<>();
+    private final AtomicBoolean hurried = new AtomicBoolean();
+    private final Deque<SharedLedger> rules = new ArrayDeque<>();
+    private Iterator<Object> keys = Collections.emptyIterator();
+    private @Nullable SharedLedger rule;
+    private @Nullable CompletableFuture<Void> round;
+    private @Nullable CompletableFuture<Void> nextRound;
+    private int keptBookings;
+    private long numbered;
+
+    /** The last number that the master is known to have had, and in which of its epochs. */
+    private long confirmed;
+
+    private long confirmedEpoch;
+    private long confirmedAt;
+
+    Depositor(Shard shard, Node node, Ledgers ledgers) {
+        this.shard = shard;
+        this.node = node;
+        this.ledgers = ledgers;
+    }
+
+    /** Completes once the master has all changes until now, and fails if it does not answer. */
+    CompletableFuture<Void> flush() {
+        var asked = new CompletableFuture<CompletableFuture<Void>>();
+        node.later(0, () -> asked.complete(askForRound()));
+        return asked.thenCompose(done -> done);
+    }
+
+    /** Starts a round before its time, while keys pile up. */
+    void hurry() {
+        if (!hurried.get() && hurried.compareAndSet(false, true)) {
+            // After a failure, the next period's round is soon enough.
+            var unused = flush();
+        }
+    }
+
+    void everyPeriod() {
+        if (round == null && !ledgers.all().isEmpty()) {
+            var unused = askForRound();
+        }
+    }
+
+    private CompletableFuture<Void> askForRound() {
+        CompletableFuture<Void> asked = nextRound != null ? nextRound : new CompletableFuture<>();
+        nextRound = asked;
+        if (round == null) {
+            beginRound();
+        }
+        return asked;
+    }
+
+    private void beginRound() {
+        round = nextRound;
+        nextRound = null;
+        rules.clear();
+        rules.addAll(ledgers.all());
+        keys = Collections.emptyIterator();
+        if (node.clock.nanos() - confirmedAt > REMEMBERED_NANOS) {
+            forgetAnswered(0);
+        }
+        if (confirmed > 0 && confirmedEpoch != shard.membership.epoch() && unanswered.isEmpty()) {
+            // The master may have lost data. Its answer to this says how much.
+            unanswered.add(new Deposit(++numbered, 0, List.of()));
+        }
+        step();
+    }
+
+    private void step() {
+        // Amounts that are gathered before the node has heard of every reset would be taken to date from before them.
+        boolean open = !shard.down() && shard.membership.caughtUp();
+        if (unanswered.isEmpty() && open) {
+            gather();
+        }
+        Deposit deposit = unanswered.peek();
+        if (deposit == null || !open) {
+            endRound(deposit == null && (open || nothingWaits()));
+            return;
+        }
+        long after = confirmed;
+        shard.call(
+                master -> ledgers.master().deposit(shard.index, node.id, after, deposit),
+                last -> {
+                    accept(deposit, last);
+                    step();
+                },
+                () -> endRound(false));
+    }
+
+    private boolean nothingWaits() {
+        return rules.stream()
+                        .allMatch(ledger -> ledger.changes(shard.index).keys().isEmpty())
+                && !keys.hasNext();
+    }
+
+    private void gather() {
+        List<Booking> bookings = new ArrayList<>();
+        while (bookings.size() < Batch.CAPACITY && (keys.hasNext() || !rules.isEmpty())) {
+            if (rule != null && keys.hasNext()) {
+                Object key = keys.next();
+                Change change = rule.changes(shard.index).take(key);
+                if (change != null) {
+                    bookings.add(new Booking(rule.account, Keys.text(key), change.wipe(), change.portions()));
+                }
+            } else {
+                rule = rules.remove();
+                keys = rule.changes(shard.index).keys().iterator();
+            }
+        }
+        if (!bookings.isEmpty()) {
+            unanswered.add(new Deposit(++numbered, shard.membership.heard(), bookings));
+        }
+    }
+
+    private void accept(Deposit deposit, long last) {
+        confirmedAt = node.clock.nanos();
+        confirmedEpoch = shard.membership.epoch();
+        if (last >= deposit.number()) {
+            confirmed = deposit.number();
+            answered.add(unanswered.remove());
+            keptBookings += weight(deposit);
+            while (keptBookings > KEPT_BOOKINGS) {
+                keptBookings -= weight(answered.remove());
+            }
+            return;
+        }
+        while (!answered.isEmpty() && answered.getLast().number() > last) {
+            unanswered.addFirst(answered.removeLast());
+        }
+        if (unanswered.getFirst().number() > last + 1) {
+            ledgers.alarms.raise(
+                    "lost",
+                    "Redis has lost data, so the usage that it lists for this period is too low; turn on its persistence",
+                    node.clock.nanos());
+        }
+        forgetAnswered(last);
+    }
+
+    private void forgetAnswered(long last) {
+        answered.clear();
+        keptBookings = 0;
+        confirmed = last;
+    }
+
+    private static int weight(Deposit deposit) {
+        return Math.max(1, deposit.bookings().size());
+    }
+
+    private void endRound(boolean whole) {
+        CompletableFuture<Void> ended = round;
+        round = null;
+        if (whole) {
+            hurried.set(false);
+        }
+        if (nextRound != null) {
+            beginRound();
+        }
+        if (ended != null && whole) {
+            ended.complete(null);
+        } else if (ended != null) {
+            ended.completeExceptionally(new IllegalStateException("Redis cannot be reached"));
+        }
+    }
+}

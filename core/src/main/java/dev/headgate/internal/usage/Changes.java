@@ -1,0 +1,168 @@
+package dev.headgate.internal.usage;
+
+import dev.headgate.internal.window.Counter;
+import dev.headgate.internal.window.Period;
+import dev.headgate.internal.window.Window;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What has happened to keys since their usage was last stored. Any thread may call it. */
+public final class Changes {
+    /** A reset, with the position of its notice in a fleet. */
+    public record Wipe(long atMillis, long position) {}
+
+    /** One key's: first its reset, if any, and then its amounts. It stands still once it is taken. */
+    public static final class Change {
+        private List<Portion> portions = List.of();
+
+        /** What has been added to the last of those, so that a request allocates nothing. */
+        private long open;
+
+        private @Nullable Wipe wipe;
+        private @Nullable Counter counter;
+        private boolean taken;
+
+        public List<Portion> portions() {
+            return portions;
+        }
+
+        public @Nullable Wipe wipe() {
+            return wipe;
+        }
+
+        /** In a window without periods, the counter that has the key's usage. */
+        @Nullable
+        Counter counter() {
+            return counter;
+        }
+
+        private void add(Period period, Counter source, int amount) {
+            Portion last = portions.isEmpty() ? null : portions.get(portions.size() - 1);
+            if (last == null || last.startMillis() != period.startMillis() || last.endMillis() != period.endMillis()) {
+                close();
+                portions = sum(portions, List.of(Portion.of(period, source)));
+            }
+            open += amount;
+        }
+
+        private void close() {
+            if (open != 0) {
+                Portion last = portions.get(portions.size() - 1);
+                portions = sum(portions, List.of(last.plus(open - last.used())));
+                open = 0;
+            }
+        }
+
+        /** Returns what earlier portions come to after this change. */
+        List<Portion> after(List<Portion> earlier) {
+            return sum(wipe == null ? earlier : endedBy(wipe, earlier), portions);
+        }
+    }
+
+    private final ConcurrentHashMap<Object, Change> byKey = new ConcurrentHashMap<>();
+
+    /** Adds to the period that a call was admitted in. */
+    public void add(Counter counter, int amount, long stamp) {
+        Window window = counter.window();
+        Period period = Objects.requireNonNull(window.periodAt(window.epochMillis(stamp), counter.anchor()));
+        while (true) {
+            Change change = of(counter.key());
+            synchronized (change) {
+                if (!change.taken) {
+                    change.add(period, counter, amount);
+                    return;
+                }
+            }
+        }
+    }
+
+    /** Notes that a counter is to be stored as a whole. */
+    void touch(Counter counter) {
+        edit(counter.key(), change -> change.counter = counter);
+    }
+
+    /** Forgets a key's usage, but for periods that have ended. */
+    public void reset(Object key, Wipe wipe) {
+        edit(key, change -> {
+            change.close();
+            change.portions = endedBy(wipe, change.portions);
+            change.wipe = wipe;
+            change.counter = null;
+        });
+    }
+
+    public @Nullable Change take(Object key) {
+        Change change = byKey.remove(key);
+        if (change != null) {
+            synchronized (change) {
+                change.taken = true;
+                change.close();
+            }
+        }
+        return change;
+    }
+
+    /** Puts a change that could not be stored before those that have come since. */
+    void putBack(Object key, Change earlier) {
+        edit(key, change -> {
+            change.close();
+            change.portions = change.after(earlier.portions);
+            if (change.wipe == null) {
+                change.wipe = earlier.wipe;
+                change.counter = change.counter == null ? earlier.counter : change.counter;
+            }
+        });
+    }
+
+    /** Returns the keys, as they are while the set is read. */
+    public Set<Object> keys() {
+        return byKey.keySet();
+    }
+
+    private void edit(Object key, Consumer<Change> edit) {
+        while (true) {
+            Change change = of(key);
+            synchronized (change) {
+                if (!change.taken) {
+                    edit.accept(change);
+                    return;
+                }
+            }
+        }
+    }
+
+    private Change of(Object key) {
+        Change known = byKey.get(key);
+        return known != null ? known : byKey.computeIfAbsent(key, same -> new Change());
+    }
+
+    private static List<Portion> endedBy(Wipe wipe, List<Portion> portions) {
+        return portions.stream()
+                .filter(portion -> portion.endMillis() <= wipe.atMillis())
+                .toList();
+    }
+
+    /** Adds up by period. Those of {@code later} come last. */
+    private static List<Portion> sum(List<Portion> earlier, List<Portion> later) {
+        if (earlier.isEmpty()) {
+            return later;
+        }
+        List<Portion> all = new ArrayList<>(earlier);
+        for (Portion portion : later) {
+            long before = 0;
+            for (int i = 0; i < all.size(); i++) {
+                if (all.get(i).hasPeriodOf(portion)) {
+                    before = all.remove(i).used();
+                    break;
+                }
+            }
+            all.add(portion.plus(before));
+        }
+        return all;
+    }
+}

@@ -89,6 +89,18 @@ public @interface RateLimit {
     /** The longest that a request waits for a permit before it is rejected. */
     String queue() default "";
 
+    /** One value: when the limit is short, lower classes are shed first. {@code @Priorities} alone switches that on. */
+    Priorities[] priority() default {};
+
+    /**
+     * One value: the class of this endpoint's requests, under a rule that has {@link #priority()}. It is no part of the
+     * rule, so it can stand beside a name alone.
+     */
+    Priority[] priorityClass() default {};
+
+    /** The dimensions that name a tenant. A limit that is short is divided evenly among those who want more of it. */
+    String[] fairBy() default {};
+
     /** The answers that are failures, under {@link #count()}. By default, any status from 400 to 499. */
     Failure[] failureWhen() default {};
 
@@ -147,6 +159,18 @@ public @interface RateLimit {
 
         /** Each as {@code "name=value"}. Every name that is given must have one of its values. */
         String[] query() default {};
+    }
+
+    /** Which requests are not of the normal class. */
+    @Documented
+    @Retention(RetentionPolicy.RUNTIME)
+    @Target({})
+    @interface Priorities {
+        /** Those that meet one of these are shed last. */
+        When[] critical() default {};
+
+        /** Those that meet one of these are shed first. */
+        When[] low() default {};
     }
 
     /** A kind of answer that is a failure. */

@@ -6,6 +6,7 @@ import dev.headgate.annotations.Consistency;
 import dev.headgate.annotations.Count;
 import dev.headgate.annotations.Mode;
 import dev.headgate.annotations.OnFailure;
+import dev.headgate.annotations.Priority;
 import dev.headgate.annotations.Scope;
 import dev.headgate.annotations.WhenMissing;
 import dev.headgate.internal.rule.Field;
@@ -138,6 +139,16 @@ public abstract class Rule {
     /** The longest wait for a permit; zero for none. */
     public Duration queue() {
         return get(Field.QUEUE);
+    }
+
+    /** The conditions of the classes {@code critical} and {@code low}; empty if the rule has no classes. */
+    public Map<Priority, List<Condition>> priority() {
+        return get(Field.PRIORITY);
+    }
+
+    /** The dimensions that name a tenant, among which a short limit is divided; empty for none. */
+    public List<String> fairBy() {
+        return get(Field.FAIR_BY);
     }
 
     /** The lock-out after a first breach; zero for none. */

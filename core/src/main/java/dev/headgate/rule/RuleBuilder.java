@@ -6,6 +6,7 @@ import dev.headgate.annotations.Consistency;
 import dev.headgate.annotations.Count;
 import dev.headgate.annotations.Mode;
 import dev.headgate.annotations.OnFailure;
+import dev.headgate.annotations.Priority;
 import dev.headgate.annotations.Scope;
 import dev.headgate.annotations.WhenMissing;
 import dev.headgate.internal.rule.Field;
@@ -132,6 +133,27 @@ public final class RuleBuilder {
 
     public RuleBuilder queue(Duration queue) {
         return set(Field.QUEUE, queue);
+    }
+
+    /** Sheds lower classes first, for calls and endpoints that name their own. */
+    public RuleBuilder priority() {
+        return priority(spec.get(Field.PRIORITY, Map.of()));
+    }
+
+    /** The same, and puts the requests that meet one of the conditions in a class. */
+    public RuleBuilder priority(Priority priority, Condition... anyOf) {
+        Map<Priority, List<Condition>> classes = new LinkedHashMap<>(spec.get(Field.PRIORITY, Map.of()));
+        classes.put(priority, List.of(anyOf));
+        return priority(classes);
+    }
+
+    /** Replaces the conditions of all classes. */
+    public RuleBuilder priority(Map<Priority, List<Condition>> classes) {
+        return set(Field.PRIORITY, classes);
+    }
+
+    public RuleBuilder fairBy(String... dimensions) {
+        return set(Field.FAIR_BY, List.of(dimensions));
     }
 
     public RuleBuilder ban(String ban) {

@@ -90,6 +90,9 @@ final class Annotations {
             throw spec.problem(Field.COST, "give cost or costFunction, not both");
         }
         set(Field.COST, rule.costFunction(), "");
+        if (rule.priorityClass().length > 1) {
+            throw spec.problem(Field.PRIORITY, "priorityClass takes one value");
+        }
     }
 
     private void overrides(RateLimit.For[] overrides) {

@@ -67,6 +67,8 @@ public enum Field {
     FAILURE_WHEN("failureWhen", MAPPINGS, FREELY, List.of(), null, conditions(Conditions.OF_ANSWERS)),
     RESET_ON_SUCCESS("resetOnSuccess", TEXT, FREELY, false, null, text(Scalars::flag)),
     QUEUE("queue", TEXT, FREELY, Duration.ZERO, null, optional(Field::duration)),
+    PRIORITY("priority", MAPPINGS, NEVER, Map.of(), null, optional(Priorities::read)),
+    FAIR_BY("fairBy", WORDS, NEVER, List.of(), "dimensions", each(Dimensions::normalise)),
     BAN("ban", WORDS, FREELY, Duration.ZERO, null, optional(Field::bans)),
     REPLY("reply", MAPPINGS, FREELY, Map.of(), "reply", optional(Field::reply)),
     FALLBACK("fallback", TEXT, FREELY, Off.OFF, "function", optional(text(name -> name))),

@@ -143,13 +143,24 @@ public final class ResolvedRule extends Rule {
         return adapts;
     }
 
+    /** Whether it decides who gives way when its limit is short. */
+    public boolean ranks() {
+        return !priority().isEmpty() || !fairBy().isEmpty();
+    }
+
+    /** The dimensions of its key, and then those of its tenant. */
+    public List<String> dimensions() {
+        return Stream.concat(by().stream(), fairBy().stream()).distinct().toList();
+    }
+
     public boolean hasConditions() {
         return !when().isEmpty() || !unless().isEmpty();
     }
 
     /** The terms that its conditions have, such as {@code hosts} or {@code header:user-agent}. */
     public Stream<String> terms() {
-        return Stream.concat(when().stream(), unless().stream())
+        return Stream.concat(Stream.of(when(), unless()), priority().values().stream())
+                .flatMap(List::stream)
                 .flatMap(condition -> condition.terms().keySet().stream())
                 .distinct();
     }
@@ -181,6 +192,9 @@ public final class ResolvedRule extends Rule {
         Object value = Objects.requireNonNull(values.get(field));
         if (field == Field.KEY_LIMITS || field == Field.EXEMPT_KEYS) {
             return spec.keys(field).size() + " keys #" + Integer.toHexString(value.hashCode());
+        }
+        if (field == Field.PRIORITY) {
+            return Priorities.show(priority());
         }
         return Words.show(value instanceof Map<?, ?> limits ? new TreeMap<>(limits) : value);
     }

@@ -51,6 +51,8 @@ class FieldTest {
             case WHEN -> "when: {hosts: [a.example], headers: {A: b}, query: {c: d}}";
             case UNLESS -> "unless: [{roles: [admin]}, {authenticated: true}]";
             case QUEUE -> "queue: 1s";
+            case PRIORITY -> "priority: {critical: {paths: [/a]}}";
+            case FAIR_BY -> "fairBy: tenant";
             case BAN -> "ban: 1h";
             case FALLBACK -> "fallback: cached";
             case MODE -> "mode: shadow";
@@ -99,8 +101,8 @@ class FieldTest {
 
         assertThat(RateLimit.class.getDeclaredMethods())
                 .extracting(Method::getName)
-                .hasSameElementsAs(
-                        Stream.concat(fields, Stream.of("costFunction")).toList());
+                .hasSameElementsAs(Stream.concat(fields, Stream.of("costFunction", "priorityClass"))
+                        .toList());
     }
 
     @Test

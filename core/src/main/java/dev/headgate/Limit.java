@@ -4,6 +4,7 @@ import static dev.headgate.internal.engine.Chain.RULE_COST;
 import static dev.headgate.internal.engine.Charge.checked;
 import static dev.headgate.internal.engine.Patience.AS_RULED;
 
+import dev.headgate.annotations.Priority;
 import dev.headgate.decision.Decision;
 import dev.headgate.decision.Quota;
 import dev.headgate.internal.engine.Chain;
@@ -16,6 +17,7 @@ import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.Rule;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletionStage;
@@ -31,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Limit {
     private static final int MOST_PARTS = 8;
+    private static final int EXTRAS = 3;
 
     private final Engine engine;
     private final String name;
@@ -40,15 +43,17 @@ public final class Limit {
 
     private final Derived<Chain<Object>> noPart;
     private final Derived<Chain<Object>> onePart;
-    private final @Nullable String plan;
+    /** What follows the key in a call: a plan, a class and a tenant. Null if none is named. */
+    private final @Nullable String @Nullable [] extras;
 
-    private Limit(Engine engine, String name, List<Derived<Chain<Object>>> chains, @Nullable String plan) {
+    private Limit(
+            Engine engine, String name, List<Derived<Chain<Object>>> chains, @Nullable String @Nullable [] extras) {
         this.engine = engine;
         this.name = name;
         this.chains = chains;
         this.noPart = chains.get(0);
         this.onePart = chains.get(1);
-        this.plan = plan;
+        this.extras = extras;
     }
 
     static Limit of(Engine engine, String name) {
@@ -68,7 +73,23 @@ public final class Limit {
 
     /** The same rule for keys on this plan. Without it, a key stays on the plan that this node last saw it with. */
     public Limit forPlan(@Nullable String plan) {
-        return new Limit(engine, name, chains, Objects.requireNonNullElse(plan, ""));
+        return with(0, Objects.requireNonNullElse(plan, ""));
+    }
+
+    /** The same rule for calls of this class. It matters only while the rule has {@code priority}. */
+    public Limit withPriority(Priority priority) {
+        return with(1, priority.name());
+    }
+
+    /** The same rule for this tenant's calls. It matters only while the rule has {@code fairBy}. */
+    public Limit forTenant(@Nullable String tenant) {
+        return with(2, tenant);
+    }
+
+    private Limit with(int index, @Nullable String value) {
+        @Nullable String[] more = extras == null ? new String[EXTRAS] : extras.clone();
+        more[index] = value;
+        return new Limit(engine, name, chains, more);
     }
 
     /** The rule now in force. */
@@ -78,7 +99,7 @@ public final class Limit {
 
     /** Decides a call under a rule that has one counter. */
     public Decision tryAcquire() {
-        return Waiter.await(noPart.get().attempt(plan == null ? "" : new String[] {plan}, RULE_COST, AS_RULED));
+        return Waiter.await(noPart.get().attempt(extras == null ? "" : extras, RULE_COST, AS_RULED));
     }
 
     /** Decides a call. It waits only for the rule's own {@code queue}, or briefly for the master. */
@@ -172,12 +193,14 @@ public final class Limit {
     }
 
     private Object call(@Nullable String key) {
-        return plan != null ? new String[] {key, plan} : key == null ? "" : key;
+        return extras != null ? call(Collections.singletonList(key)) : key == null ? "" : key;
     }
 
     private Object call(List<? extends @Nullable String> key) {
-        @Nullable String[] call = key.toArray(new String[key.size() + 1]);
-        call[key.size()] = plan;
+        @Nullable String[] call = key.toArray(new String[key.size() + EXTRAS]);
+        if (extras != null) {
+            System.arraycopy(extras, 0, call, key.size(), EXTRAS);
+        }
         return call;
     }
 }

@@ -1,6 +1,7 @@
 package dev.headgate;
 
 import dev.headgate.annotations.By;
+import dev.headgate.annotations.Priority;
 import dev.headgate.decision.Decision;
 import dev.headgate.internal.engine.Bundle;
 import dev.headgate.internal.engine.Chain;
@@ -18,6 +19,7 @@ import dev.headgate.rule.Rule;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
@@ -39,13 +41,16 @@ public final class Limits {
     private final int arity;
     private final Derived<Chain<@Nullable String[]>> chain;
     private final Derived<List<Chain<@Nullable String[]>>> eachRule;
-    private final AtomicBoolean reordered = new AtomicBoolean();
+    private final AtomicBoolean reordered;
+    private final @Nullable Priority priority;
 
-    private Limits(Engine engine, List<String> names, List<String> dimensions) {
+    private Limits(Engine engine, List<String> names, List<String> dimensions, @Nullable Priority priority) {
         this.engine = engine;
         this.names = names;
         this.reader = new NamedValues(dimensions);
         this.arity = dimensions.size();
+        this.reordered = new AtomicBoolean();
+        this.priority = priority;
         for (String name : names) {
             ResolvedRule rule = engine.book().use(name);
             dimensionsOf(rule).forEach(dimension -> reader.require(rule, dimension));
@@ -64,6 +69,17 @@ public final class Limits {
         });
     }
 
+    private Limits(Limits same, Priority priority) {
+        this.engine = same.engine;
+        this.names = same.names;
+        this.reader = same.reader;
+        this.arity = same.arity;
+        this.chain = same.chain;
+        this.eachRule = same.eachRule;
+        this.reordered = same.reordered;
+        this.priority = priority;
+    }
+
     static Limits of(Engine engine, List<String> names) {
         if (names.isEmpty()) {
             throw new IllegalArgumentException("Name at least one rule");
@@ -75,7 +91,8 @@ public final class Limits {
                         .map(engine.book()::use)
                         .flatMap(Limits::dimensionsOf)
                         .distinct()
-                        .toList());
+                        .toList(),
+                null);
     }
 
     /** From now on, a change of the rules that these calls could not follow is refused. */
@@ -93,7 +110,8 @@ public final class Limits {
             var limits = new Limits(
                     engine,
                     names,
-                    Arrays.stream(dimensions).map(Dimensions::normalise).toList());
+                    Arrays.stream(dimensions).map(Dimensions::normalise).toList(),
+                    priority);
             // Unless it is called itself, this one was only a step on the way.
             if (!reordered.getAndSet(true)) {
                 names.forEach(name -> engine.book().release(name, reader));
@@ -102,6 +120,11 @@ public final class Limits {
         } catch (SyntaxException e) {
             throw new ConfigException(String.valueOf(e.getMessage()));
         }
+    }
+
+    /** The same rules for calls of this class. It matters only to those that have {@code priority}. */
+    public Limits withPriority(Priority priority) {
+        return new Limits(this, Objects.requireNonNull(priority));
     }
 
     /** What {@link #tryAcquire} takes. Unless {@link #by} says otherwise, the order in which the rules name them. */
@@ -156,10 +179,17 @@ public final class Limits {
             throw new IllegalArgumentException(
                     "Expected a value for each of " + dimensions() + ", but got " + call.length);
         }
-        return call;
+        if (priority == null) {
+            return call;
+        }
+        @Nullable String[] ranked = Arrays.copyOf(call, arity + 1);
+        ranked[arity] = priority.name();
+        return ranked;
     }
 
     private static Stream<String> dimensionsOf(Rule rule) {
-        return Stream.concat(rule.by().stream(), rule.planLimits().isEmpty() ? Stream.empty() : Stream.of(By.PLAN));
+        return Stream.concat(
+                ResolvedRule.of(rule).dimensions().stream(),
+                rule.planLimits().isEmpty() ? Stream.empty() : Stream.of(By.PLAN));
     }
 }

@@ -7,6 +7,7 @@ import dev.headgate.config.RedisSettings;
 import dev.headgate.internal.live.Store;
 import dev.headgate.internal.monitoring.Board;
 import dev.headgate.internal.share.Beat;
+import dev.headgate.internal.share.Census;
 import dev.headgate.internal.share.LedgerMaster;
 import dev.headgate.internal.share.Master;
 import dev.headgate.internal.share.Notice;
@@ -20,7 +21,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The master as two Lua scripts. This class only carries messages to them and back; the logic is theirs. */
-public final class RedisMaster implements Master, Board.Keeper {
+public final class RedisMaster implements Master, Census.Keeper, Board.Keeper {
     private static final Script BEAT = Script.load("shard.lua", "beat.lua");
     private static final Script REPORT =
             Script.load("shard.lua", "record.lua", "bucket.lua", "refusal.lua", "fair.lua", "allot.lua", "report.lua");
@@ -99,6 +100,11 @@ public final class RedisMaster implements Master, Board.Keeper {
                         number(reply, 1),
                         Wire.grants((byte[]) reply.get(2)),
                         Wire.figures((byte[]) reply.get(3), report.entries().size())));
+    }
+
+    @Override
+    public CompletableFuture<List<List<Census.Row>>> census(Census.Post post) {
+        return CensusScript.run(transport, names, post);
     }
 
     private List<byte[]> firstArgs(Sender sender) {

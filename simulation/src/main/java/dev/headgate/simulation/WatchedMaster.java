@@ -1,6 +1,7 @@
 package dev.headgate.simulation;
 
 import dev.headgate.internal.share.Beat;
+import dev.headgate.internal.share.Census;
 import dev.headgate.internal.share.Master;
 import dev.headgate.internal.share.Notice;
 import dev.headgate.internal.share.Report;
@@ -8,13 +9,14 @@ import dev.headgate.internal.share.Totals;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** Passes a node's messages on, and notes its stored shares. */
-final class WatchedMaster implements Master {
+final class WatchedMaster implements Master, Census.Keeper {
     private static final Report.Grant NONE = new Report.Grant(0, true, Report.Sharing.BY_NEED, 0, 0, 0);
 
     private final Master master;
@@ -65,6 +67,11 @@ final class WatchedMaster implements Master {
 
     private static String key(Report.Entry entry) {
         return entry.name().substring(entry.name().indexOf('\n') + 1);
+    }
+
+    @Override
+    public CompletableFuture<List<List<Census.Row>>> census(Census.Post post) {
+        return ((Census.Keeper) master).census(post);
     }
 
     @Override

@@ -143,6 +143,9 @@ final class Admission {
         if (counter.is(Counter.BLOCKED | Counter.QUEUED | Counter.PAUSED) && heldBack(charge, verdict, now, ticket)) {
             verdict = Verdict.FULL;
         }
+        if (charge.limiter.divisions != null && charge instanceof RankedCharge ranked) {
+            verdict = ranked.judge(verdict, now, ticket);
+        }
         // Storing a reference costs the collector's barrier, and mostly this one is there already.
         if (charge.verdict != verdict) {
             charge.verdict = verdict;
@@ -173,7 +176,9 @@ final class Admission {
             return charge;
         }
         charge.obstacle = charge.paused() ? 0 : charge.obstacle;
-        long retry = charge.limiter.shares.refuse(counter, charge.cost, now, charge.verdict, ticket);
+        long retry = charge instanceof RankedCharge ranked
+                ? ranked.turnAway(now, ticket)
+                : charge.limiter.shares.refuse(counter, charge.cost, now, charge.verdict, ticket);
         charge.nanos = Math.max(
                 Math.max(1, pause), Math.max(charge.limiter.window.retryNanos(retry), counter.blockedNanos(now)));
         if (charge.limiter.awaitsEnd && !charge.banned()) {
@@ -187,6 +192,9 @@ final class Admission {
             charge.counter.add(charge.cost, now);
         } else if (!commitClosely(charge, now, ticket(waiter, charge))) {
             return;
+        }
+        if (charge.limiter.divisions != null && charge instanceof RankedCharge ranked) {
+            ranked.admitted(now);
         }
         charge.remaining = charge.counter.figure(now);
         charge.nanos = now;

@@ -197,12 +197,12 @@ public final class Bundle {
         // A charge of 0 may stand on a counter that is not kept.
         charges.set(
                 index,
-                new Charge(
+                same.mergedAs(new Charge(
                         same.limiter,
                         same.cost == 0 ? charge.counter : same.counter,
                         tighter.allowance,
                         cost,
-                        same.estimate || charge.estimate));
+                        same.estimate || charge.estimate)));
     }
 
     /** By key, since an eviction between two calls gives one key a second counter. */

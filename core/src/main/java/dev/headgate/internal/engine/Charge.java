@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * What one request costs under one rule. A request's charges form a chain, and once they are committed the first
  * one is its {@link Decision}, so deciding allocates nothing but the result.
  */
-public final class Charge implements Decision {
+public sealed class Charge implements Decision permits RankedCharge {
     // Bytes, since one more flag would make every decision eight bytes larger.
     static final byte BAN = 1;
 
@@ -278,6 +278,7 @@ public final class Charge implements Decision {
                     adaptive.ended(cost, nanos, now, end == CallEnd.FAILURE);
                 }
                 limiter.shares.refund(counter, cost, nanos, now);
+                refunded(cost, now);
             }
             if (wasOpen) {
                 endPending();
@@ -290,6 +291,17 @@ public final class Charge implements Decision {
             limiter.lines.wake(counter);
         }
         return wasOpen;
+    }
+
+    /** Hears, under the counter's lock, that so much of it has been taken back. */
+    void refunded(int amount, long now) {}
+
+    /** The same for what has been counted without an admission. */
+    void recorded(int amount, long now) {}
+
+    /** Returns a charge that stands for this one and another, given a plain one with their sum. */
+    Charge mergedAs(Charge sum) {
+        return sum;
     }
 
     private void endPending() {

@@ -5,6 +5,7 @@ import dev.headgate.internal.rule.RuleSet;
 import dev.headgate.rule.Rule;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -44,6 +45,17 @@ public final class CompiledRules {
     /** One for each rule, pace and canary. */
     public List<Tally> tallies() {
         return inForce;
+    }
+
+    /** The totals by class of each rule that has {@code priority}, by the name that its decisions are counted under. */
+    public Map<String, ClassTally> classTallies() {
+        Map<String, ClassTally> byLabel = new HashMap<>();
+        limiters().forEach(limiter -> {
+            if (limiter.divisions != null && !limiter.rule.priority().isEmpty()) {
+                byLabel.put(limiter.rule.label(), limiter.divisions.classes(limiter.rule));
+            }
+        });
+        return byLabel;
     }
 
     /** Links the rules of these names, which must be in force. */

@@ -1,13 +1,16 @@
 package dev.headgate.internal.engine;
 
+import dev.headgate.annotations.Priority;
 import dev.headgate.internal.rule.Field;
 import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.rule.Rule;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Reads a call that brings the parts of its key in order: as one string, or as an array that may end in a plan. */
+/** Reads a call that brings the parts of its key in order: as one string, or as an array that may go on with a plan, a class and a tenant. */
 public record KeyParts(int count) implements KeyReader<Object>, Consumer<ResolvedRule> {
     /** Throws unless such a call fits the rule. One with no part lacks its key, and a rule with no dimension takes any. */
     @Override
@@ -34,13 +37,26 @@ public record KeyParts(int count) implements KeyReader<Object>, Consumer<Resolve
 
     @Override
     public Source<Object> plan() {
-        return new Source<>(
-                call -> call instanceof String[] parts && parts.length > count ? parts[count] : null, Effort.HEADER);
+        return new Source<>(call -> after(call, 0), Effort.HEADER);
     }
 
     @Override
     public boolean namesOneRule() {
         return true;
+    }
+
+    @Override
+    public Function<Object, Priority> priority(Rule rule) {
+        return call -> Ranking.named(after(call, 1));
+    }
+
+    @Override
+    public List<Source<Object>> tenant(Rule rule) {
+        return List.of(new Source<>(call -> after(call, 2), Effort.HEADER));
+    }
+
+    private @Nullable String after(Object call, int index) {
+        return call instanceof String[] parts && parts.length > count + index ? parts[count + index] : null;
     }
 
     private static Source<Object> at(int index) {

@@ -1,9 +1,11 @@
 package dev.headgate.internal.engine;
 
 import dev.headgate.annotations.By;
+import dev.headgate.annotations.Priority;
 import dev.headgate.rule.Rule;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +29,16 @@ public interface KeyReader<R> {
     default Source<R> plan() {
         Source<R> plan = dimension(By.PLAN);
         return new Source<>(call -> Objects.requireNonNullElse(plan.reader().apply(call), ""), plan.effort());
+    }
+
+    /** Returns the reader of a call's class, for a rule that has {@code priority}. */
+    default Function<R, Priority> priority(Rule rule) {
+        return call -> Ranking.USUAL;
+    }
+
+    /** Returns a reader for each part of a call's tenant, for a rule that has {@code fairBy}. */
+    default List<Source<R>> tenant(Rule rule) {
+        return rule.fairBy().stream().map(this::dimension).toList();
     }
 
     /** Returns a cost function that the application has registered; null where callers name their costs themselves. */

@@ -44,10 +44,22 @@ final class Limiter {
 
     final boolean needsKey;
 
+    /** Null unless the rule has {@code priority} or {@code fairBy}. */
+    final @Nullable Divisions divisions;
+
     /** The decision for a call that the rule leaves alone. */
     final Decision unlimited;
 
-    Limiter(ResolvedRule rule, Shares shares, Tally tally, Lines lines, Blocks blocks, Clock clock, KeyFormat format) {
+    Limiter(
+            ResolvedRule rule,
+            Shares shares,
+            Tally tally,
+            Lines lines,
+            Blocks blocks,
+            Clock clock,
+            KeyFormat format,
+            @Nullable Divisions divisions) {
+        this.divisions = divisions;
         this.rule = rule;
         this.shares = shares;
         this.table = shares.table();
@@ -64,7 +76,7 @@ final class Limiter {
         this.awaitsEnd = !shadow && count != Count.ALL;
         this.queueNanos = shadow ? 0 : rule.queue().toNanos();
         this.refunds = !window.hasRate() || count != Count.ALL;
-        this.refusalsStand = !shadow && !awaitsEnd && window.hasRate() && !window.refills();
+        this.refusalsStand = divisions == null && !shadow && !awaitsEnd && window.hasRate() && !window.refills();
         this.needsKey = rule.whenMissing() == WhenMissing.REJECT
                 && !shadow
                 && !rule.cohort().canary();

@@ -4,6 +4,7 @@ import dev.headgate.config.Settings;
 import dev.headgate.internal.share.Ticket;
 import dev.headgate.internal.window.Counter;
 import dev.headgate.time.Clock;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
@@ -13,8 +14,9 @@ import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
-/** All who wait, within bounds. A key's queue is first come, first served: while it has one, no request passes it. */
+/** All who wait, within bounds. A key's queue is first come, first served, unless its rule ranks requests: while it has one, no request passes it. */
 final class Lines {
     static final int MOST_PER_KEY = 1_000;
     static final int MOST_IN_ALL = 10_000;
@@ -60,8 +62,31 @@ final class Lines {
         topUpTimes = listener;
     }
 
-    /** Returns false if the line is full. */
+    /** Returns false if the line is full, and all in it go before this one. */
     boolean join(Counter counter, Waiter waiter) {
+        if (offer(counter, waiter)) {
+            return true;
+        }
+        Waiter last = waiter.isRanked() ? pick(counter, Waiter.ORDER.reversed(), true) : null;
+        if (last == null || Waiter.ORDER.compare(waiter, last) >= 0) {
+            return false;
+        }
+        // It cannot be told here: this thread holds the lock of a waiter already.
+        counter.lock();
+        try {
+            Deque<Waiter> line = lines.get(counter);
+            if (line == null || !line.remove(last)) {
+                return false;
+            }
+            line.add(waiter);
+        } finally {
+            counter.unlock();
+        }
+        clock.schedule(0, last::giveUp);
+        return true;
+    }
+
+    private boolean offer(Counter counter, Waiter waiter) {
         if (!places.tryAcquire()) {
             return false;
         }
@@ -83,7 +108,10 @@ final class Lines {
         counter.lock();
         try {
             Deque<Waiter> line = lines.get(counter);
-            if (line != null && line.remove(waiter) && line.isEmpty()) {
+            if (line == null || !line.remove(waiter)) {
+                return; // it has lost its place to another
+            }
+            if (line.isEmpty()) {
                 lines.remove(counter);
                 counter.unset(Counter.QUEUED);
             }
@@ -95,14 +123,28 @@ final class Lines {
     }
 
     boolean isFirst(Counter counter, Waiter waiter) {
+        return waiter.equals(pick(counter, Waiter.ORDER, false));
+    }
+
+    /** Returns the least of a line, and of equals the one nearest to its front, or to its back. */
+    private @Nullable Waiter pick(Counter counter, Comparator<Waiter> order, boolean fromBack) {
         Deque<Waiter> line = lines.get(counter);
-        return line != null && waiter.equals(line.peek());
+        if (line == null) {
+            return null;
+        }
+        Waiter least = fromBack ? line.peekLast() : line.peek();
+        if (least != null && least.isRanked()) {
+            for (var others = fromBack ? line.descendingIterator() : line.iterator(); others.hasNext(); ) {
+                Waiter other = others.next();
+                least = order.compare(other, least) < 0 ? other : least;
+            }
+        }
+        return least;
     }
 
     /** Lets the first in line look again. */
     void wake(Counter counter) {
-        Deque<Waiter> line = lines.get(counter);
-        Waiter first = line == null ? null : line.peek();
+        Waiter first = pick(counter, Waiter.ORDER, false);
         if (first != null) {
             clock.schedule(0, first::step);
         }

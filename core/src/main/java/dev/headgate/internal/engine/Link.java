@@ -51,6 +51,7 @@ final class Link<R> {
     private final @Nullable Source<R> plan;
     private final @Nullable ToLongFunction<R> costFunction;
     private final @Nullable Predicate<R> exempt;
+    private final @Nullable Ranking<R> ranking;
 
     /** Whether all calls are treated alike, and a key of usual length is one value as it stands. */
     private final boolean plain;
@@ -74,7 +75,9 @@ final class Link<R> {
         String function = rule.costFunction();
         costFunction = function == null ? null : reader.cost(function);
         exempt = rule.exemptRanges().isEmpty() ? null : reader.within(rule.exemptRanges());
+        ranking = Ranking.of(limiter, reader);
         plain = exempt == null
+                && ranking == null
                 && plan == null
                 && costFunction == null
                 && ruleCost > 0
@@ -94,6 +97,10 @@ final class Link<R> {
             code.add("cost:" + function);
         }
         Effort least = costFunction != null ? Effort.APPLICATION : plan != null ? plan.effort() : Effort.CONSTANT;
+        if (ranking != null) {
+            code.addAll(ranking.code);
+            least = ranking.effort.compareTo(least) > 0 ? ranking.effort : least;
+        }
         effort = parts.stream().map(Source::effort).reduce(least, (a, b) -> a.compareTo(b) > 0 ? a : b);
     }
 
@@ -153,7 +160,11 @@ final class Link<R> {
         long amount = cost(call, cost);
         String tier = plan(call);
         Counter counter = amount == 0 ? limiter.peek(key) : limiter.counter(key);
-        return limiter.charge(counter, tier, amount, estimates || cost != Chain.RULE_COST);
+        return ranked(limiter.charge(counter, tier, amount, estimates || cost != Chain.RULE_COST), call);
+    }
+
+    private Charge ranked(Charge charge, R call) {
+        return ranking == null ? charge : ranking.rank(charge, call);
     }
 
     /** Returns the charge for work that is done, also for a key that is blocked; null if the rule leaves the call alone. */
@@ -168,7 +179,9 @@ final class Link<R> {
         }
         Object key = countedKey(call);
         long amount = cost(call, cost);
-        return key == null || amount == 0 ? null : limiter.charge(limiter.counter(key), plan(call), amount);
+        return key == null || amount == 0
+                ? null
+                : ranked(limiter.charge(limiter.counter(key), plan(call), amount), call);
     }
 
     /** Returns the charge of a call that is refused already for so long, if it could matter. Tracks no new key. */

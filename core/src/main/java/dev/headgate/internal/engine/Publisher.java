@@ -18,6 +18,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Compiles each change of the rules, once. Nothing else updates shares, or retires counters and tallies. */
 final class Publisher {
@@ -35,6 +36,8 @@ final class Publisher {
 
     /** The counters that no rule in force has. They stay until they are empty, so that a rollback finds its usage. */
     private final Set<String> retired = new HashSet<>();
+
+    private final Map<Shares, Divisions> divisions = new HashMap<>();
 
     private boolean dropping;
     private volatile CompiledRules published = new CompiledRules(new RuleSet(Map.of()), Map.of(), tallies);
@@ -89,9 +92,14 @@ final class Publisher {
         for (ResolvedRule part : rule.expand()) {
             Shares shares = sharesById.computeIfAbsent(part.counterId(), id -> newShares.apply(part));
             shares.follow(part);
-            limiters.add(new Limiter(part, shares, tallies.of(part.label()), lines, blocks, clock, format));
+            limiters.add(new Limiter(
+                    part, shares, tallies.of(part.label()), lines, blocks, clock, format, divisionsOf(part, shares)));
         }
         return new CompiledRule(rule, limiters);
+    }
+
+    private @Nullable Divisions divisionsOf(ResolvedRule rule, Shares shares) {
+        return rule.ranks() ? divisions.computeIfAbsent(shares, unused -> new Divisions(shares, clock)) : null;
     }
 
     private void retire(CompiledRules inForce) {
@@ -119,6 +127,7 @@ final class Publisher {
             if (shares.table().isEmpty()) {
                 shares.drop();
                 sharesById.remove(id);
+                divisions.remove(shares);
                 retired.remove(id);
             }
         }

@@ -18,7 +18,7 @@ final class Refusals {
                 told = charge;
             }
         }
-        return told.limiter.tally.counted(of(told), told.counter.key());
+        return counted(told);
     }
 
     /** Refuses a request that has stopped waiting. It has breached nothing. */
@@ -27,7 +27,14 @@ final class Refusals {
         Unsettled.shortenRetry(obstacle);
         obstacle.nanos = Math.max(obstacle.nanos, leastRetryNanos);
         obstacle.verdict = shed ? Verdict.UNAVAILABLE : obstacle.verdict;
-        return obstacle.limiter.tally.counted(of(obstacle), obstacle.counter.key());
+        return counted(obstacle);
+    }
+
+    private static Decision counted(Charge charge) {
+        if (charge instanceof RankedCharge ranked) {
+            ranked.rejected();
+        }
+        return charge.limiter.tally.counted(of(charge), charge.counter.key());
     }
 
     /** Returns a refusal that was made elsewhere, or that of one of these charges if it lasts longer. Bans nobody. */

@@ -28,6 +28,7 @@ final class Settlement {
             wake = cost < reserved && counter.is(Counter.QUEUED);
             if (cost < reserved) {
                 limiter.shares.refund(counter, reserved - cost, charge.nanos, now);
+                charge.refunded(reserved - cost, now);
             }
         } finally {
             counter.unlock();
@@ -56,6 +57,7 @@ final class Settlement {
                 charge.allowance.applyTo(counter);
             }
             limiter.shares.record(counter, cost, limiter.now());
+            charge.recorded(cost, limiter.now());
         } finally {
             counter.unlock();
         }

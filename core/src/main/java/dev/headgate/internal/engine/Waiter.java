@@ -7,6 +7,7 @@ import dev.headgate.internal.share.Verdict;
 import dev.headgate.internal.window.Counter;
 import dev.headgate.rule.Rule;
 import dev.headgate.time.Clock;
+import java.util.Comparator;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -25,6 +26,9 @@ public final class Waiter implements Decision {
     /** Timers cannot be cancelled, so a longer one would hold on to a request that has long had its answer. */
     private static final long LONGEST_SLEEP_NANOS = TimeUnit.SECONDS.toNanos(5);
 
+    /** The order of a queue whose rule ranks requests. */
+    static final Comparator<Waiter> ORDER = Comparator.comparing(waiter -> waiter.queuedFor, RankedCharge.QUEUE_ORDER);
+
     private record Turn(Charge charge, Counter counter) {}
 
     private final ReentrantLock lock = new ReentrantLock();
@@ -36,6 +40,7 @@ public final class Waiter implements Decision {
     private final long startedAt;
     private final TopUps topUps;
     private Charge obstacle;
+    private volatile Charge queuedFor;
     private @Nullable Turn place;
     private @Nullable CompletableFuture<?> figures;
     private volatile long wakeAt = Long.MAX_VALUE;
@@ -43,6 +48,7 @@ public final class Waiter implements Decision {
     private Waiter(Charge head, Charge obstacle, Patience patience) {
         this.head = head;
         this.obstacle = obstacle;
+        this.queuedFor = obstacle;
         this.clock = head.limiter.clock;
         this.lines = head.limiter.lines;
         this.patience = patience;
@@ -174,6 +180,10 @@ public final class Waiter implements Decision {
         return topUps.ticket(charge);
     }
 
+    boolean isRanked() {
+        return queuedFor instanceof RankedCharge;
+    }
+
     /** Ends the wait with a rejection, unless it has ended. */
     void giveUp() {
         end(false);
@@ -254,6 +264,7 @@ public final class Waiter implements Decision {
         Turn wanted = new Turn(blocked, blocked.counter);
         if (!wanted.equals(place)) {
             leaveLine();
+            queuedFor = blocked;
             if (!lines.join(blocked.counter, this)) {
                 giveUp();
                 return false;

@@ -21,6 +21,7 @@ record Bound(ResolvedRule rule, @Nullable PathPattern pattern) {
 
     boolean needsOnlyItsKey() {
         return !rule.asksWhoTheUserIs()
+                && !rule.ranks()
                 && rule.versions().stream()
                         .allMatch(version -> version.costFunction() == null
                                 && version.planLimits().isEmpty());

@@ -101,14 +101,7 @@ final class ConditionIndex {
     }
 
     private List<Lookup<Boolean>> compile(Condition condition) {
-        return condition.terms().entrySet().stream()
-                .map(term -> Lookup.of(
-                        term.getKey(),
-                        term.getValue().stream()
-                                .map(value -> Map.entry(value, true))
-                                .toList(),
-                        signedIn))
-                .toList();
+        return Lookup.termsOf(condition, signedIn);
     }
 
     private final class Selection implements Predicate<Candidate> {
@@ -137,22 +130,14 @@ final class ConditionIndex {
         }
 
         private void select(Candidate candidate) {
-            boolean applies = meets(candidate.when);
+            boolean applies = Lookup.meets(request, candidate.when);
             for (int i = 0; applies && i < candidate.unless.size(); i++) {
-                applies = !meets(candidate.unless.get(i));
+                applies = !Lookup.meets(request, candidate.unless.get(i));
             }
             if (applies) {
                 found = found == null ? new BitSet() : found;
                 found.or(candidate.rules);
             }
-        }
-
-        private boolean meets(List<Lookup<Boolean>> terms) {
-            boolean all = true;
-            for (int i = 0; all && i < terms.size(); i++) {
-                all = terms.get(i).anyMatch(request, hit -> true);
-            }
-            return all;
         }
     }
 }

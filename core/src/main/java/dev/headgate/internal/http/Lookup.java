@@ -7,6 +7,7 @@ import dev.headgate.internal.syntax.Glob;
 import dev.headgate.internal.syntax.PathPattern;
 import dev.headgate.internal.syntax.RangeMap;
 import dev.headgate.internal.window.Digests;
+import dev.headgate.rule.Condition;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,6 +45,38 @@ interface Lookup<T> {
                 named(
                         term.startsWith(By.QUERY) ? request -> request.query(name) : request -> request.header(name),
                         values);
+        };
+    }
+
+    /** Returns a lookup for each term of a condition. */
+    static List<Lookup<Boolean>> termsOf(Condition condition, Predicate<ClientRequest> signedIn) {
+        return condition.terms().entrySet().stream()
+                .map(term -> of(
+                        term.getKey(),
+                        term.getValue().stream()
+                                .map(value -> Map.entry(value, true))
+                                .toList(),
+                        signedIn))
+                .toList();
+    }
+
+    static boolean meets(ClientRequest request, List<Lookup<Boolean>> terms) {
+        boolean all = true;
+        for (int i = 0; all && i < terms.size(); i++) {
+            all = terms.get(i).anyMatch(request, hit -> true);
+        }
+        return all;
+    }
+
+    /** Returns a test of whether a request meets one of the conditions. */
+    static Predicate<ClientRequest> anyOf(List<Condition> conditions, Predicate<ClientRequest> signedIn) {
+        var each = conditions.stream().map(one -> termsOf(one, signedIn)).toList();
+        return request -> {
+            boolean any = false;
+            for (int i = 0; !any && i < each.size(); i++) {
+                any = meets(request, each.get(i));
+            }
+            return any;
         };
     }
 

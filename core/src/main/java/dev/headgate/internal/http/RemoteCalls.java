@@ -1,6 +1,7 @@
 package dev.headgate.internal.http;
 
 import dev.headgate.annotations.By;
+import dev.headgate.annotations.Priority;
 import dev.headgate.config.Settings;
 import dev.headgate.decision.Decision;
 import dev.headgate.internal.engine.Blocks;
@@ -10,6 +11,7 @@ import dev.headgate.internal.engine.CompiledRules;
 import dev.headgate.internal.engine.Effort;
 import dev.headgate.internal.engine.KeyParts;
 import dev.headgate.internal.engine.KeyReader;
+import dev.headgate.internal.engine.Ranking;
 import dev.headgate.internal.engine.Source;
 import dev.headgate.internal.syntax.Address;
 import dev.headgate.internal.syntax.Dimensions;
@@ -30,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 public final class RemoteCalls {
     /** Callers choose the order of a bundle's rules, so only the header text of short lists is worth keeping. */
     private static final int MOST_CACHED_POLICIES = 2;
+
+    /** The name under which a call brings its class. */
+    public static final String PRIORITY = "priority";
 
     private record RemoteCall(Map<String, String> byDimension, Address address) {}
 
@@ -105,6 +110,11 @@ public final class RemoteCalls {
                 return name.equals(By.REGION) ? settings.region() : null;
             }
             return value;
+        }
+
+        @Override
+        public Function<RemoteCall, Priority> priority(Rule rule) {
+            return call -> Ranking.named(call.byDimension.get(PRIORITY));
         }
 
         @Override

@@ -1,5 +1,6 @@
 package dev.headgate.internal.http;
 
+import dev.headgate.annotations.Priority;
 import dev.headgate.annotations.RateLimit;
 import dev.headgate.config.HeaderStyle;
 import dev.headgate.config.Settings;
@@ -8,6 +9,7 @@ import dev.headgate.http.HttpLimiter;
 import dev.headgate.http.RawRequest;
 import dev.headgate.internal.engine.Derived;
 import dev.headgate.internal.engine.Engine;
+import dev.headgate.internal.rule.Field;
 import dev.headgate.internal.rule.LayeredRules;
 import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.rule.Rule;
@@ -15,9 +17,12 @@ import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Declares the rules of endpoints, and begins visits under the rules in force. */
@@ -64,7 +69,30 @@ public final class RequestLimiter extends HttpLimiter {
     public Endpoint endpoint(String name, Class<?> type, List<Method> shared, List<Method> handlers) {
         List<String> wide = new ArrayList<>(declare(Inheritance.of(type), Inheritance.label(type, null)));
         wide.addAll(declare(type, shared));
-        return new Endpoint(name, true, wide, declare(type, handlers));
+        return new Endpoint(name, true, wide, declare(type, handlers), classes(name, type, shared, handlers));
+    }
+
+    /** The nearest annotation that gives a class under a rule decides: a method's before its type's. */
+    private Map<String, Priority> classes(String endpoint, Class<?> type, List<Method> shared, List<Method> handlers) {
+        Map<String, Priority> classes = new HashMap<>();
+        BiConsumer<Collection<? extends AnnotatedElement>, String> read = (carriers, place) -> carriers.stream()
+                .flatMap(carrier -> Stream.of(carrier.getDeclaredAnnotationsByType(RateLimit.class)))
+                .filter(annotation -> annotation.priorityClass().length > 0)
+                .forEach(annotation -> {
+                    ResolvedRule rule = book.declare(annotation, place);
+                    if (rule.priority().isEmpty()) {
+                        throw rule.problem(
+                                Field.PRIORITY,
+                                "is off, so the priorityClass of " + endpoint
+                                        + " would do nothing; give the rule 'priority: on', or priority = @Priorities");
+                    }
+                    classes.putIfAbsent(rule.name(), annotation.priorityClass()[0]);
+                });
+        Stream.concat(handlers.stream(), shared.stream())
+                .forEach(
+                        method -> read.accept(Inheritance.declarations(type, method), Inheritance.label(type, method)));
+        read.accept(Inheritance.of(type), Inheritance.label(type, null));
+        return classes;
     }
 
     @Override

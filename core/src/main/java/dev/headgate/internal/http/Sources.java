@@ -2,6 +2,7 @@ package dev.headgate.internal.http;
 
 import dev.headgate.annotations.By;
 import dev.headgate.annotations.Count;
+import dev.headgate.annotations.Priority;
 import dev.headgate.annotations.WhenMissing;
 import dev.headgate.config.Settings;
 import dev.headgate.http.Endpoint;
@@ -47,6 +48,7 @@ final class Sources {
     /** Throws if the rule names anything that is not defined. */
     void check(ResolvedRule rule) {
         rule.by().forEach(dimension -> requireDefined(rule, Field.BY, dimension));
+        rule.fairBy().forEach(dimension -> requireDefined(rule, Field.FAIR_BY, dimension));
         if (!rule.planLimits().isEmpty()) {
             requireDefined(rule, Field.PLAN_LIMITS, By.PLAN);
         }
@@ -62,14 +64,16 @@ final class Sources {
 
     void checkWithoutAddress(ResolvedRule rule) {
         String cause = "this server does not tell the client's address; use one that does, or ";
-        if (rule.by().contains(By.IP) && extensions.dimensions.get(By.IP) == null) {
+        if (rule.dimensions().contains(By.IP) && extensions.dimensions.get(By.IP) == null) {
             throw rule.problem(Field.BY, cause + "register the dimension 'ip' with Headgate.Builder.dimension");
         }
-        if (rule.by().stream().anyMatch(name -> name.startsWith(By.NETWORK))) {
+        if (rule.dimensions().stream().anyMatch(name -> name.startsWith(By.NETWORK))) {
             throw rule.problem(Field.BY, cause + "count by something else");
         }
         if (rule.terms().anyMatch(Conditions.RANGES::equals)) {
-            throw rule.problem(rule.when().isEmpty() ? Field.UNLESS : Field.WHEN, cause + "drop the ranges");
+            throw rule.problem(
+                    !rule.hasConditions() ? Field.PRIORITY : rule.when().isEmpty() ? Field.UNLESS : Field.WHEN,
+                    cause + "drop the ranges");
         }
         if (!rule.isDefault(Field.EXEMPT_RANGES)) {
             throw rule.problem(Field.EXEMPT_RANGES, cause + "exempt keys");
@@ -116,7 +120,9 @@ final class Sources {
     }
 
     boolean readsBody(Rule rule) {
-        return Stream.concat(rule.by().stream(), rule.planLimits().isEmpty() ? Stream.empty() : Stream.of(By.PLAN))
+        return Stream.concat(
+                        ResolvedRule.of(rule).dimensions().stream(),
+                        rule.planLimits().isEmpty() ? Stream.empty() : Stream.of(By.PLAN))
                 .anyMatch(dimension -> isOwn(dimension) && Dimensions.isInBody(sourceOf(dimension)));
     }
 
@@ -207,6 +213,18 @@ final class Sources {
                 case By.CLAIM -> new Source<>(request -> request.claim(part), Effort.PRINCIPAL);
                 default -> throw new ConfigException("the dimension " + Words.quote(name) + " is not defined");
             };
+        }
+
+        @Override
+        public Function<ClientRequest, Priority> priority(Rule rule) {
+            Priority marked = endpoint == null ? null : endpoint.priorityUnder(ResolvedRule.of(rule)::belongsTo);
+            if (marked != null) {
+                return request -> marked;
+            }
+            var critical = Lookup.anyOf(rule.priority().getOrDefault(Priority.CRITICAL, List.of()), signedIn());
+            var low = Lookup.anyOf(rule.priority().getOrDefault(Priority.LOW, List.of()), signedIn());
+            return request ->
+                    critical.test(request) ? Priority.CRITICAL : low.test(request) ? Priority.LOW : Priority.NORMAL;
         }
 
         @Override

@@ -33,12 +33,14 @@ public final class Meters {
 
     private final MeterGroup own;
     private final Map<Tally, MeterGroup> byRule = new HashMap<>();
+    private final ClassMeters classes;
     private boolean closed;
 
     public Meters(@Nullable Object chosen, Monitor monitor) {
         this.registry = chosen == null ? Metrics.globalRegistry : (MeterRegistry) chosen;
         this.monitor = monitor;
         this.own = new MeterGroup(registry);
+        this.classes = new ClassMeters(registry);
     }
 
     /** Registers the node's meters, and from now on those of each rule for as long as it is in force. */
@@ -70,6 +72,7 @@ public final class Meters {
             engine.onWait(own.timer("wait.duration", Event.WAITED.meaning, 1, 10, 100, 200, 500, 1_000, 2_000));
             addSharing(node);
         }
+        engine.onPublication(published -> classes.follow(published.classTallies()));
         engine.onPublication(published -> follow(published.tallies(), node != null));
     }
 
@@ -131,6 +134,7 @@ public final class Meters {
     public synchronized void close() {
         closed = true;
         follow(List.of(), false);
+        classes.close();
         own.remove();
     }
 }

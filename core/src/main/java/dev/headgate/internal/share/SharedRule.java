@@ -2,6 +2,7 @@ package dev.headgate.internal.share;
 
 import dev.headgate.annotations.Consistency;
 import dev.headgate.annotations.Count;
+import dev.headgate.annotations.OnFailure;
 import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.internal.share.Report.Figure;
 import dev.headgate.internal.window.Counter;
@@ -9,7 +10,9 @@ import dev.headgate.internal.window.KeyTable;
 import dev.headgate.internal.window.Refill;
 import dev.headgate.rule.Rule;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -34,9 +37,12 @@ final class SharedRule extends Shares {
     final PauseNotices pauses;
     final FleetView fleet;
 
+    /** By key, the share that a {@link Census} has found to be this node's, in place of what its demand suggests. */
+    final Map<Object, Integer> dues = new ConcurrentHashMap<>(0);
+
     private final String id;
-    private final CutOff cutOff;
-    private final Node node;
+    final CutOff cutOff;
+    final Node node;
     private volatile Rule rule;
     private volatile boolean exact;
 
@@ -301,6 +307,10 @@ final class SharedRule extends Shares {
     /** Leaves some of the node's places to other keys. */
     long mostWaiting() {
         return Ticket.mostOnANode(node.maxKeys) * 3 / 4;
+    }
+
+    OnFailure onFailure() {
+        return rule.onFailure();
     }
 
     boolean exact() {

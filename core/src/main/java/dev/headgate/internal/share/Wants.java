@@ -53,6 +53,10 @@ record Wants(SharedRule rule, Counter counter, Share share, Demand demand, Waiti
     Ask ask(Trim trim, boolean requested, long now) {
         int need = waiting.isEmpty() ? 0 : (int) Math.min(Integer.MAX_VALUE, counter.used() + waiting.cost());
         int cost = waiting.isEmpty() ? demand.cost() : waiting.firstCost();
+        Integer due = rule.dues.get(counter.key());
+        if (due != null) {
+            return askForDue(due, trim, need, cost, now);
+        }
         int exactly = Math.min(counter.limit(), need);
         Forecast forecast = rule.exact() ? new Forecast(exactly, exactly, 0) : forecast(need, now);
         if (!share.recalled()
@@ -72,6 +76,22 @@ record Wants(SharedRule rule, Counter counter, Share share, Demand demand, Waiti
                 Math.min(want, forecast.least),
                 want,
                 forecast.perWindow,
+                cost,
+                share.owed(),
+                waiting.pressing(now),
+                demand.arrivals(rule.fleet.latenessNanos(), now));
+    }
+
+    /** The node keeps its due while it is idle, since that is the reserve; but not from a request that waits elsewhere. */
+    private Ask askForDue(int due, Trim trim, int need, int cost, long now) {
+        int want = Math.min(counter.limit(), Math.max(due, need));
+        int most = trim == Trim.HARD ? Math.min(want, Math.max(counter.used(), need)) : want;
+        return new Ask(
+                Math.min(share.leased(counter.limit(), now), most),
+                need,
+                want,
+                want,
+                due,
                 cost,
                 share.owed(),
                 waiting.pressing(now),

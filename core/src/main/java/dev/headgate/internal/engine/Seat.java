@@ -1,0 +1,110 @@
+package dev.headgate.internal.engine;
+
+import dev.headgate.internal.share.Census;
+import dev.headgate.internal.share.Census.Row;
+import dev.headgate.internal.window.Counter;
+import java.util.List;
+
+/**
+ * One key's {@link Division} in a fleet. While the fleet asks for more than the limit, the node holds its due as its
+ * share, and divides that. Where dues would be only a few requests, or the rule is exact, it paces its heavy flows
+ * instead, and shares move by need.
+ */
+final class Seat {
+    private static final int SHORT_FOR_SPANS = 3;
+    private static final int THINNEST_DUE = 4;
+
+    /** The part of their due at which heavy flows are paced, which leaves room for chance. */
+    private static final double PACE = 0.95;
+
+    // The margin for light flows, in standard deviations: where a wait makes up for bad luck, and where it cannot.
+    private static final double WAITING_MARGIN = 0.7;
+    private static final double HASTY_MARGIN = 2.5;
+
+    final Census census;
+
+    private List<Row> others = List.of();
+    private long heardUntil = Long.MIN_VALUE;
+    private long shortUntil = Long.MIN_VALUE;
+    private double margin;
+    private int due = Census.NO_DUE;
+
+    Seat(Census census) {
+        this.census = census;
+    }
+
+    /** Whether the fleet is known to ask for more than the limit. */
+    boolean isShort(Counter counter, long now) {
+        return now < shortUntil && now < heardUntil && census.isHeld(counter);
+    }
+
+    boolean holdsDue() {
+        return due != Census.NO_DUE;
+    }
+
+    List<Row> others(long now) {
+        return now < shortUntil && now < heardUntil ? others : List.of();
+    }
+
+    double margin(long now) {
+        return now < shortUntil && now < heardUntil ? margin : 0;
+    }
+
+    /** Whether the key is busy enough for the nodes to tell each other of it. Lets go of a due that no longer holds. */
+    boolean matters(Counter counter, double recent, long now) {
+        if (holdsDue() && !isShort(counter, now)) {
+            due = Census.NO_DUE;
+            census.hold(counter, due, now);
+        }
+        return census.isHeld(counter) && (holdsDue() || (recent > 0 && census.isBusy(counter, recent, now)));
+    }
+
+    Row row(Counter counter, Allotment allotment, double recent) {
+        margin = allotment.margin(census.outwaitsWindow(counter) ? WAITING_MARGIN : HASTY_MARGIN);
+        return new Row(recent, margin, allotment.wants());
+    }
+
+    void hear(List<Row> rows, double recent, int limit, long spanNanos, long now) {
+        others = rows;
+        heardUntil = now + census.lifetimeNanos();
+        double asked = recent + rows.stream().mapToDouble(Row::recent).sum();
+        if (asked > limit) {
+            shortUntil = now + SHORT_FOR_SPANS * spanNanos;
+        }
+    }
+
+    void hold(Counter counter, Allotment allotment, int cost, long now) {
+        boolean thin = counter.limit() < (long) THINNEST_DUE * cost * (others.size() + 1) || census.isExact();
+        double wanted = allotment.due() + margin;
+        if (thin || !isShort(counter, now)) {
+            due = Census.NO_DUE;
+        } else if (!holdsDue() || Math.abs(wanted - due) > Math.max(0.75, wanted / 50)) {
+            // Room that moves between nodes is lost for a while, so it does not follow every change.
+            due = (int) Math.min(counter.limit(), Math.round(wanted));
+        }
+        census.hold(counter, due, now);
+    }
+
+    /** Returns how much the node may use. */
+    int room(Counter counter, boolean light, long now) {
+        return census.room(counter, light ? counter.limit() : due, now);
+    }
+
+    /** Returns for how long a light request that finds no room can wait without much harm. */
+    long graceNanos(Counter counter) {
+        return holdsDue() ? census.graceNanos(counter) : 0;
+    }
+
+    /** Whether a heavy flow is ahead of its pace, on a node that holds no due. */
+    boolean paces(Flow flow, boolean light, int cost, double lastsNanos, long now) {
+        return !holdsDue()
+                && !light
+                && (flow.part == 0 || flow.earnedAt - now > Math.max(0, 1 - cost / flow.part) * lastsNanos / 2);
+    }
+
+    void spend(Flow flow, int cost, double lastsNanos, long now) {
+        double nanos = Math.min(8 * lastsNanos, lastsNanos * cost / (PACE * Math.max(flow.part, 1e-9)));
+        boolean paced = !holdsDue() && !flow.light && now < shortUntil;
+        flow.earnedAt = paced ? Math.max(flow.earnedAt, now - (long) (lastsNanos / 2)) + (long) nanos : now;
+    }
+}

@@ -82,6 +82,10 @@ public final class AdminServlet extends HttpServlet {
             refuse(response, 409, e);
         } catch (StoreException e) {
             refuse(response, 503, e);
+        } catch (RuntimeException e) {
+            // The container's own page would show the stack.
+            log("An admin request has failed", e);
+            refuse(response, 500, new Problem(500, "The server has failed; its log says why"));
         }
     }
 

@@ -5,6 +5,7 @@ import static dev.headgate.admin.Role.VIEWER;
 
 import dev.headgate.Headgate;
 import dev.headgate.Operations;
+import dev.headgate.fleet.Overview;
 import dev.headgate.internal.live.RuleText;
 import dev.headgate.live.Governance;
 import dev.headgate.live.Release;
@@ -26,6 +27,7 @@ final class Api {
     private static final String PERCENT = "canaryPercent";
     private static final String TO_VERSION = "toVersion";
     private static final String LIMIT = "limit";
+    private static final String FIND = "find";
     private static final String DURATION = "duration";
 
     record Operation(String method, String path, Role role, BiFunction<HttpServletRequest, Caller, Object> handler) {}
@@ -60,6 +62,7 @@ final class Api {
                 new Operation("POST", "/api/rules/diff", VIEWER, (request, caller) -> diff(request)),
                 new Operation("POST", "/api/rules/draft", VIEWER, (request, caller) -> draft(request)),
                 new Operation("POST", "/api/keys/lookup", VIEWER, (request, caller) -> lookup(request)),
+                new Operation("POST", "/api/rejections/search", VIEWER, (request, caller) -> rejections(request)),
                 new Operation("POST", "/api/rules", EDITOR, this::publish),
                 new Operation("POST", "/api/rules/promote", EDITOR, this::promote),
                 new Operation("POST", "/api/rules/rollback", EDITOR, this::rollback),
@@ -80,10 +83,18 @@ final class Api {
     private Object hotKeys(HttpServletRequest request) {
         String rule = request.getParameter(RULE);
         long limit = query(request, "limit", 1, 100, 20);
-        return operations.overview().hotKeys().stream()
+        Overview fleet = operations.overview();
+        if (fleet.problem() != null) {
+            throw new Problem(503, fleet.problem() + ". api/fleet has the hot keys of this node alone");
+        }
+        return fleet.hotKeys().stream()
                 .filter(hot -> rule == null || hot.rule().equals(rule))
                 .limit(limit)
                 .toList();
+    }
+
+    private Object rejections(HttpServletRequest request) {
+        return RejectionPage.of(operations, new Body(request, FIND).text(FIND));
     }
 
     private Object rules() {
@@ -157,9 +168,11 @@ final class Api {
     }
 
     private Object blocks(HttpServletRequest request) {
+        String find = Objects.requireNonNullElse(request.getParameter(FIND), "");
         return BlockPage.of(
                 governance.blocks(),
-                Objects.requireNonNullElse(request.getParameter("find"), ""),
+                find,
+                operations.keysLike(find.strip()),
                 query(request, "skip", 0, Integer.MAX_VALUE, 0),
                 query(request, "limit", 1, Governance.MOST_BLOCKS, 100));
     }

@@ -5,7 +5,7 @@ info:
   description: |
     Watches a fleet and changes its live rules and blocks. Paths are relative to where the servlet is mounted.
     A POST carries a JSON object of at most 256 KiB as `application/json`; unknown fields are refused.
-    Viewers may call every GET, `rules/diff`, `rules/draft` and `keys/lookup`. All else takes an editor.
+    Viewers may call every GET, `rules/diff`, `rules/draft`, `keys/lookup` and `rejections/search`. All else takes an editor.
     A member that has no value is left out.
 servers:
   - url: /headgate
@@ -32,7 +32,7 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
   /api/hot-keys:
     get:
-      summary: The busiest keys of the fleet, busiest first
+      summary: The busiest keys of the fleet, busiest first. Without Redis's answer it gives 503, and not one node's keys.
       parameters:
         - {name: rule, in: query, schema: {type: string}}
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 100, default: 20}}
@@ -207,6 +207,32 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Release"}
         default: {$ref: "#/components/responses/Problem"}
+  /api/rejections/search:
+    post:
+      summary: The latest 500 sampled rejections that match. It is a POST so that secrets stay out of access logs.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [find]
+              properties:
+                find:
+                  type: string
+                  description: A key as a look-up takes it, an address or range, or a piece of a key, rule, region or cause.
+      responses:
+        "200":
+          description: The rejections, newest first
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [rejections]
+                properties:
+                  problem: {type: string, description: Why they are only this node's.}
+                  rejections: {type: array, items: {$ref: "#/components/schemas/Rejection"}}
+        default: {$ref: "#/components/responses/Problem"}
   /api/keys/reset:
     post:
       summary: Forget a key's usage and ban in the whole fleet
@@ -230,7 +256,7 @@ paths:
       parameters:
         - name: find
           in: query
-          description: Only blocks that contain this text, and if it is an address, the ranges that hold it
+          description: Only blocks that contain this text or whose key it names, and if it is an address, the ranges that hold it
           schema: {type: string}
         - {name: skip, in: query, schema: {type: integer, minimum: 0, default: 0}}
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 20000, default: 100}}
@@ -314,6 +340,7 @@ components:
       type: string
       description: |
         Parts are joined by `|`. Within a part, `|`, `\` and control characters are written as `\` and four hex digits.
+        A request may also give them as they are, unless a `|` could belong to more than one part.
         Secrets and long values show as `#` and a hash; a request may give the hash or the value.
         The key of a rule with one counter is empty.
     Ranges:
@@ -427,14 +454,14 @@ components:
       properties:
         rule: {type: string}
         key: {$ref: "#/components/schemas/Key"}
-        cause: {type: string, enum: [window-full, share-empty, banned, unavailable, missing-key, too-costly]}
+        cause: {type: string, enum: [window-full, share-empty, banned, paused, unavailable, overload, missing-key, too-costly]}
         limit: {type: integer, format: int64}
         retryAfterMillis: {type: integer, format: int64}
-        at: {type: string, format: date-time}
+        at: {type: string, format: date-time, description: "By the master's clock, if there is one."}
         region: {type: string}
     Fleet:
       type: object
-      required: [periodMillis, nodes, traffic, canary, hotKeys, rejections]
+      required: [periodMillis, nodes, requests, traffic, canary, hotKeys, rejections]
       properties:
         periodMillis: {type: integer}
         problem: {type: string, description: Why only this node is shown.}
@@ -442,7 +469,7 @@ components:
           type: array
           items:
             type: object
-            required: [id, region, state, far, roundTripMillis, trackedKeys, unreportedKeys, version, problems]
+            required: [id, region, state, far, roundTripMillis, trackedKeys, unreportedKeys, version, problems, silentMillis]
             properties:
               id: {type: string}
               region: {type: string}
@@ -453,6 +480,15 @@ components:
               unreportedKeys: {type: integer, format: int64}
               version: {type: integer, format: int64}
               problems: {type: array, items: {type: string}}
+              silentMillis: {type: integer, format: int64, description: "How long ago a silent node was last heard, or 0."}
+        requests:
+          type: object
+          description: Counts for each period, oldest first, in which a request is once however many rules it has met.
+          required: [rule, allowed, rejected]
+          properties:
+            rule: {type: string, description: Empty.}
+            allowed: {type: array, items: {type: integer, format: int64}}
+            rejected: {type: array, items: {type: integer, format: int64}}
         traffic:
           type: array
           items:
@@ -479,7 +515,7 @@ components:
         rejections: {type: array, items: {$ref: "#/components/schemas/Rejection"}}
     KeyUsage:
       type: object
-      required: [rule, key, limit, used, blockedMillis, exempt, canary, regions]
+      required: [rule, key, limit, used, blockedMillis, exempt, canary, regions, recorded, otherRules]
       properties:
         rule: {type: string}
         key: {$ref: "#/components/schemas/Key"}
@@ -488,6 +524,10 @@ components:
         blockedMillis: {type: integer, format: int64, description: How much longer this node knows it to be banned or blocked.}
         exempt: {type: boolean}
         canary: {type: boolean}
+        recorded: {type: boolean, description: Whether this node or the master has a record of it under this rule.}
+        caveat: {type: string, description: Why the limit and the usage do not tell whether its requests pass.}
+        rejection: {$ref: "#/components/schemas/Rejection"}
+        otherRules: {type: array, items: {type: string}, description: Those under which the same key is known to be in use.}
         regions:
           type: array
           items:

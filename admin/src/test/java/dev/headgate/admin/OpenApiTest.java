@@ -56,6 +56,7 @@ class OpenApiTest {
                     () -> !site.headgate.tryAcquire("api", "bob").allowed()
                             && !site.get("hot-keys").getAsJsonArray().isEmpty());
             List.of("session", "fleet", "hot-keys", "rules", "rules/history").forEach(this::get);
+            post("rejections/search", Map.of("find", "bob"));
             post("keys/lookup", Map.of("rule", "api", "key", "bob"));
             post("keys/reset", Map.of("rule", "api", "key", "bob", "reason", "r"));
             post("rules/rollback", Map.of("baseVersion", 2, "toVersion", 0, "reason", "r"));

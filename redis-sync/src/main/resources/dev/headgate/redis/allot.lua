@@ -8,7 +8,7 @@ local SPARE_PART = 0.75
 -- The usage at which a key that wants more is recalled, so that the answers are in before half is used.
 local RECALL_PART = 0.4
 local NEAR_PAUSE_MILLIS, FAR_PAUSE_MILLIS, FORECAST_PAUSE_MILLIS = 1, 40, 200
-local SOFT, HARD = 0, 1
+local SOFT, HARD, ALL = 0, 1, 2
 
 local function survey(record, own)
   local sum = { others = 0, usage = 0, active = 0, shares = 0, demand = 0, askers = 0, wanted = 0, unmet = 0,
@@ -158,10 +158,16 @@ local function allot(record, own, ask, cooling)
     grant.over = over_millis(record, own, ask, sum, room, full)
   end
   announce_full(record, ask, sum, room, full)
+  -- A cost that is settled afterwards can take a node far past its share. The others must then give up theirs.
+  local slack = ask.tolerated + (ask.hasty and #record.rows * ask.cost or 0)
+  local overdrawn = whole and sum.others + own.hold > room + slack
+  if overdrawn and ask.active and own.usage > own.share then
+    publish(TRIM, ask.name, ALL)
+  end
   -- A lone request, such as a retry, is no part of the overload, and gets what room there is.
   if wanted and (ask.hasty or grant.over > NEVER and (own.demand > 0 or ask.need == 0)) then
     grant.pooled = too_thin(ask, sum, room)
-    grant.contended = not grant.pooled
+    grant.contended = not grant.pooled and not (overdrawn and full > 0)
   end
   if not ask.asks then
     return grant
@@ -173,6 +179,7 @@ local function allot(record, own, ask, cooling)
     due = fair_share(record, own, max(0, room - sum.unmovable))
     grant.share = min(due, max(own.share, free))
   end
+  grant.share = overdrawn and min(grant.share, max(0, free)) or grant.share
   local unserved = grant.share < ask.need and not grant.contended
   local uncovered = ask.hasty and ask.owed > 0 and not grant.covered and not grant.contended
   if ask.permits and grant.share < ask.need and full > 0 then

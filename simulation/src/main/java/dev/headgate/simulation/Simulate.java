@@ -11,7 +11,7 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 
 /** {@code faults [FIRST_SEED [RUNS]]}, {@code matrix [standard|near|hasty SECONDS NODES,... LIMITS,...]},
- * {@code visits FILE} or {@code plots}. */
+ * {@code visits FILE}, {@code tokens FILE} or {@code plots}. */
 public final class Simulate {
     private static final Logger NODE_LOG = Logger.getLogger("dev.headgate.internal.share");
 
@@ -25,6 +25,7 @@ public final class Simulate {
                 case "faults" -> kept = faults(redis, number(args, 1, 1), number(args, 2, args.length > 1 ? 1 : 2_000));
                 case "matrix" -> kept = args.length > 1 ? oneTable(redis, args) : matrix(redis);
                 case "visits" -> kept = Visits.print(redis, Path.of(args[1]));
+                case "tokens" -> kept = Completions.print(redis, Path.of(args[1]));
                 case "plots" -> Plots.draw(redis, Path.of("docs"));
                 default -> throw new IllegalArgumentException("Unknown simulation: " + args[0]);
             }

@@ -331,6 +331,16 @@ final class Claim implements Counter.Attachment {
         }
     }
 
+    /** Gives up the whole share, and the right to owe on a full key, since other nodes have used that room. */
+    void surrender() {
+        outlook = outlook.uncontended();
+        if (share.held(counter.limit()) > 0 || awaited != 0) {
+            share.keep(0, counter.limit());
+            trim = Trim.HARD;
+            rule.outbox.hurry(counter);
+        }
+    }
+
     /** Notes that the key is full until then, or with 0, that it is no longer. */
     void full(long until, long now) {
         outlook = outlook.fullUntil(counter, until);

@@ -18,7 +18,7 @@ public record Notice(Type kind, int shard, long position, String name, long mill
         BAN,
         /** The key's usage and ban are forgotten. Stored. */
         RESET,
-        /** A node is short of the key: return what is idle. With any time but 0, a request is waiting for it. */
+        /** A node is short of the key: return what is idle. With a time of 1, a request is waiting for it; with 2, a node has settled far past its share, and all must be returned. */
         TRIM,
         /** The key's window is full; or, for no time at all, it is no longer. */
         FULL,

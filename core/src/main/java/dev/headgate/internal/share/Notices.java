@@ -72,7 +72,9 @@ final class Notices {
             }
             case BAN -> counter.block(until);
             case TRIM -> {
-                if (claim != null) {
+                if (claim != null && notice.millis() > 1) {
+                    claim.surrender();
+                } else if (claim != null) {
                     claim.trim(notice.millis() > 0, now);
                 }
             }

@@ -141,6 +141,18 @@ local function fetch(record, own, ask, coming, urgent)
   return movable > 0 and pause / 4 or coming > 0 and FAR_PAUSE_MILLIS / 8 or nil
 end
 
+-- A cost that is settled afterwards can take a node past its share and its part of the tolerance. The others must then
+-- give up theirs. Returns whether more is held than the ceiling allows.
+local function is_overdrawn(record, own, ask, sum, room)
+  local excess, request = sum.others + own.hold - room, ask.hasty and ask.cost or 0
+  local owed = min(ask.owed, own.usage - own.share)
+  if excess > 0 and owed > 0 and ask.active
+    and owed > request + ask.tolerated / max(1, members()[sender.node].split) then
+    publish(TRIM, ask.name, ALL)
+  end
+  return excess > ask.tolerated + #record.rows * request
+end
+
 -- Returns the grant.
 local function allot(record, own, ask, cooling)
   local sum = survey(record, own)
@@ -158,12 +170,7 @@ local function allot(record, own, ask, cooling)
     grant.over = over_millis(record, own, ask, sum, room, full)
   end
   announce_full(record, ask, sum, room, full)
-  -- A cost that is settled afterwards can take a node far past its share. The others must then give up theirs.
-  local slack = ask.tolerated + (ask.hasty and #record.rows * ask.cost or 0)
-  local overdrawn = whole and sum.others + own.hold > room + slack
-  if overdrawn and ask.active and own.usage > own.share then
-    publish(TRIM, ask.name, ALL)
-  end
+  local overdrawn = whole and is_overdrawn(record, own, ask, sum, room)
   -- A lone request, such as a retry, is no part of the overload, and gets what room there is.
   if wanted and (ask.hasty or grant.over > NEVER and (own.demand > 0 or ask.need == 0)) then
     grant.pooled = too_thin(ask, sum, room)

@@ -36,11 +36,14 @@ final class Completions {
      * @param recorded the month's usage, as each node tells it in the end
      * @param peak the most that any window held
      * @param unexplained the most by which a window passed the ceiling and what was unsettled at its last admission
-     * @param falseRefusals refusals of a customer who had sent at most 90% of the limit, by the true costs
+     * @param falseRefusals refusals of a customer who had sent at most 90% of the limit up to the answer, by the true costs
      */
     record Result(int admitted, long trueTotal, List<Long> recorded, long peak, long unexplained, long falseRefusals) {}
 
     private record Admitted(long at, long settledAt, Completion call) {}
+
+    /** Its times are the trace's. */
+    private record Refused(long askedAt, long answeredAt) {}
 
     private Completions() {}
 
@@ -60,13 +63,14 @@ final class Completions {
             node.adopt(bill);
             chains.add(node.engine.rules().chain(List.of("budget", "bill"), new KeyParts(1)));
         }
+        long start = world.now();
         List<Admitted> admitted = new ArrayList<>();
-        List<Completion> refused = new ArrayList<>();
+        List<Refused> refused = new ArrayList<>();
         for (Completion call : calls) {
             Chain<Object> chain = chains.get(world.random.nextInt(nodes));
             world.after(call.nanos, () -> {
                 var unused = Waiter.future(chain.attempt(KEY, call.prompt, Patience.AS_RULED))
-                        .thenAccept(decision -> answer(world, call, decision, admitted, refused));
+                        .thenAccept(decision -> answer(world, start, call, decision, admitted, refused));
             });
         }
         world.runFor(calls.get(calls.size() - 1).nanos + 2 * WINDOW_NANOS);
@@ -77,16 +81,19 @@ final class Completions {
         long ceiling = world.ceiling(budget, limit, 1);
         long peak = 0;
         long unexplained = 0;
-        for (Admitted last : admitted) {
+        for (int i = 0; i < admitted.size(); i++) {
+            long at = admitted.get(i).at;
             long from = algorithm == Algorithm.FIXED_WINDOW
-                    ? last.at - Math.floorMod(World.EPOCH_MILLIS * World.MILLI + last.at, WINDOW_NANOS) - 1
-                    : last.at - WINDOW_NANOS;
-            // A settlement is known to all nodes after a message to the master and one back.
-            long known = last.at - world.longestRoundTrip;
-            long held = sum(admitted, one -> one.at > from && one.at <= last.at ? total(one.call) : 0);
-            long unsettled = sum(
-                    admitted,
-                    one -> one.at > from && one.at <= last.at && one.settledAt > known ? one.call.generated : 0);
+                    ? at - Math.floorMod(World.EPOCH_MILLIS * World.MILLI + at, WINDOW_NANOS) - 1
+                    : at - WINDOW_NANOS;
+            long held = 0;
+            long unsettled = 0;
+            for (int j = i; j >= 0 && admitted.get(j).at > from; j--) {
+                Admitted one = admitted.get(j);
+                held += total(one.call);
+                // A settlement is known to all nodes after a message to the master and one back.
+                unsettled += one.settledAt + world.longestRoundTrip > at ? one.call.generated : 0;
+            }
             peak = Math.max(peak, held);
             unexplained = Math.max(unexplained, held - unsettled - ceiling);
         }
@@ -99,17 +106,23 @@ final class Completions {
                 peak,
                 unexplained,
                 refused.stream()
-                        .filter(call -> sent(calls, call.nanos) <= 0.9 * limit)
+                        .filter(one ->
+                                sent(calls, one.askedAt) <= 0.9 * limit && sent(calls, one.answeredAt) <= 0.9 * limit)
                         .count());
     }
 
     private static void answer(
-            World world, Completion call, Decision decision, List<Admitted> admitted, List<Completion> refused) {
+            World world,
+            long start,
+            Completion call,
+            Decision decision,
+            List<Admitted> admitted,
+            List<Refused> refused) {
         if (decision.allowed()) {
             admitted.add(new Admitted(world.now(), world.now() + duration(call), call));
             world.after(duration(call), () -> decision.settle(total(call)));
         } else if (decision.outcome() != Outcome.TOO_COSTLY) {
-            refused.add(call);
+            refused.add(new Refused(call.nanos, world.now() - start));
         }
     }
 

@@ -64,10 +64,15 @@ record Ladder(
      */
     private boolean mayOwe(int cost, long need, boolean hasty, boolean full, long now) {
         boolean nearlyEmpty = counter.window().refills() && counter.remaining(now) - need < rule.tolerated(counter);
-        boolean worthIt = hasty ? !full : slidesFairly() || (!full && !nearlyEmpty);
+        boolean worthIt = hasty ? !full : (slidesFairly() || (!full && !nearlyEmpty)) && underCeiling(need, now);
         return worthIt
                 && rule.mayOwe(hasty)
                 && share.mayOwe(cost, counter.used() - usable, rule.overdraft(counter), hasty, rule.fleet);
+    }
+
+    /** Another node's settlement may have used this node's part of the tolerance. */
+    private boolean underCeiling(long need, long now) {
+        return need + counter.used() + counter.elsewhere(now) <= (long) counter.limit() + rule.tolerated(counter);
     }
 
     /** A thin share would stand idle between requests for a good part of a short window, unless they wait for it. */

@@ -46,11 +46,12 @@ public final class ProviderRun {
                 "most in any second",
                 "last call after the first 429, ms",
                 "calls after a round trip");
-        boolean kept = measure("pace: 100ms", rule().pace("100ms").build(), table);
-        measure("no pace", rule().build(), table);
+        boolean kept = measure(
+                "per: 1100ms, tolerance: 0%", rule().per("1100ms").tolerance(0).build(), table);
+        measure("per: 1s", rule().build(), table);
         table.print();
         System.exit(
-                Promise.check("with a pace, at most 105 in any second, and none once a pause has spread", kept)
+                Promise.check("with a margin, at most 105 in any second, and none once a pause has spread", kept)
                         ? 0
                         : 1);
     }

@@ -40,17 +40,31 @@ public final class Bundle {
 
     private final boolean done;
 
+    private final @Nullable Duration pause;
+    private CompletableFuture<Void> paused = CompletableFuture.completedFuture(null);
+
     public Bundle() {
-        this(false);
+        this(false, null);
     }
 
-    private Bundle(boolean done) {
+    private Bundle(boolean done, @Nullable Duration pause) {
         this.done = done;
+        this.pause = pause;
     }
 
     /** Returns a bundle of work that is already done, to {@link #record} in place of deciding it. */
     public static Bundle ofWorkDone() {
-        return new Bundle(true);
+        return new Bundle(true, null);
+    }
+
+    /** Returns a bundle that pauses the keys of each call as it is added. Those calls are done: a provider has refused them. */
+    public static Bundle pausing(Duration pause) {
+        return new Bundle(true, pause);
+    }
+
+    /** Completes once the fleet has been told of the pauses. */
+    public CompletableFuture<Void> paused() {
+        return paused;
     }
 
     public boolean isWorkDone() {
@@ -59,7 +73,9 @@ public final class Bundle {
 
     /** The cost may be {@link Chain#RULE_COST}. */
     public <R> void add(Chain<R> chain, R call, long cost) {
-        if (done) {
+        if (pause != null) {
+            paused = CompletableFuture.allOf(paused, chain.pause(call, pause));
+        } else if (done) {
             List<Charge> parts = chain.chargesDone(call, cost);
             calls.add(List.copyOf(parts));
             parts.forEach(this::merge);

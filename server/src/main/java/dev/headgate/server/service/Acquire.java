@@ -25,9 +25,10 @@ import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 
-/** The JSON API: /v1/acquire, /v1/release and /v1/charge. It blocks only to read a body. */
+/** The JSON API: /v1/acquire, /v1/release, /v1/charge and /v1/pause. It blocks only to read a body. */
 final class Acquire {
     private static final List<String> RELEASE = List.of("lease", "success", "cost");
+    private static final List<String> PAUSE = List.of("rule", "key", "millis");
     private static final int MOST_BYTES = 64 * 1024;
     private static final long NANOS_PER_MILLI = 1_000_000;
 
@@ -100,6 +101,31 @@ final class Acquire {
         items.bundle().record();
         JsonBodies.send(
                 response, HttpStatus.OK_200, withItems(JsonBodies.object().put("charged", true), items), callback);
+    }
+
+    /** The pause holds on this server even if Redis is out of reach, so that is no error. */
+    void pause(Request request, Response response, Callback callback) throws IOException {
+        JsonNode body = body(request);
+        JsonBodies.requireObject(body, PAUSE);
+        JsonNode millis = body.path("millis");
+        if (!millis.canConvertToExactIntegral() || !millis.canConvertToLong()) {
+            throw Refused.malformed("millis must be a whole number: how long the pause lasts");
+        }
+        Items items;
+        try {
+            Bundle bundle = Bundle.pausing(Duration.ofMillis(millis.longValue()));
+            items = new Items(((ObjectNode) body).without("millis"), catalog.get(), bundle);
+        } catch (IllegalArgumentException e) {
+            throw Refused.malformed(String.valueOf(e.getMessage()));
+        }
+        Waits.then(
+                items.bundle().paused().handle((done, failure) -> failure == null),
+                callback,
+                told -> JsonBodies.send(
+                        response,
+                        HttpStatus.OK_200,
+                        JsonBodies.object().put("paused", true).put("everywhere", told),
+                        callback));
     }
 
     private ObjectNode answer(Items items, Decision decision) {

@@ -23,6 +23,7 @@ final class Router extends Handler.Wrapper {
             "/v1/acquire",
             "/v1/release",
             "/v1/charge",
+            "/v1/pause",
             "/health",
             "/ping",
             "/metrics",
@@ -73,6 +74,7 @@ final class Router extends Handler.Wrapper {
                 case "/v1/acquire" -> acquire.acquire(admitted("POST", request, response), response, callback);
                 case "/v1/release" -> acquire.release(admitted("POST", request, response), response, callback);
                 case "/v1/charge" -> acquire.charge(admitted("POST", request, response), response, callback);
+                case "/v1/pause" -> acquire.pause(admitted("POST", request, response), response, callback);
                 case "/metrics" -> {
                     admitted("GET", request, response);
                     metrics(response, callback);

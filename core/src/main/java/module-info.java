@@ -4,6 +4,7 @@
 module dev.headgate {
     requires transitive dev.headgate.annotations;
     requires static micrometer.core;
+    requires static micrometer.observation;
     requires static transitive org.jspecify;
     requires java.logging;
     requires java.xml;

@@ -5,10 +5,12 @@ import dev.headgate.health.Health;
 import dev.headgate.http.HttpLimiter;
 import dev.headgate.internal.config.ConfigFile;
 import dev.headgate.internal.engine.Engine;
+import dev.headgate.internal.engine.Events;
 import dev.headgate.internal.http.Extensions;
 import dev.headgate.internal.http.RequestLimiter;
 import dev.headgate.internal.live.RuleUpdates;
 import dev.headgate.internal.metrics.Meters;
+import dev.headgate.internal.metrics.Observations;
 import dev.headgate.internal.monitoring.Board;
 import dev.headgate.internal.monitoring.Monitor;
 import dev.headgate.internal.rule.LayeredRules;
@@ -63,7 +65,16 @@ final class Assembly {
             throw e;
         }
         Node node = master == null ? null : new Node(new SecureRandom().nextLong(), settings, clock, master);
-        engine = new Engine(book, settings, clock, node, depots);
+        var events = new Events(
+                code.listeners,
+                code.observations != null && has("io.micrometer.observation.Observation")
+                        ? new Observations(code.observations)
+                        : null,
+                clock,
+                settings.maxKeys(),
+                file.history(settings),
+                master == null ? null : master.marks());
+        engine = new Engine(book, settings, clock, node, depots, events);
         stops.push(engine::close);
         try {
             Board.Keeper keeper = master instanceof Board.Keeper capable ? capable : null;
@@ -81,7 +92,7 @@ final class Assembly {
             operations = new Operations(updates, monitor, engine);
             http = new RequestLimiter(engine, settings, code);
             engine.awaitJoined();
-            if (hasMicrometer()) {
+            if (has("io.micrometer.core.instrument.Meter")) {
                 var meters = new Meters(registry, monitor);
                 stops.push(meters::close);
                 meters.bind(engine, node, updates);
@@ -97,11 +108,9 @@ final class Assembly {
         }
     }
 
-    private static boolean hasMicrometer() {
+    private static boolean has(String optionalClass) {
         try {
-            Module micrometer =
-                    Class.forName("io.micrometer.core.instrument.Meter").getModule();
-            Assembly.class.getModule().addReads(micrometer);
+            Assembly.class.getModule().addReads(Class.forName(optionalClass).getModule());
             return true;
         } catch (ClassNotFoundException e) {
             return false;

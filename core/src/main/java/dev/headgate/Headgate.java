@@ -5,6 +5,7 @@ import dev.headgate.config.Property;
 import dev.headgate.config.RedisSettings;
 import dev.headgate.config.Settings;
 import dev.headgate.decision.Decision;
+import dev.headgate.decision.LimitEvent;
 import dev.headgate.decision.Quota;
 import dev.headgate.health.Health;
 import dev.headgate.http.HttpLimiter;
@@ -18,6 +19,7 @@ import dev.headgate.rule.Rule;
 import dev.headgate.rule.RuleBook;
 import dev.headgate.time.Clock;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.observation.ObservationRegistry;
 import java.net.URL;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -259,6 +261,21 @@ public final class Headgate implements AutoCloseable {
         /** Replaces the reply to every rejection that has no fallback. */
         public Builder rejection(Function<Rejection, Reply> response) {
             extensions.rejection = Objects.requireNonNull(response);
+            return this;
+        }
+
+        /**
+         * Adds a listener for rejections, bans and thresholds. It is called on a thread that no request waits for, and misses
+         * events if it falls too far behind.
+         */
+        public Builder listener(Consumer<? super LimitEvent> listener) {
+            extensions.listeners.add(Objects.requireNonNull(listener));
+            return this;
+        }
+
+        /** Marks the current observation, and so the trace, of each rejected request. The application brings Micrometer. */
+        public Builder observations(ObservationRegistry registry) {
+            extensions.observations = registry;
             return this;
         }
 

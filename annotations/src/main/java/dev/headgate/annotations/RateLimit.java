@@ -110,6 +110,9 @@ public @interface RateLimit {
     /** How long a key is locked out after it breaks the limit; {@code "1m, 15m, 1d"} lengthens that with each repeat. */
     String ban() default "";
 
+    /** The parts of the limit, such as {@code "80%"}, at which listeners hear of a key, once in each period. */
+    String[] thresholds() default {};
+
     /** The name of a registered fallback that answers in place of 429. */
     String fallback() default "";
 

@@ -161,6 +161,11 @@ public abstract class Rule {
         return values.get(Field.BAN) instanceof Duration one ? one.isZero() ? List.of() : List.of(one) : get(Field.BAN);
     }
 
+    /** The parts of the limit at which listeners hear of a key, such as {@code 80%}, from the lowest up. */
+    public List<String> thresholds() {
+        return get(Field.THRESHOLDS);
+    }
+
     /** The answers that are failures; empty for every status from 400 to 499. */
     public List<Condition> failureWhen() {
         return get(Field.FAILURE_WHEN);

@@ -169,6 +169,11 @@ public final class RuleBuilder {
         return set(Field.BAN, List.of(lengths));
     }
 
+    /** The parts of the limit, such as {@code "80%"}, at which listeners hear of a key. */
+    public RuleBuilder thresholds(String... percentages) {
+        return set(Field.THRESHOLDS, List.of(percentages));
+    }
+
     public RuleBuilder failureWhen(Condition... anyOf) {
         return set(Field.FAILURE_WHEN, List.of(anyOf));
     }

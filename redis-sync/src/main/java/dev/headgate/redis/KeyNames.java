@@ -80,6 +80,11 @@ final class KeyNames {
         return prefix(shard) + LEDGER + "node:" + Long.toHexString(node);
     }
 
+    /** Marks share a slot, so that one call takes many. */
+    String mark(String name) {
+        return ofOperations("told:" + Digests.of(name, HASH_BYTES)).get(0);
+    }
+
     static String arrivals(String record) {
         return record + ":arrivals";
     }

@@ -9,6 +9,7 @@ import dev.headgate.internal.monitoring.Board;
 import dev.headgate.internal.share.Beat;
 import dev.headgate.internal.share.Census;
 import dev.headgate.internal.share.LedgerMaster;
+import dev.headgate.internal.share.Marks;
 import dev.headgate.internal.share.Master;
 import dev.headgate.internal.share.Notice;
 import dev.headgate.internal.share.Report;
@@ -122,6 +123,11 @@ public final class RedisMaster implements Master, Census.Keeper, Board.Keeper {
     @Override
     public @Nullable String problem() {
         return transport.problem();
+    }
+
+    @Override
+    public Marks marks() {
+        return new RedisMarks(transport, names);
     }
 
     @Override

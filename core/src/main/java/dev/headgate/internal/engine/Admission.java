@@ -74,7 +74,7 @@ final class Admission {
                 charge.limiter.tally.allowed.increment();
                 admissions++;
             } else {
-                charge.limiter.tally.add(Tally.Event.SHADOWED);
+                charge.limiter.tally.shadowed(charge.limiter.rule.name(), charge.counter.key());
             }
         }
         if (admissions != 1) {
@@ -195,6 +195,9 @@ final class Admission {
         }
         if (charge.limiter.divisions != null && charge instanceof RankedCharge ranked) {
             ranked.admitted(now);
+        }
+        if (charge.limiter.thresholds != null) {
+            charge.limiter.thresholds.charged(charge.counter, now);
         }
         charge.remaining = charge.counter.figure(now);
         charge.nanos = now;

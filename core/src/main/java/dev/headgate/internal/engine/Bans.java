@@ -47,6 +47,7 @@ final class Bans {
         } finally {
             counter.unlock();
         }
+        limiter.tally.told.banned(limiter.rule.name(), counter.key(), steps[step]);
         if (repeats && steps.length > 1) {
             Object mark = mark(counter.key(), step);
             long nanos = Math.max(steps[step], charge.nanos) + quietNanos;

@@ -23,14 +23,15 @@ public final class Blocks {
     /** What a refusal for a blocked range names as its rule. */
     private static final String RANGE_RULE = "blocked-range";
 
-    private final Tally ranged = new Tally(RANGE_RULE);
+    private final Tally ranged;
     private final Clock clock;
 
     // Immutable, and null while there are none, which then costs a request one read.
     private volatile @Nullable Map<String, Map<Object, Long>> keys;
     private volatile @Nullable BlockedRanges ranges;
 
-    Blocks(Clock clock) {
+    Blocks(Clock clock, Events events) {
+        this.ranged = new Tally(RANGE_RULE, events);
         this.clock = clock;
     }
 

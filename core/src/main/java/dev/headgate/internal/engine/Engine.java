@@ -46,15 +46,23 @@ public final class Engine implements AutoCloseable {
     private final AtomicBoolean closed = new AtomicBoolean();
     private final List<String> problems = new CopyOnWriteArrayList<>();
     private final Blocks blocks;
+    private final Events events;
     private final Publisher publisher;
 
     /** Starts an engine that keeps no usage but in its counters, and with the master. */
     public Engine(LayeredRules book, Settings settings, Clock clock, @Nullable Node node) {
-        this(book, settings, clock, node, null);
+        this(book, settings, clock, node, null, new Events(clock));
     }
 
     /** Starts an engine, which owns the clock and the node from now on. Without a node, it is alone. */
-    public Engine(LayeredRules book, Settings settings, Clock clock, @Nullable Node node, @Nullable Depots depots) {
+    public Engine(
+            LayeredRules book,
+            Settings settings,
+            Clock clock,
+            @Nullable Node node,
+            @Nullable Depots depots,
+            Events events) {
+        this.events = events;
         this.depots = depots;
         this.book = book;
         this.clock = clock;
@@ -62,8 +70,9 @@ public final class Engine implements AutoCloseable {
         this.lines = new Lines(clock, settings);
         this.ownAlignment = Alignment.of(clock);
         this.node = node;
-        this.blocks = new Blocks(clock);
-        this.publisher = new Publisher(book, settings, clock, lines, blocks, this::newShares);
+        this.blocks = new Blocks(clock, events);
+        this.publisher = new Publisher(book, settings, clock, lines, blocks, events, this::newShares);
+        events.start();
     }
 
     /** Waits, for ten seconds at most, until the node can serve or knows Redis to be down. */
@@ -125,6 +134,10 @@ public final class Engine implements AutoCloseable {
         return tables.size();
     }
 
+    public Events events() {
+        return events;
+    }
+
     public Blocks blocks() {
         return blocks;
     }
@@ -150,6 +163,8 @@ public final class Engine implements AutoCloseable {
         if (closed.compareAndSet(false, true)) {
             tables.close();
             await(leave(), LONGEST_LEAVE);
+            // The last reports may have reached thresholds, whose marks need the master.
+            events.close();
             if (node != null) {
                 node.stop();
             }

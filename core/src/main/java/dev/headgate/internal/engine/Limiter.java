@@ -47,6 +47,9 @@ final class Limiter {
     /** Null unless the rule has {@code priority} or {@code fairBy}. */
     final @Nullable Divisions divisions;
 
+    /** Null unless the rule has some, and somebody listens. */
+    final @Nullable Thresholds thresholds;
+
     /** The decision for a call that the rule leaves alone. */
     final Decision unlimited;
 
@@ -81,6 +84,8 @@ final class Limiter {
                 && !shadow
                 && !rule.cohort().canary();
         this.unlimited = new Unlimited(rule);
+        this.thresholds = tally.told.thresholdsOf(rule);
+        shares.watch(thresholds);
     }
 
     /** Returns a charge that is not yet committed. */
@@ -98,7 +103,7 @@ final class Limiter {
     /** Decides a call that lacks its key, under {@code skip} or {@code reject}. */
     Decision keyMissing() {
         if (shadow && rule.whenMissing() == WhenMissing.REJECT && !rule.cohort().canary()) {
-            tally.add(Tally.Event.SHADOWED);
+            tally.shadowed(rule.name(), Keys.NONE);
         }
         return needsKey
                 ? tally.counted(new Refusal(RefusalCause.MISSING_KEY, rule, allowances.usual.capacity(), 0), Keys.NONE)

@@ -30,7 +30,7 @@ final class Publisher {
     private final Lines lines;
     private final Blocks blocks;
     private final Function<ResolvedRule, Shares> newShares;
-    private final Tallies tallies = new Tallies();
+    private final Tallies tallies;
     private final List<Consumer<CompiledRules>> listeners = new ArrayList<>();
     private final Map<String, Shares> sharesById = new HashMap<>();
 
@@ -40,7 +40,7 @@ final class Publisher {
     private final Map<Shares, Divisions> divisions = new HashMap<>();
 
     private boolean dropping;
-    private volatile CompiledRules published = new CompiledRules(new RuleSet(Map.of()), Map.of(), tallies);
+    private volatile CompiledRules published;
 
     Publisher(
             LayeredRules book,
@@ -48,12 +48,15 @@ final class Publisher {
             Clock clock,
             Lines lines,
             Blocks blocks,
+            Events events,
             Function<ResolvedRule, Shares> newShares) {
         this.book = book;
         this.settings = settings;
         this.clock = clock;
         this.lines = lines;
         this.blocks = blocks;
+        this.tallies = new Tallies(events);
+        this.published = new CompiledRules(new RuleSet(Map.of()), Map.of(), tallies);
         this.newShares = newShares;
     }
 

@@ -4,6 +4,7 @@ import dev.headgate.decision.Decision;
 import dev.headgate.decision.Outcome;
 import dev.headgate.internal.engine.Observer.RefusalCause;
 import dev.headgate.internal.share.Verdict;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a refusal final. Of several spent rules, the one that keeps a request out for longest tells when to retry. */
@@ -12,29 +13,34 @@ final class Refusals {
 
     /** Refuses a request at an obstacle. Each rule from there on that it breaks may ban it; one counts the refusal. */
     static Decision refuse(Charge obstacle, Patience patience) {
+        return refuse(obstacle, patience, obstacle.limiter.tally.told.trace());
+    }
+
+    /** The same for a request that has waited, and whose trace is not this thread's. */
+    static Decision refuse(Charge obstacle, Patience patience, Consumer<Decision> trace) {
         Charge told = breach(obstacle);
         for (Charge charge = obstacle.next; charge != null; charge = charge.next) {
             if (keepsOut(charge, patience) && retryNanos(breach(charge)) > retryNanos(told)) {
                 told = charge;
             }
         }
-        return counted(told);
+        return counted(told, trace);
     }
 
     /** Refuses a request that has stopped waiting. It has breached nothing. */
-    static Decision dismiss(Charge obstacle, boolean shed, long leastRetryNanos) {
+    static Decision dismiss(Charge obstacle, boolean shed, long leastRetryNanos, Consumer<Decision> trace) {
         obstacle.state = Charge.REFUSED;
         Unsettled.shortenRetry(obstacle);
         obstacle.nanos = Math.max(obstacle.nanos, leastRetryNanos);
         obstacle.verdict = shed ? Verdict.UNAVAILABLE : obstacle.verdict;
-        return counted(obstacle);
+        return counted(obstacle, trace);
     }
 
-    private static Decision counted(Charge charge) {
+    private static Decision counted(Charge charge, Consumer<Decision> trace) {
         if (charge instanceof RankedCharge ranked) {
             ranked.rejected();
         }
-        return charge.limiter.tally.counted(of(charge), charge.counter.key());
+        return charge.limiter.tally.counted(of(charge), charge.counter.key(), trace);
     }
 
     /** Returns a refusal that was made elsewhere, or that of one of these charges if it lasts longer. Bans nobody. */

@@ -58,6 +58,9 @@ final class Settlement {
             }
             limiter.shares.record(counter, cost, limiter.now());
             charge.recorded(cost, limiter.now());
+            if (limiter.thresholds != null) {
+                limiter.thresholds.charged(counter, limiter.now());
+            }
         } finally {
             counter.unlock();
         }

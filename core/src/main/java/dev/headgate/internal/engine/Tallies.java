@@ -10,8 +10,14 @@ final class Tallies {
     private final Map<String, Tally> byLabel = new HashMap<>();
     private final Map<Set<Tally>, LongAdder> joint = new HashMap<>();
 
+    private final Events events;
+
+    Tallies(Events events) {
+        this.events = events;
+    }
+
     synchronized Tally of(String label) {
-        return byLabel.computeIfAbsent(label, Tally::new);
+        return byLabel.computeIfAbsent(label, absent -> new Tally(label, events));
     }
 
     /** Returns what counts an admission for all of these at once. */

@@ -7,6 +7,7 @@ import java.lang.System.Logger.Level;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Running totals of the decisions under one rule name. */
@@ -30,6 +31,7 @@ public final class Tally {
         }
     }
 
+    final Events told;
     final LongAdder allowed = new LongAdder();
 
     /** Admissions, under this rule or those beside it, of requests that are counted already. */
@@ -49,7 +51,8 @@ public final class Tally {
             Stream.of(Event.values()).map(event -> new LongAdder()).toArray(LongAdder[]::new);
     private final String rule;
 
-    Tally(String rule) {
+    Tally(String rule, Events told) {
+        this.told = told;
         this.rule = rule;
     }
 
@@ -62,8 +65,20 @@ public final class Tally {
         earlier.limiter.tally.repeats.increment();
     }
 
-    /** Adds a refusal. */
+    /** Adds a request that the rule, which is in shadow mode, would have rejected. */
+    void shadowed(String name, Object key) {
+        add(Event.SHADOWED);
+        told.shadowRejected(name, key);
+    }
+
+    /** Adds a refusal, on its request's own thread. */
     Decision counted(Refusal refusal, Object key) {
+        return counted(refusal, key, told.trace());
+    }
+
+    Decision counted(Refusal refusal, Object key, Consumer<Decision> trace) {
+        trace.accept(refusal);
+        told.rejected(refusal, key);
         add(Event.REJECTED);
         if (refusal.cause() == RefusalCause.UNAVAILABLE) {
             add(Event.UNAVAILABLE);

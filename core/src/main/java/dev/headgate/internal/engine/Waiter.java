@@ -13,6 +13,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +40,7 @@ public final class Waiter implements Decision {
     private final Patience patience;
     private final long startedAt;
     private final TopUps topUps;
+    private final Consumer<Decision> trace;
     private Charge obstacle;
     private volatile Charge queuedFor;
     private @Nullable Turn place;
@@ -52,6 +54,7 @@ public final class Waiter implements Decision {
         this.clock = head.limiter.clock;
         this.lines = head.limiter.lines;
         this.patience = patience;
+        this.trace = head.limiter.tally.told.trace();
         this.startedAt = clock.nanos();
         this.topUps = new TopUps(this, head, obstacle, startedAt + patience.longestNanos());
     }
@@ -147,7 +150,7 @@ public final class Waiter implements Decision {
         lock.lock();
         try {
             if (!result.isDone() && obstacle.awaitsOthers() && patience.inQueue(obstacle) <= Unsettled.WAIT_NANOS) {
-                finish(Refusals.refuse(obstacle, patience));
+                finish(Refusals.refuse(obstacle, patience, trace));
             }
         } finally {
             lock.unlock();
@@ -198,7 +201,7 @@ public final class Waiter implements Decision {
         lock.lock();
         try {
             if (!result.isDone()) {
-                finish(Refusals.dismiss(obstacle, shed, POLL_NANOS));
+                finish(Refusals.dismiss(obstacle, shed, POLL_NANOS, trace));
             }
         } finally {
             lock.unlock();
@@ -258,7 +261,7 @@ public final class Waiter implements Decision {
             if (now - startedAt >= Unsettled.WAIT_NANOS) {
                 Unsettled.waited(blocked);
             }
-            finish(Refusals.refuse(blocked, patience));
+            finish(Refusals.refuse(blocked, patience, trace));
             return false;
         }
         Turn wanted = new Turn(blocked, blocked.counter);

@@ -1,11 +1,15 @@
 package dev.headgate.internal.http;
 
+import dev.headgate.decision.LimitEvent;
 import dev.headgate.http.Rejection;
 import dev.headgate.http.Reply;
 import dev.headgate.http.Request;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +36,10 @@ public final class Extensions {
     public final Functions<ToLongFunction<Request>> costs = new Functions<>();
     public final Functions<Function<Rejection, Reply>> fallbacks = new Functions<>();
     public @Nullable Function<Rejection, Reply> rejection;
+    public final List<Consumer<? super LimitEvent>> listeners = new ArrayList<>();
+
+    /** Untyped, because Micrometer may be absent. */
+    public @Nullable Object observations;
 
     /** Returns one that later additions do not reach. */
     public Extensions copy() {
@@ -40,6 +48,8 @@ public final class Extensions {
         copy.costs.known.putAll(costs.known);
         copy.fallbacks.known.putAll(fallbacks.known);
         copy.rejection = rejection;
+        copy.listeners.addAll(listeners);
+        copy.observations = observations;
         return copy;
     }
 }

@@ -6,6 +6,7 @@ import dev.headgate.decision.Outcome;
 import dev.headgate.http.Rejection;
 import dev.headgate.http.Reply;
 import dev.headgate.http.Request;
+import dev.headgate.internal.engine.Events;
 import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.rule.Rule;
 import java.lang.System.Logger.Level;
@@ -26,10 +27,12 @@ final class Replies {
     private final Extensions extensions;
     private final Sources sources;
     private final HeaderStyle style;
+    private final Events events;
     private final Map<Reason, Reply> problems = new ConcurrentHashMap<>();
     private final Set<String> reported = ConcurrentHashMap.newKeySet();
 
-    Replies(Extensions extensions, Sources sources, HeaderStyle style) {
+    Replies(Extensions extensions, Sources sources, HeaderStyle style, Events events) {
+        this.events = events;
         this.style = style;
         this.extensions = extensions;
         this.sources = sources;
@@ -59,6 +62,9 @@ final class Replies {
         try {
             Reply reply = custom.apply(new Rejection(request, rule, decision.retryAfter(), standard));
             reply = orElse(reply, Problems.CACHE_CONTROL, Problems.NO_STORE);
+            if (fallback != null && events.anyListener()) {
+                events.fellBack(rule.name(), fallback, request.path());
+            }
             return reply.status() < 400
                     ? reply
                     : orElse(reply, RETRY_AFTER, standard.headers().get(RETRY_AFTER));

@@ -43,7 +43,7 @@ public final class RequestLimiter extends HttpLimiter {
         this.routes = engine.derive(rules -> {
             // Not at start-up: only once requests arrive have the adapters declared their annotations.
             book.reportUnused();
-            return new Routes(engine, rules, sources, new Replies(extensions, sources, style));
+            return new Routes(engine, rules, sources, new Replies(extensions, sources, style, engine.events()));
         });
     }
 

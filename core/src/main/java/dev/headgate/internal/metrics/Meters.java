@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
 import dev.headgate.health.Health.State;
 import dev.headgate.internal.engine.Engine;
+import dev.headgate.internal.engine.Events;
 import dev.headgate.internal.engine.Tally;
 import dev.headgate.internal.engine.Tally.Event;
 import dev.headgate.internal.live.RuleUpdates;
@@ -68,12 +69,28 @@ public final class Meters {
                 () -> rules.problems().size());
         monitor.onDecisionTime(
                 own.timer("decision.duration", "Sampled decisions, without waits", .001, .01, .1, 1, 5, 50));
+        if (engine.events().anyListener()) {
+            addEvents(engine.events());
+        }
         if (node != null) {
             engine.onWait(own.timer("wait.duration", Event.WAITED.meaning, 1, 10, 100, 200, 500, 1_000, 2_000));
             addSharing(node);
         }
         engine.onPublication(published -> classes.follow(published.classTallies()));
         engine.onPublication(published -> follow(published.tallies(), node != null));
+    }
+
+    private void addEvents(Events events) {
+        own.counter("events.errors", "Events at which a listener threw", events, Events::failures);
+        for (Events.Lane lane : Events.Lane.values()) {
+            own.counter(
+                    "events.dropped",
+                    "Events that no listener heard",
+                    events,
+                    it -> it.dropped(lane),
+                    "kind",
+                    Words.of(lane));
+        }
     }
 
     private void addSharing(Node node) {

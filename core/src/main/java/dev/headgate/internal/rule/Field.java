@@ -21,6 +21,7 @@ import dev.headgate.internal.syntax.AddressRanges;
 import dev.headgate.internal.syntax.Dimensions;
 import dev.headgate.internal.syntax.Durations;
 import dev.headgate.internal.syntax.PathPattern;
+import dev.headgate.internal.syntax.Percents;
 import dev.headgate.internal.syntax.Scalars;
 import dev.headgate.internal.syntax.Words;
 import dev.headgate.internal.syntax.Zones;
@@ -70,6 +71,7 @@ public enum Field {
     PRIORITY("priority", MAPPINGS, NEVER, Map.of(), null, optional(Priorities::read)),
     FAIR_BY("fairBy", WORDS, NEVER, List.of(), "dimensions", each(Dimensions::normalise)),
     BAN("ban", WORDS, FREELY, Duration.ZERO, null, optional(Field::bans)),
+    THRESHOLDS("thresholds", WORDS, APART, List.of(), null, given -> Percents.inOrder((List<?>) given)),
     REPLY("reply", MAPPINGS, FREELY, Map.of(), "reply", optional(Field::reply)),
     FALLBACK("fallback", TEXT, FREELY, Off.OFF, "function", optional(text(name -> name))),
     MODE("mode", FREELY, Mode.ENFORCE),

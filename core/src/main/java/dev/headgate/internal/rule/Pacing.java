@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
@@ -27,6 +28,7 @@ final class Pacing {
                 .with(Field.KEY_LIMITS, shares(rule.keyLimits(), rule))
                 .with(Field.PLAN_LIMITS, shares(rule.planLimits(), rule))
                 .with(Field.BURST, "off")
+                .with(Field.THRESHOLDS, List.of())
                 .with(Field.PACE, Duration.ZERO)
                 // Going too fast for a moment is no breach of the limit.
                 .with(Field.BAN, Duration.ZERO);

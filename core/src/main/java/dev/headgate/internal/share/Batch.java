@@ -199,6 +199,10 @@ final class Batch {
         try {
             if (figure != null) {
                 counter.elsewhere(figure.elsewhere(), sentAt, figure.lastMillis());
+                UsageWatcher watcher = item.rule.watcher;
+                if (watcher != null && !watcher.reported(counter, figure, now)) {
+                    item.rule.outbox.touch(counter);
+                }
             } else {
                 item.rule.outbox.touch(counter);
             }

@@ -53,6 +53,11 @@ public interface Master extends AutoCloseable {
         return null;
     }
 
+    /** Returns the fleet's marks of thresholds, if this master keeps any. */
+    default @Nullable Marks marks() {
+        return null;
+    }
+
     /** Returns what is known to be wrong with the master's set-up, though it may answer, and how to mend it. */
     default @Nullable String problem() {
         return null;

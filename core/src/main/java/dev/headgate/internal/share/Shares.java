@@ -16,6 +16,8 @@ public class Shares {
 
     final KeyTable table;
 
+    volatile @Nullable UsageWatcher watcher;
+
     /** Creates the shares of a rule that this node enforces alone. */
     public Shares(KeyTable table) {
         this.table = table;
@@ -29,6 +31,11 @@ public class Shares {
     /** Takes on a changed version of the rule. */
     public void follow(ResolvedRule rule) {
         table.window().follow(rule.rate());
+    }
+
+    /** Shows a watcher, in place of the last one, what the master answers from now on. */
+    public final void watch(@Nullable UsageWatcher latest) {
+        watcher = latest;
     }
 
     /** Lets go of a rule that is no longer in force, and whose table is empty. */

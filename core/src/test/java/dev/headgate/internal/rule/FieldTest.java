@@ -54,6 +54,7 @@ class FieldTest {
             case PRIORITY -> "priority: {critical: {paths: [/a]}}";
             case FAIR_BY -> "fairBy: tenant";
             case BAN -> "ban: 1h";
+            case THRESHOLDS -> "thresholds: [100%, 80%]";
             case FALLBACK -> "fallback: cached";
             case MODE -> "mode: shadow";
             case KEY_LIMITS -> "overrides: {keys: {ann: 7}}";

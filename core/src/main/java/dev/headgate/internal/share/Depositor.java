@@ -3,6 +3,7 @@ package dev.headgate.internal.share;
 import dev.headgate.internal.share.LedgerMaster.Booking;
 import dev.headgate.internal.share.LedgerMaster.Deposit;
 import dev.headgate.internal.usage.Changes.Change;
+import dev.headgate.internal.window.Counter;
 import dev.headgate.internal.window.Keys;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Depositor {
     private static final int KEPT_BOOKINGS = 5 * Batch.CAPACITY;
+
+    private static final int STEP_KEYS = 2_000;
 
     /** The master forgets a silent node's number after a week. */
     private static final long REMEMBERED_NANOS = 6 * 86_400_000_000_000L;
@@ -83,9 +86,7 @@ final class Depositor {
     private void beginRound() {
         round = nextRound;
         nextRound = null;
-        rules.clear();
-        rules.addAll(ledgers.all());
-        keys = Collections.emptyIterator();
+        rewind();
         if (node.clock.nanos() - confirmedAt > REMEMBERED_NANOS) {
             forgetAnswered(0);
         }
@@ -104,23 +105,14 @@ final class Depositor {
         }
         Deposit deposit = unanswered.peek();
         if (deposit == null || !open) {
-            endRound(deposit == null && (open || nothingWaits()));
+            endRound(deposit == null && (open || !owes()));
             return;
         }
         long after = confirmed;
         shard.call(
                 master -> ledgers.master().deposit(shard.index, node.id, after, deposit),
-                last -> {
-                    accept(deposit, last);
-                    step();
-                },
+                last -> accept(deposit, last),
                 () -> endRound(false));
-    }
-
-    private boolean nothingWaits() {
-        return rules.stream()
-                        .allMatch(ledger -> ledger.changes(shard.index).keys().isEmpty())
-                && !keys.hasNext();
     }
 
     private void gather() {
@@ -152,18 +144,69 @@ final class Depositor {
             while (keptBookings > KEPT_BOOKINGS) {
                 keptBookings -= weight(answered.remove());
             }
+            step();
             return;
         }
         while (!answered.isEmpty() && answered.getLast().number() > last) {
             unanswered.addFirst(answered.removeLast());
         }
-        if (unanswered.getFirst().number() > last + 1) {
+        forgetAnswered(last);
+        boolean gap = unanswered.getFirst().number() > last + 1;
+        if (gap || last == 0) {
             ledgers.alarms.raise(
                     "lost",
-                    "Redis has lost data, so the usage that it lists for this period is too low; turn on its persistence",
+                    "Redis has lost data, so the usage that it lists may be too low; turn on its persistence",
                     node.clock.nanos());
         }
-        forgetAnswered(last);
+        if (gap && last == 0) {
+            beginAgain();
+        } else {
+            step();
+        }
+    }
+
+    /** The master has nothing from this node, so it gets all that the counters still know. */
+    private void beginAgain() {
+        while (!unanswered.isEmpty()) {
+            for (Booking booking : unanswered.removeLast().bookings()) {
+                ledgers.ledger(booking.account())
+                        .changes(shard.index)
+                        .putBack(Keys.parse(booking.key()), booking.portions());
+            }
+        }
+        restate(new ArrayDeque<>(node.rules()), Collections.emptyIterator());
+    }
+
+    private void restate(Deque<SharedRule> rest, Iterator<Counter> counters) {
+        for (int i = 0; i < STEP_KEYS && counters.hasNext(); i++) {
+            Counter counter = counters.next();
+            if (counter.window().ledger() instanceof SharedLedger ledger) {
+                ledger.restate(counter, shard.index);
+            }
+        }
+        rest.removeIf(shared -> shared.table.window().ledger() == null);
+        if (counters.hasNext()) {
+            node.later(0, () -> restate(rest, counters));
+        } else if (!rest.isEmpty()) {
+            Iterator<Counter> next = rest.remove().table.counters().iterator();
+            node.later(0, () -> restate(rest, next));
+        } else {
+            rewind();
+            step();
+        }
+    }
+
+    private void rewind() {
+        rules.clear();
+        rules.addAll(ledgers.all());
+        keys = Collections.emptyIterator();
+    }
+
+    /** Whether anything has yet to reach the master. Only a hint on other threads. */
+    boolean owes() {
+        return !unanswered.isEmpty()
+                || ledgers.all().stream()
+                        .anyMatch(ledger -> !ledger.changes(shard.index).keys().isEmpty());
     }
 
     private void forgetAnswered(long last) {

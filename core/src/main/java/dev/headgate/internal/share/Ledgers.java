@@ -45,6 +45,10 @@ final class Ledgers {
         return depositors.get(shard);
     }
 
+    SharedLedger ledger(LedgerMaster.Account account) {
+        return Objects.requireNonNull(byRule.get(account.ruleId()));
+    }
+
     Collection<SharedLedger> all() {
         return byRule.values();
     }
@@ -54,19 +58,20 @@ final class Ledgers {
         return onAll(Depositor::flush);
     }
 
-    /** The same, but it tries harder, and logs in place of failing. */
+    /** The same, but it tries harder, and never fails. */
     CompletableFuture<Void> leave() {
         return onAll(depositor -> depositor
                         .flush()
                         .exceptionallyCompose(failure -> depositor.flush())
                         .exceptionallyCompose(failure -> depositor.flush()))
-                .exceptionally(failure -> {
-                    alarms.raise(
-                            "leave",
-                            "Redis cannot be reached, so this node stops without recording its latest usage",
-                            node.clock.nanos());
-                    return null;
-                });
+                .exceptionally(failure -> null);
+    }
+
+    /** Says so if the node stops with usage that the master lacks. */
+    void stop() {
+        if (depositors.stream().anyMatch(Depositor::owes)) {
+            alarms.raise("stop", "This node has stopped before Redis had its latest usage", node.clock.nanos());
+        }
     }
 
     private CompletableFuture<Void> onAll(Function<Depositor, CompletableFuture<Void>> task) {

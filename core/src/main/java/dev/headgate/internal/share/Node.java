@@ -175,6 +175,7 @@ public final class Node {
     /** Stops at once, without a word to the master. */
     public void stop() {
         stopped = true;
+        ledgers.stop();
         rules().forEach(rule -> rule.inquiries.abandon());
         master.close();
     }

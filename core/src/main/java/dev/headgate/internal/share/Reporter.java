@@ -1,8 +1,11 @@
 package dev.headgate.internal.share;
 
 import dev.headgate.internal.window.Counter;
+import dev.headgate.internal.window.Window;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Queue;
 import java.util.TreeMap;
@@ -288,13 +291,25 @@ final class Reporter {
         });
     }
 
-    /** Bounds the backlog: what has been evicted, and in an outage also what has expired, will not be reported. */
+    /**
+     * Bounds the backlog: what has been evicted, and in an outage also what has expired, will not be reported. Evicted
+     * quotas have room of their own, so that a flood under a short window costs them nothing.
+     */
     void dropIdle(boolean evictedOnly) {
         long now = node.clock.nanos();
+        Map<Window, Integer> evictedQuotas = new HashMap<>();
         for (int i = dirty.size(); i > 0; i--) {
             Counter counter = dirty.remove();
-            if (!Batch.dropIfIdle(counter, evictedOnly, now)) {
+            boolean quota = counter.isAll(Counter.RETIRED | Counter.CHANGED)
+                    && counter.window().isQuota();
+            boolean spared =
+                    quota && evictedQuotas.merge(counter.window(), 1, Integer::sum) <= 4L * node.crowdedBacklog;
+            if (spared || !Batch.dropIfIdle(counter, evictedOnly, now)) {
                 dirty.putBack(counter);
+            } else if (quota) {
+                node.ledgers.alarmLater(
+                        "unreported",
+                        "A long window has lost usage: more of its keys were waiting for Redis than maxKeys allows");
             }
         }
         leftInRound = Math.min(leftInRound, dirty.size());

@@ -57,6 +57,18 @@ final class SharedLedger implements Ledger, UsagePages.Origin {
         changes(shard).add(counter, amount, stamp);
     }
 
+    /** Has all of a counter's usage deposited again, if it belongs to this shard. */
+    void restate(Counter counter, int shard) {
+        if (outbox.shard(counter.key()).index == shard) {
+            counter.lock();
+            try {
+                changes(shard).restate(counter, node.clock.nanos());
+            } finally {
+                counter.unlock();
+            }
+        }
+    }
+
     void reset(Notice notice, Object key, long atMillis) {
         changes(notice.shard()).reset(key, new Changes.Wipe(atMillis, notice.position()));
     }

@@ -4,7 +4,9 @@ import dev.headgate.internal.window.Counter;
 import dev.headgate.internal.window.Period;
 import dev.headgate.internal.window.Window;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -27,6 +29,9 @@ public final class Changes {
         private @Nullable Counter counter;
         private boolean taken;
 
+        /** Whether it is just as it was when it could not be stored. */
+        private volatile boolean refused;
+
         public List<Portion> portions() {
             return portions;
         }
@@ -48,6 +53,9 @@ public final class Changes {
                 portions = sum(portions, List.of(Portion.of(period, source)));
             }
             open += amount;
+            if (refused) {
+                refused = false;
+            }
         }
 
         private void close() {
@@ -64,12 +72,20 @@ public final class Changes {
         }
     }
 
+    private static final int REMEMBERED_RESETS = 1_024;
+
     private final ConcurrentHashMap<Object, Change> byKey = new ConcurrentHashMap<>();
+
+    /** When keys were last reset, oldest first. A reset cannot empty an evicted counter that a call still holds. */
+    private final Map<Object, Long> resetMillis = new LinkedHashMap<>();
 
     /** Adds to the period that a call was admitted in. */
     public void add(Counter counter, int amount, long stamp) {
-        Window window = counter.window();
-        Period period = Objects.requireNonNull(window.periodAt(window.epochMillis(stamp), counter.anchor()));
+        Period period = periodOf(counter, stamp);
+        if (counter.is(Counter.RETIRED)
+                && wasReset(counter.key(), counter.window().epochMillis(stamp), period)) {
+            return;
+        }
         while (true) {
             Change change = of(counter.key());
             synchronized (change) {
@@ -81,6 +97,31 @@ public final class Changes {
         }
     }
 
+    private synchronized boolean wasReset(Object key, long sinceMillis, Period period) {
+        Long at = resetMillis.get(key);
+        return at != null && sinceMillis < at && period.contains(at);
+    }
+
+    /** Raises the amount of a locked counter's current period to all that it holds, for a store that has lost that. */
+    public void restate(Counter counter, long now) {
+        Period period = periodOf(counter, now);
+        int used = counter.usedAfter(counter.window().doubtNanos(now), now); // none of the last period's
+        if (used > 0) {
+            edit(counter.key(), change -> {
+                change.add(period, counter, 0);
+                change.close();
+                change.open = Math.max(
+                        0,
+                        used - change.portions.get(change.portions.size() - 1).used());
+            });
+        }
+    }
+
+    private static Period periodOf(Counter counter, long stamp) {
+        Window window = counter.window();
+        return Objects.requireNonNull(window.periodAt(window.epochMillis(stamp), counter.anchor()));
+    }
+
     /** Notes that a counter is to be stored as a whole. */
     void touch(Counter counter) {
         edit(counter.key(), change -> change.counter = counter);
@@ -88,6 +129,13 @@ public final class Changes {
 
     /** Forgets a key's usage, but for periods that have ended. */
     public void reset(Object key, Wipe wipe) {
+        synchronized (this) {
+            resetMillis.remove(key);
+            resetMillis.put(key, wipe.atMillis());
+            if (resetMillis.size() > REMEMBERED_RESETS) {
+                resetMillis.remove(resetMillis.keySet().iterator().next());
+            }
+        }
         edit(key, change -> {
             change.close();
             change.portions = endedBy(wipe, change.portions);
@@ -107,16 +155,30 @@ public final class Changes {
         return change;
     }
 
+    /** Puts amounts that the store has lost before those that have come since. */
+    public void putBack(Object key, List<Portion> earlier) {
+        edit(key, change -> {
+            change.close();
+            change.portions = change.after(earlier);
+        });
+    }
+
     /** Puts a change that could not be stored before those that have come since. */
     void putBack(Object key, Change earlier) {
         edit(key, change -> {
             change.close();
+            change.refused = change.portions.isEmpty() && change.wipe == null && change.counter == null;
             change.portions = change.after(earlier.portions);
             if (change.wipe == null) {
                 change.wipe = earlier.wipe;
                 change.counter = change.counter == null ? earlier.counter : change.counter;
             }
         });
+    }
+
+    boolean isRefused(Object key) {
+        Change change = byKey.get(key);
+        return change != null && change.refused;
     }
 
     /** Returns the keys, as they are while the set is read. */
@@ -129,6 +191,7 @@ public final class Changes {
             Change change = of(key);
             synchronized (change) {
                 if (!change.taken) {
+                    change.refused = false;
                     edit.accept(change);
                     return;
                 }

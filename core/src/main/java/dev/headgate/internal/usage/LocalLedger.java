@@ -11,13 +11,15 @@ import dev.headgate.time.Clock;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -142,13 +144,14 @@ final class LocalLedger implements Ledger, Depot, UsagePages.Origin {
     /** Stores all changes, and says so if that fails. One thread at a time. */
     void flush(boolean tidy) {
         try {
-            boolean full = !saveAll().isEmpty();
+            var full = new AtomicBoolean();
+            saveAll(key -> full.set(true));
             shelf.sync();
             if (tidy) {
                 long at = nowMillis();
                 shelf.tidy(value -> Saved.of(value).lapsed(at));
             }
-            if (full) {
+            if (full.get()) {
                 alarms.raise(id, rule + " cannot keep the usage of new keys: " + shelf.advice(), clock.nanos());
             } else {
                 alarms.clear(id);
@@ -158,19 +161,23 @@ final class LocalLedger implements Ledger, Depot, UsagePages.Origin {
         }
     }
 
-    /** Returns the keys for which the shelf had no room. */
-    private Set<Object> saveAll() {
-        return changes.keys().stream()
-                .filter(key -> {
-                    save(key, false);
-                    return !shelf.hasRoom() && changes.keys().contains(key);
-                })
-                .collect(Collectors.toSet());
+    /** Hands over the keys for which the shelf has no room. */
+    private void saveAll(Consumer<Object> unsaved) {
+        boolean room = shelf.hasRoom();
+        for (Object key : changes.keys()) {
+            if (room || !changes.isRefused(key)) {
+                save(key, false);
+            }
+            if (changes.isRefused(key)) {
+                unsaved.accept(key);
+            }
+        }
     }
 
     @Override
     public UsagePages read(boolean previous, long atMillis) {
-        Set<Object> unsaved = saveAll();
+        Set<Object> unsaved = new HashSet<>();
+        saveAll(unsaved::add);
         Stream<String> stored;
         try {
             stored = shelf.keys();

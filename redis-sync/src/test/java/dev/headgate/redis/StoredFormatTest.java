@@ -39,18 +39,19 @@ class StoredFormatTest {
     @BeforeAll
     static void open() throws Exception {
         redis = RedisServer.start();
-        Process load = new ProcessBuilder("redis-cli", "-p", Integer.toString(redis.port()))
-                .redirectInput(Path.of(StoredFormatTest.class
-                                .getResource("format-1.redis")
-                                .toURI())
-                        .toFile())
-                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                .start();
-        assertThat(load.waitFor()).isZero();
+        load(redis, Path.of(StoredFormatTest.class.getResource("format-1.redis").toURI()));
         headgate = node(redis);
         Poll.until(
                 "the node is near and has the rules",
                 () -> !headgate.health().far() && headgate.operations().version() == 2);
+    }
+
+    static void load(RedisServer into, Path commands) throws Exception {
+        Process load = new ProcessBuilder("redis-cli", "-p", Integer.toString(into.port()))
+                .redirectInput(commands.toFile())
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .start();
+        assertThat(load.waitFor()).isZero();
     }
 
     static Headgate node(RedisServer master) {

@@ -21,8 +21,10 @@ import picocli.CommandLine.Parameters;
             RulesCommand.Get.class,
             RulesCommand.DiffCommand.class,
             RulesCommand.Apply.class,
+            RulesCommand.SetLimit.class,
             RulesCommand.Promote.class,
-            RulesCommand.Rollback.class
+            RulesCommand.Rollback.class,
+            RulesCommand.History.class
         })
 @SuppressWarnings("NullAway.Init")
 final class RulesCommand {
@@ -41,10 +43,15 @@ final class RulesCommand {
         @Override
         void run() throws InterruptedException {
             JsonNode rules = admin.get("rules");
-            String text = rules.at("/release/rules").asText().strip();
+            JsonNode release = rules.path("release");
+            boolean ended = rules.path("stage").asText().equals("ended");
+            String text = release.path(ended ? "baseRules" : "rules").asText().strip();
             // The comments of an earlier get come back with the rules that were applied.
             text = text.replaceAll("(?m)^#\\|.*\\R?", "").strip();
-            out().println("#| " + describe(rules.path("release")));
+            out().println("#| " + describe(release));
+            if (ended) {
+                out().println("#| It has ended. These are the rules from before it, which hold again.");
+            }
             out().println("#| In force on this node:");
             Columns table = new Columns("rule", "fields");
             for (JsonNode rule : rules.path("effective")) {
@@ -57,6 +64,23 @@ final class RulesCommand {
             table.print(out(), "#|   ");
             out().println(text.isEmpty() ? "rules: []" : text);
             rules.path("problems").forEach(problem -> err().println("warning: " + problem.asText()));
+            warnOfOtherNodes(release.path("version").asLong());
+        }
+
+        private void warnOfOtherNodes(long version) throws InterruptedException {
+            for (JsonNode node : admin.get("fleet").path("nodes")) {
+                if (node.path("version").asLong() < version) {
+                    err().println(oneLine("warning: %s in %s still follows version %s. %s"
+                            .formatted(
+                                    node.path("id").asText(),
+                                    node.path("region").asText(),
+                                    node.path("version").asText(),
+                                    node.path("problems")
+                                            .valueStream()
+                                            .map(JsonNode::asText)
+                                            .collect(Collectors.joining(" ")))));
+                }
+            }
         }
     }
 
@@ -91,7 +115,7 @@ final class RulesCommand {
 
         final void release(String operation, ObjectNode body, long latest) throws InterruptedException {
             body.put("reason", reason).put("baseVersion", baseVersion != null ? baseVersion : latest);
-            out().println(describe(admin.post(operation, body)));
+            report(admin.post(operation, body), out());
         }
 
         final long latest() throws InterruptedException {
@@ -114,6 +138,13 @@ final class RulesCommand {
         @Nullable
         OffsetDateTime startsAt;
 
+        @Option(
+                names = "--ends-at",
+                paramLabel = "TIME",
+                description = "When the earlier rules hold again. Default: never.")
+        @Nullable
+        OffsetDateTime endsAt;
+
         @Override
         void run() throws InterruptedException {
             ObjectNode body = admin.body().put("rules", read(file)).put("canaryPercent", canary);
@@ -122,7 +153,51 @@ final class RulesCommand {
             if (startsAt != null) {
                 body.put("startsAt", startsAt.toInstant().toString());
             }
+            if (endsAt != null) {
+                body.put("endsAt", endsAt.toInstant().toString());
+            }
             release("rules", body, diff.path("baseVersion").asLong());
+        }
+    }
+
+    @Command(
+            name = "limit",
+            header = "Gives one key a limit of its own.",
+            description = "It holds at once. Other keys keep theirs, and a canary or a schedule goes on.%n")
+    static final class SetLimit extends Subcommand {
+        @Parameters(index = "0", paramLabel = "RULE", description = "The rule's name.")
+        String rule;
+
+        @Parameters(index = "1", paramLabel = "KEY", description = "With | between its parts.")
+        String key;
+
+        @Parameters(index = "2", paramLabel = "LIMIT", description = "A number, or off for none of its own.")
+        String limit;
+
+        @Option(names = "--reason", required = true, paramLabel = "TEXT", description = "Why, for the audit log.")
+        String reason;
+
+        @Mixin
+        AdminClient admin;
+
+        @Override
+        void run() throws InterruptedException {
+            ObjectNode body = admin.body().put("rule", rule).put("key", key).put("limit", limit);
+            JsonNode release = admin.post("keys/limit", body.put("reason", reason));
+            out().println("Version " + release.path("version") + ": "
+                    + oneLine(release.path("summary").asText()));
+        }
+    }
+
+    @Command(name = "history", header = "Lists the last 20 releases.", description = "Each with what it changed.%n")
+    static final class History extends Subcommand {
+        @Mixin
+        AdminClient admin;
+
+        @Override
+        void run() throws InterruptedException {
+            admin.get("rules/history").forEach(release -> report(release, out()));
+            out().println("Version 0: no live rules");
         }
     }
 
@@ -159,25 +234,35 @@ final class RulesCommand {
         for (JsonNode change : diff.path("changes")) {
             out.println(change.path("kind").asText() + " " + change.path("rule").asText());
             for (JsonNode field : change.path("fields")) {
-                out.println("  " + field.path("field").asText() + ": "
+                out.println(oneLine("  " + field.path("field").asText() + ": "
                         + field.path("before").asText("(none)") + " -> "
-                        + field.path("after").asText("(none)"));
+                        + field.path("after").asText("(none)")));
             }
         }
         diff.path("warnings").forEach(warning -> err.println("warning: " + warning.asText()));
+    }
+
+    private static void report(JsonNode release, PrintWriter out) {
+        out.println(describe(release));
+        if (release.has("summary")) {
+            out.println("  " + oneLine(release.path("summary").asText()));
+        }
     }
 
     private static String describe(JsonNode release) {
         if (release.path("version").asLong() == 0) {
             return "Version 0: no live rules have been published";
         }
-        return oneLine("Version %s: %s by %s, for %s%% of keys from %s: %s"
+        return oneLine("Version %s: %s by %s, for %s%% of keys from %s%s: %s"
                 .formatted(
                         release.path("version").asText(),
                         release.path("action").asText(),
                         release.path("author").asText(),
                         release.path("canaryPercent").asText(),
                         release.path("startsAt").asText(),
+                        release.has("endsAt")
+                                ? " until " + release.path("endsAt").asText()
+                                : "",
                         release.path("reason").asText()));
     }
 

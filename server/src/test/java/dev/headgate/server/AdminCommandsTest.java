@@ -86,6 +86,28 @@ class AdminCommandsTest {
     }
 
     @Test
+    void oneCustomerIsRaisedWhileASaleWaitsAndGoingBackSaysWhatItCancels() {
+        assertThat(run(
+                                "rules",
+                                "apply",
+                                raised,
+                                "--reason=sale",
+                                "--starts-at=2999-03-01T06:00+01:00",
+                                "--ends-at=2999-04-01T06:00+02:00")
+                        .out())
+                .contains("from 2999-03-01T05:00:00Z until 2999-04-01T04:00:00Z");
+        assertThat(run("rules", "limit", "search", "@alice", 9, "--reason=contract")
+                        .out())
+                .contains("overrides.keys.@alice none → 9", "the rules of version 1 stay");
+        awaitLimit(9);
+
+        assertThat(run("rules", "rollback", "--to=0", "--reason=over").out())
+                .contains("back to version 0; cancels version 2, which was to start at 2999-03-01T05:00:00Z");
+        assertThat(run("rules", "history").out())
+                .containsSubsequence("Version 3", "cancels", "Version 2", "Version 1", "limit 1 → 2", "Version 0");
+    }
+
+    @Test
     void aCanaryIsPromoted() {
         assertThat(run("rules", "apply", raised, "--reason", "try", "--canary", 10)
                         .out())

@@ -4,6 +4,7 @@ import { api, dropToken, hasToken, keepToken } from './api.js';
 import { auditView } from './audit.js';
 import { blocksView } from './blocks.js';
 import { el, fill } from './dom.js';
+import { dropDraft } from './draft.js';
 import { keysView } from './keys.js';
 import { nodesView } from './nodes.js';
 import { rejectionsView } from './rejections.js';
@@ -31,7 +32,7 @@ async function signIn(token) {
   }
   try {
     caller = await api('session');
-    fill(who, `${caller.name} · ${caller.role}`, hasToken() && button('.small', 'sign-out', 'Sign out', () => signOut()));
+    fill(who, `${caller.name} · ${caller.role}`, hasToken() && button('.small', 'sign-out', 'Sign out', () => { dropDraft(); signOut(); }));
     route();
   } catch (error) {
     const refusal = hasToken() ? 'That token is not valid.' : '';
@@ -58,7 +59,7 @@ function route() {
     const view = VIEWS.get(name) ?? VIEWS.get('traffic');
     document.title = `${view.title} · Headgate`;
     fill(nav, [...VIEWS].map(([id, each]) => el('a', { href: `#${id}`, ariaCurrent: each === view ? 'page' : null }, each.title)));
-    fill(main, view.show({ editor: caller.role === 'editor', query: new URLSearchParams(query) }));
+    fill(main, view.show({ name: caller.name, editor: caller.role === 'editor', query: new URLSearchParams(query) }));
   }
 }
 

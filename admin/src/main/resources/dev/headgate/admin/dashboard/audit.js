@@ -1,6 +1,7 @@
 // Who changed what, when and why.
 
 import { api } from './api.js';
+import { withLocalTimes } from './diff.js';
 import { el } from './dom.js';
 import { paged } from './paged.js';
 import { actionBadge, empty, heading, table, time } from './widgets.js';
@@ -14,5 +15,5 @@ export const auditView = () => [
 
 const render = entries => (entries.length
   ? table(['When', 'Who', 'Action', 'Version', 'What', 'Why'], entries.map(entry =>
-    [time(entry.at), entry.author, actionBadge(entry.action), entry.version ?? '–', el('code', entry.summary), entry.reason]))
+    [time(entry.at), entry.author, actionBadge(entry.action), entry.version ?? '–', el('code', withLocalTimes(entry.summary)), entry.reason]))
   : empty('Nothing has been changed yet', 'Publish rules or reset a key, and it is recorded here.'));

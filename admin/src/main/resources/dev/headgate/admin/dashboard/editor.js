@@ -2,50 +2,59 @@
 
 import { api } from './api.js';
 import { confirmChange } from './confirm.js';
-import { diffReport } from './diff.js';
+import { diffReport, withLocalTimes } from './diff.js';
 import { el, fill } from './dom.js';
-import { localTime, moment } from './format.js';
+import { keepDraft, loadDraft } from './draft.js';
+import { localTime } from './format.js';
+import { numbered } from './numbered.js';
 import { button, card, note } from './widgets.js';
 
-/** Outlives the view, so that a look at another page loses no work. */
-const draft = { text: '', percent: 100, start: '', base: null };
-
-export function ruleEditor(mayEdit, changed) {
+export function ruleEditor(author, mayEdit, changed) {
+  const draft = loadDraft(author);
   const text = el('textarea', { id: 'rules', ariaLabel: 'Live rules, as YAML', spellcheck: false, value: draft.text });
+  const lines = numbered(text);
   const share = el('input', { id: 'percent', type: 'number', min: 1, max: 100, value: draft.percent, required: true });
   const start = el('input', { id: 'starts-at', type: 'datetime-local', value: draft.start });
+  const end = el('input', { id: 'ends-at', type: 'datetime-local', value: draft.end });
   const conflict = el('div.stack');
   const review = el('div.stack', { id: 'review' });
   let latest, edits = 0;
 
   function oninput() {
     edits++;
-    Object.assign(draft, { text: text.value, percent: share.value, start: start.value });
+    keepDraft(Object.assign(draft, { text: text.value, percent: share.value, start: start.value, end: end.value }));
     fill(review);
   }
 
-  function write(rules) {
-    text.value = rules;
-    oninput();
+  function rebase() {
+    // An edit of a canary stays a canary, and one of a sale keeps its times, unless the editor says otherwise.
+    share.value = latest.percent;
+    start.value = latest.startsAt ? localTime(latest.startsAt) : '';
+    end.value = latest.endsAt ? localTime(latest.endsAt) : '';
+    lines.write(latest.rules);
+    keepMine();
   }
 
-  function rebase() {
+  function keepMine() {
     draft.base = latest;
-    // An edit of a canary stays a canary, and one of a waiting release waits too, unless the editor says otherwise.
-    share.value = latest.canaryPercent;
-    start.value = latest.startsAt !== latest.at && new Date(latest.startsAt) > Date.now() ? localTime(latest.startsAt) : '';
-    write(latest.rules);
+    oninput();
     fill(conflict);
   }
 
-  function follow(release) {
-    latest = release;
-    if (draft.base?.at === release.at) {
+  function follow(release, stage) {
+    latest = toEdit(release, stage);
+    const started = !latest.startsAt && start.value === localTime(release.startsAt);
+    if (started || (start.value && start !== document.activeElement && new Date(instant(start.value, latest.startsAt)) < Date.now())) {
+      start.value = '';
+      oninput();
+    }
+    const known = draft.base?.at === latest.at;
+    if (known && draft.base.rules === latest.rules) {
       return;
     }
-    if (!draft.base || [draft.base.rules, release.rules].some(rules => rules.replace(/\r\n?/g, '\n') === draft.text)) {
+    if (!draft.base || [draft.base.rules, latest.rules].some(rules => rules.replace(/\r\n?/g, '\n') === draft.text)) {
       rebase();
-    } else {
+    } else if (!known) {
       fill(review);
       fill(conflict, note('warn', el('div.stack',
         `${release.author} published version ${release.version} while you were editing:`,
@@ -56,61 +65,87 @@ export function ruleEditor(mayEdit, changed) {
     }
   }
 
-  function keepMine() {
-    draft.base = latest;
-    fill(conflict);
-  }
-
-  function override(name, limit) {
-    const quoted = /^[\w.-]+$/.test(name) ? name : JSON.stringify(name);
-    const line = `- name: ${quoted}\n`;
-    if (!text.value.includes(line)) {
-      const indent = text.value.match(/^( *)- /m)?.[1] ?? '  ';
-      const above = text.value.replace(/^rules: *\[\]/m, 'rules:').trimEnd() || 'rules:';
-      write(`${above}\n${indent}${line}${indent}  limit: ${limit}\n`);
-    }
-    const at = text.value.indexOf(line);
-    text.focus();
-    text.setSelectionRange(at, at + line.length - 1);
-  }
-
-  async function onsubmit(event) {
-    event.preventDefault();
-    const asked = edits;
-    const change = { rules: text.value, canaryPercent: share.valueAsNumber };
+  /** Shows what the server makes of the form, unless that has changed meanwhile. */
+  async function ask(path, body, show) {
+    const asked = ++edits;
     fill(review, el('div.loading', 'Checking…'));
-    const result = await api('rules/diff', change).then(
-      diff => [diffReport(diff), mayEdit
-        ? el('div.row', el('span.grow'), button('.primary', 'publish', verb(), () => publish(change)))
-        : el('p.soft', 'Only an editor can publish.')],
-      error => note('bad', error.message));
+    const next = await api(path, body).then(answer => () => show(answer), error => () => refuse(error.message));
     if (asked === edits) {
-      fill(review, result);
+      next();
     }
+  }
+
+  function refuse(message) {
+    const line = message.match(/^live rules line (\d+)/)?.[1];
+    fill(review, note('bad', message));
+    if (line) {
+      lines.goTo(Number(line));
+    }
+  }
+
+  const override = (rule, limit) => ask('rules/draft', { rules: text.value, rule, limit }, ({ rules, line }) => {
+    lines.write(rules);
+    oninput();
+    lines.goTo(line);
+  });
+
+  function onsubmit(event) {
+    event.preventDefault();
+    const change = { rules: text.value, canaryPercent: share.valueAsNumber };
+    const skipped = [start, end].find(field => field.value && localTime(field.value) !== field.value);
+    if (skipped) {
+      refuse(`There is no ${skipped.value.replace('T', ' at ')} in your time zone: the clocks go forward then.`);
+      return;
+    }
+    ask('rules/diff', change, diff => fill(review, diffReport(diff), mayEdit
+      ? el('div.row', el('span.grow'), button('.primary', 'publish', verb(), () => publish(change, diff.warnings)))
+      : el('p.soft', 'Only an editor can publish.')));
   }
 
   const verb = () => (start.value ? 'Schedule' : share.valueAsNumber < 100 ? 'Start canary' : 'Publish');
 
-  function publish(change) {
+  function publish(change, warnings) {
     const baseVersion = draft.base.version;
-    const startsAt = start.value ? new Date(start.value).toISOString() : undefined;
+    const startsAt = instant(start.value, draft.base.startsAt);
+    const endsAt = instant(end.value, draft.base.endsAt);
     const keys = change.canaryPercent < 100 ? `${change.canaryPercent}% of keys` : 'all keys';
     confirmChange(
       { title: `Publish version ${baseVersion + 1}`, verb: verb(),
-        about: `It applies to ${keys} on every node, ${startsAt ? `from ${moment(startsAt)}` : 'at once'}.` },
+        about: `It applies to ${keys} on every node, ${startsAt ? `from ${zoned(startsAt)}` : 'at once'}${endsAt ? `, until ${zoned(endsAt)}` : ''}.`,
+        fields: warnings.map(warning => note('warn', withLocalTimes(warning))) },
       async reason => {
-        follow(await api('rules', { ...change, baseVersion, startsAt, reason }));
+        await api('rules', { ...change, baseVersion, startsAt, endsAt, reason });
         await changed();
       });
   }
 
   const element = card('Live rules', el('span.soft', 'YAML, as in headgate.yaml'), el('form.stack', { onsubmit, oninput },
     conflict,
-    text,
+    lines.element,
+    el('div.row.fields',
+      el('label.grow', 'Start, in your time zone (empty: now)', start),
+      el('label.grow', 'End (empty: never)', end)),
     el('div.row.fields',
       el('label', 'Percent of keys', share),
-      el('label.grow', 'Start, in your time zone (empty: now)', start),
+      el('span.grow'),
       el('button', { id: 'diff' }, 'Review changes')),
     review));
   return { element, follow, override };
 }
+
+/** What an edit starts from. Once a release has ended, that is the rules from before it. */
+function toEdit({ version, at, rules, baseRules, canaryPercent, startsAt, endsAt }, stage) {
+  return stage === 'ended'
+    ? { version, at, rules: baseRules, percent: 100 }
+    : { version, at, rules, percent: canaryPercent, endsAt, startsAt: stage === 'scheduled' ? startsAt : undefined };
+}
+
+/** A field has no seconds, and cannot tell the two hours apart that repeat in autumn. So one that is as it was keeps its time. */
+function instant(typed, before) {
+  if (before && typed === localTime(before)) {
+    return before;
+  }
+  return typed ? new Date(typed).toISOString() : undefined;
+}
+
+const zoned = iso => new Date(iso).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'long' });

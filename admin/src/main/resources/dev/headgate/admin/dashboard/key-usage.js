@@ -6,6 +6,7 @@ import { BARS, chart } from './chart.js';
 import { confirmChange } from './confirm.js';
 import { el } from './dom.js';
 import { count, duration } from './format.js';
+import { confirmKeyLimit } from './key-limit.js';
 import { live, POLL_MILLIS } from './live.js';
 import { badge, button, card, keyText, legend, meter, note, ruleName } from './widgets.js';
 
@@ -29,6 +30,7 @@ export function keyUsage(rule, key, editor) {
   const region = live(load, render);
   return el('section.card', { id: 'usage' },
     el('div.row', el('h2', keyText(key)), el('span.soft.grow', 'under ', ruleName(rule)),
+      editor && key && button('', 'set-limit', 'Set limit', () => confirmKeyLimit(rule, key, region.refresh)),
       editor && [button('.danger', 'block', 'Block key', block), button('.danger', 'reset', 'Reset key', reset)]),
     region);
 }

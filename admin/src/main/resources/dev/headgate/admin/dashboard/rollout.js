@@ -3,9 +3,9 @@
 import { api } from './api.js';
 import { confirmChange } from './confirm.js';
 import { el } from './dom.js';
-import { count, moment, percent } from './format.js';
+import { count, moment, percent, plural } from './format.js';
 import { live } from './live.js';
-import { badge, button, meter, table, time } from './widgets.js';
+import { badge, button, meter, note, table, time } from './widgets.js';
 
 export function rolloutCard({ release, stage }, mayEdit, changed) {
   if (!release.version) {
@@ -21,23 +21,40 @@ export function rolloutCard({ release, stage }, mayEdit, changed) {
         verb: 'Promote', fields: el('label', 'Percent of keys', share) },
       reason => send('promote', { reason, canaryPercent: share.valueAsNumber }));
   };
-  const rollBack = () => confirmChange(
-    { title: `Roll back version ${release.version}`, about: 'All keys go back to these rules. Their usage is kept.', verb: 'Roll back',
-      fields: el('pre', release.baseRules) },
-    reason => send('rollback', { reason }));
-  const status = {
-    full: badge('good', 'in force for all keys'),
-    canary: badge('canary', `canary on ${release.canaryPercent}% of keys`),
-    scheduled: badge('warn', `starts ${moment(release.startsAt)}`),
-  };
+  const undo = stage === 'scheduled'
+    ? { title: `Cancel version ${release.version}`, about: 'It will never start. The rules in force stay as they are.', verb: 'Cancel the schedule' }
+    : { title: `Roll back version ${release.version}`, about: 'All keys go back to these rules. Their usage is kept.', verb: 'Roll back',
+      fields: el('pre', release.baseRules) };
+  const rollBack = () => confirmChange(undo, reason => send('rollback', { reason }));
+  const promotable = stage === 'canary' || stage === 'scheduled';
+  const undoable = promotable || (stage === 'full' && (release.endsAt || release.rules !== release.baseRules || release.merges !== release.baseMerges));
   return el('section.card', { id: 'rollout' },
     el('div.row',
       el('div.grow',
-        el('div.row', el('h2', `Version ${release.version}`), status[stage]),
+        el('div.row',
+          el('h2', `Version ${release.version}`),
+          stage === 'canary' && badge('canary', `canary on ${release.canaryPercent}% of keys`),
+          stage === 'scheduled' && badge('warn', `starts ${moment(release.startsAt)}`),
+          release.endsAt && badge(stage === 'ended' ? 'plain' : 'warn', `${stage === 'ended' ? 'ended' : 'ends'} ${moment(release.endsAt)}`)),
         el('p.soft', `${release.author}, `, time(release.at), `: ${release.reason}`)),
-      mayEdit && (stage !== 'full' || release.rules !== release.baseRules) && button('.danger', 'roll-back', 'Roll back', rollBack),
-      mayEdit && stage !== 'full' && button('.primary', 'promote', stage === 'canary' ? 'Promote' : 'Start now', promote)),
-    stage === 'canary' && live(() => api('fleet').then(fleet => fleet.canary), comparison));
+      mayEdit && undoable && button('.danger', 'roll-back', undo.verb, rollBack),
+      mayEdit && promotable && button('.primary', 'promote', stage === 'canary' ? 'Promote' : 'Start now', promote)),
+    live(() => api('fleet'), fleet => [reach(fleet, release.version, stage), stage === 'canary' && comparison(fleet.canary)]));
+}
+
+/** Says that a release is in force only once every node has said so. */
+function reach({ nodes, problem }, version, stage) {
+  const behind = nodes.filter(node => node.version < version || node.problems.some(each => each.startsWith('A live rule does not fit')));
+  if (behind.length) {
+    return note('warn', el('div.stack',
+      `Version ${version} is not followed by ${count(behind.length)} of ${plural(nodes.length, 'node')}:`,
+      behind.map(node => el('div', el('strong', `${node.id} in ${node.region}`), ' ',
+        node.problems.join(' ') || (node.state === 'silent' ? 'has not been heard from.' : 'has not confirmed it yet.')))));
+  }
+  if (problem) {
+    return note('warn', `This node follows it. What the others do is not known. ${problem}`);
+  }
+  return stage === 'full' && el('div', badge('good', 'in force for all keys'), ' ', el('span.soft', `on ${plural(nodes.length, 'node')}`));
 }
 
 function comparison(trials) {

@@ -12,12 +12,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One key's own limit, to be written into live rules.
  *
- * @param key as {@code overrides.keys} names it, though a secret may stand as it is sent
+ * @param key as {@code overrides.keys} names it, or in its text form; a secret may stand as it is sent
  * @param limit null to take it away
  */
 record KeyLimit(
@@ -25,6 +27,17 @@ record KeyLimit(
         String ruleName,
         String key,
         @Nullable Long limit) {
+    private static final Pattern ESCAPE = Pattern.compile("\\\\(00[0-9a-f]{2})");
+
+    KeyLimit {
+        if (key.isBlank() || key.startsWith("|")) {
+            throw new ConfigException("key: is missing, or its first part is; only a whole key can have a limit");
+        }
+        key = ESCAPE.matcher(Words.trim(key))
+                .replaceAll(
+                        escape -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(escape.group(1), 16))));
+    }
+
     /** Returns the rules with this limit; unchanged if the rule does not exist under them. */
     RuleText writeInto(RuleText rules) {
         RuleSet before = reviewer.preview(rules);

@@ -170,11 +170,8 @@ final class ReleaseEditor {
 
     /** A release that is under way goes on, with the limit on both of its sides. */
     Release setLimit(Signature by, String rule, String key, @Nullable Long limit) {
-        if (key.isBlank() || (limit != null && limit < 0)) {
-            throw new ConfigException(key.isBlank() ? "key: must not be empty" : "limit: must not be negative");
-        }
+        var change = new KeyLimit(reviewer, rule, key, limit);
         Head head = head(null);
-        var change = new KeyLimit(reviewer, rule, Words.trim(key), limit);
         RuleText before = head.pending() ? RuleText.of(head.release) : head.settled();
         if (Stream.of(before, head.lasting())
                 .allMatch(side -> reviewer.preview(side).named(rule) == null)) {

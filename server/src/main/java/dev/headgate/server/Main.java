@@ -34,6 +34,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             ValidateCommand.class,
             ExplainCommand.class,
             ReplayCommand.class,
+            ConvertCommand.class,
             RulesCommand.class,
             TopCommand.class,
             ResetCommand.class,

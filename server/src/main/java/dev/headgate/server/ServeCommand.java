@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -40,6 +41,9 @@ final class ServeCommand extends Subcommand {
     @Option(names = "--grpc-port", paramLabel = "N", description = "Serves Envoy's RateLimitService on this port.")
     private @Nullable Integer grpcPort;
 
+    @Mixin
+    private GrpcOptions grpc;
+
     @Option(
             names = "--host",
             paramLabel = "ADDRESS",
@@ -64,7 +68,7 @@ final class ServeCommand extends Subcommand {
         if (madeUp != null) {
             admins = admins.token("operator", Role.EDITOR, madeUp);
         }
-        Service service = start(new Service.Options(host, port, grpcPort, token, admins));
+        Service service = start(new Service.Options(host, port, grpcPort, token, admins, grpc.access()));
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(service), "headgate-stop"));
 
         warnOfCaveats(service.headgate().settings(), service.headgate().rules().all());
@@ -72,7 +76,9 @@ final class ServeCommand extends Subcommand {
             err().println("warning: there are no rules, so nothing is limited; name a file with --config");
         }
         if (token == null && !host.isLoopbackAddress()) {
-            err().println("warning: with no " + TOKEN_VARIABLE + ", /v1, /metrics and gRPC answer only on loopback");
+            err().println("warning: with no " + TOKEN_VARIABLE + ", "
+                    + (grpc.admitsOthers() ? "/v1 and /metrics" : "/v1, /metrics and gRPC")
+                    + " answer only on loopback");
         }
         announce(service, madeUp);
         new CountDownLatch(1).await();

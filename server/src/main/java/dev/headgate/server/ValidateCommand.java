@@ -1,5 +1,6 @@
 package dev.headgate.server;
 
+import dev.headgate.internal.rule.EnvoyMatch;
 import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.rule.Rule;
 import dev.headgate.server.request.Offline;
@@ -30,7 +31,8 @@ final class ValidateCommand extends Subcommand {
         Columns table = new Columns("rule", "applies to", "limit");
         for (Rule rule : rules) {
             String scope = (String.join(",", rule.methods()) + " " + String.join(" ", rule.paths())).strip();
-            table.row(rule.name(), rule.paths().isEmpty() ? "calls by name" : scope, RuleSummary.of(rule));
+            String calls = EnvoyMatch.of(rule) == null ? "calls by name" : "descriptors";
+            table.row(rule.name(), rule.paths().isEmpty() ? calls : scope, RuleSummary.of(rule));
         }
         if (!rules.isEmpty()) {
             table.print(out(), "  ");

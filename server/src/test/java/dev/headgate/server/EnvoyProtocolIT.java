@@ -153,16 +153,10 @@ class EnvoyProtocolIT {
     @Test
     void aBadCallGetsAStatusWithItsCauseAndChargesNothing() {
         String good = entries("user", "innocent");
-        String override = good.replace("]}", "], 'limit': {'requests_per_unit': 1, 'unit': 'DAY'}}");
 
-        assertThat(call(request(1, good, entries("rule", "serch")))).contains("NotFound", "descriptors[1]", "'search'");
-        assertThat(call(request(1, good, entries("colour", "red")))).contains("NotFound", "'colour'");
-        assertThat(call(request(1, good, entries("rule", "exports")))).contains("InvalidArgument", "/v1/acquire");
-        assertThat(call(request(1, good, entries()))).contains("InvalidArgument", "entries");
-        assertThat(call(request(1, override))).contains("InvalidArgument", "limits come from the rules");
         assertThat(call(request(1, good).replace("edge", ""))).contains("InvalidArgument", "domain");
-        assertThat(call(request(1, Collections.nCopies(65, good).toArray(String[]::new))))
-                .contains("InvalidArgument", "1 to 64");
+        assertThat(call(request(1, Collections.nCopies(1025, good).toArray(String[]::new))))
+                .contains("InvalidArgument", "1 to 1024");
         assertThat(remaining("innocent")).isEqualTo(20);
     }
 

@@ -17,7 +17,7 @@ public final class Manual {
         return file("gateways.md", name);
     }
 
-    static String file(String page, String name) {
+    public static String file(String page, String name) {
         try {
             Matcher block = Pattern.compile("(?s)<!-- file: " + Pattern.quote(name) + " -->\\R```\\w+\\R(.*?)```")
                     .matcher(Files.readString(Path.of("..", "docs", page)));

@@ -4,12 +4,16 @@ import dev.headgate.annotations.By;
 import dev.headgate.annotations.Count;
 import dev.headgate.config.Settings;
 import dev.headgate.internal.rule.Conditions;
+import dev.headgate.internal.rule.EnvoyMatch;
 import dev.headgate.internal.rule.Field;
 import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.internal.syntax.Dimensions;
+import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.Rule;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** What a valid file asks for that cannot work behind a gateway. */
 public final class Caveats {
@@ -39,6 +43,7 @@ public final class Caveats {
                                 conditionsOf(rule),
                                 "only /check can test conditions, and it needs paths; a call that names the rule is not held to them"))
                 .forEach(problem -> warnings.add(problem.getMessage()));
+        replacedInVain(rules, warnings);
         for (ResolvedRule rule : onPaths) {
             if (needsEnding(rule)) {
                 Field field = rule.count() == Count.FAILURES ? Field.COUNT : Field.ALGORITHM;
@@ -70,6 +75,19 @@ public final class Caveats {
             }
         }
         return warnings;
+    }
+
+    private static void replacedInVain(List<? extends Rule> rules, List<String> out) {
+        Set<String> names = rules.stream().map(Rule::name).collect(Collectors.toSet());
+        for (Rule rule : rules) {
+            EnvoyMatch match = EnvoyMatch.of(rule);
+            for (String name : match == null ? List.<String>of() : match.replaces()) {
+                if (!names.contains(name)) {
+                    String cause = "replaces: no rule is named " + Words.quote(name) + Words.hint(name, names);
+                    out.add(ResolvedRule.of(rule).problem(Field.ENVOY, cause).getMessage());
+                }
+            }
+        }
     }
 
     private static void unseen(Settings settings, ResolvedRule rule, Field field, String dimension, List<String> out) {

@@ -10,6 +10,7 @@ import dev.headgate.internal.engine.CompiledRules;
 import dev.headgate.internal.engine.Engine;
 import dev.headgate.internal.http.RemoteCalls;
 import dev.headgate.internal.http.RequestLimiter;
+import dev.headgate.internal.rule.EnvoyMatch;
 import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.internal.syntax.Dimensions;
 import dev.headgate.internal.syntax.SyntaxException;
@@ -24,23 +25,29 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** One snapshot of the rules as callers address them: by name, or by the dimensions that they bring. */
+/** One snapshot of the rules as callers address them: by name, by the dimensions that they bring, or by descriptors. */
 final class Catalog {
-    /** The most items, or descriptors, in one call. */
+    /** The most items in one call. */
     static final int MOST_ITEMS = 64;
 
     private final CompiledRules rules;
     private final RemoteCalls calls;
     private final Set<String> dimensions = new HashSet<>(List.of(By.IP, By.PLAN));
     private final Map<Set<String>, List<Rule>> byDimensions = new HashMap<>();
+    private final Map<String, DescriptorTree> domains = new HashMap<>();
 
     private Catalog(CompiledRules rules, Blocks blocks, Settings settings) {
         this.rules = rules;
         calls = new RemoteCalls(rules, blocks, settings);
         for (Rule rule : rules.rules()) {
             dimensions.addAll(rule.by());
-            if (rule.paths().isEmpty()
+            EnvoyMatch match = EnvoyMatch.of(rule);
+            if (match != null) {
+                domains.computeIfAbsent(match.domain(), domain -> new DescriptorTree())
+                        .add(match, rule);
+            } else if (rule.paths().isEmpty()
                     && !rule.by().isEmpty()
                     && !Caveats.needsEnding(rule)
                     && !ResolvedRule.of(rule).hasConditions()) {
@@ -78,6 +85,12 @@ final class Catalog {
         return rule.rule();
     }
 
+    /** Null unless a rule's {@code envoy} names the domain. */
+    @Nullable
+    DescriptorTree domain(String name) {
+        return domains.get(name);
+    }
+
     /** The rules without paths or conditions whose {@code by} is just these dimensions; a plan may come with them. */
     List<Rule> keyedBy(Set<String> given) {
         List<Rule> rules = byDimensions.get(given);
@@ -106,13 +119,17 @@ final class Catalog {
     }
 
     void add(Bundle bundle, Rule rule, Map<String, String> values, long cost) {
+        check(rule, values);
+        calls.add(bundle, rule, values, cost);
+    }
+
+    void check(Rule rule, Map<String, String> values) {
         if (!values.keySet().containsAll(rule.by())) {
             refuseMisspelt(rule, values.keySet());
         }
         if (rule.costFunction() != null) {
             throw Refused.malformed("The rule " + Words.quote(rule.name()) + " has a cost function");
         }
-        calls.add(bundle, rule, values, cost);
     }
 
     /** A dimension that is left out follows whenMissing. One that is misspelt would put all callers on one counter. */

@@ -1,90 +1,156 @@
 package dev.headgate.server.service;
 
-import dev.headgate.annotations.By;
+import dev.headgate.annotations.Algorithm;
+import dev.headgate.annotations.Mode;
 import dev.headgate.internal.engine.Bundle;
 import dev.headgate.internal.engine.Chain;
+import dev.headgate.internal.rule.EnvoyMatch;
 import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.Rule;
-import dev.headgate.server.request.Caveats;
 import io.envoyproxy.envoy.extensions.common.ratelimit.v3.RateLimitDescriptor;
 import io.envoyproxy.envoy.service.ratelimit.v3.RateLimitRequest;
-import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The descriptors of a call from Envoy, read into a bundle that is still to be decided. */
+/**
+ * The descriptors of a call from Envoy, read into a bundle that is still to be decided. One that selects no rule is
+ * passed over: failing the call would let its request past all the others.
+ *
+ * <p>Envoy checks a budget with 0 hits, and charges it when the response is done. The second call looks like any other,
+ * so it is decided first, and counted after all if it is refused and may be such a charge.
+ */
 final class Descriptors {
-    private static final int MOST_ENTRIES = 16;
+    private static final int MOST = 1024;
+
+    /** @param stated whether Envoy gave the hits, and they are not just the one request */
+    private record Call(int descriptor, Selection selection, long hits, boolean stated) {}
 
     private final Catalog catalog;
+    private final Set<String> budgets;
     private final Bundle bundle = new Bundle();
-    /** A descriptor may select several rules. Its calls in the bundle start here, and end where the next one's start. */
+    private final List<Call> calls = new ArrayList<>();
+
+    /** A descriptor may select several rules. Its calls start here, and end where the next one's start. */
     private final int[] firstCall;
 
-    Descriptors(RateLimitRequest request, Catalog catalog) {
+    /**
+     * @param budgets the names of the rules that have been checked with 0 hits, which this adds to
+     * @param onUnknown is told why a descriptor selects no rule
+     */
+    Descriptors(RateLimitRequest request, Catalog catalog, Set<String> budgets, Consumer<String> onUnknown) {
+        int count = request.getDescriptorsCount();
         if (request.getDomain().isEmpty()) {
             throw Refused.malformed("domain must not be empty");
         }
-        Catalog.checkSize(request.getDescriptorsCount(), "descriptors");
+        if (count < 1 || count > MOST) {
+            throw Refused.malformed("A call takes 1 to " + MOST + " descriptors, not " + count);
+        }
         this.catalog = catalog;
-        this.firstCall = new int[request.getDescriptorsCount() + 1];
-        long hits = request.getHitsAddend() == 0 ? Chain.RULE_COST : Integer.toUnsignedLong(request.getHitsAddend());
-        for (int i = 0; i < request.getDescriptorsCount(); i++) {
+        this.budgets = budgets;
+        this.firstCall = new int[count + 1];
+        List<Call> selected = new ArrayList<>();
+        Set<String> replaced = new HashSet<>();
+        for (int i = 0; i < count; i++) {
             try {
-                firstCall[i + 1] = firstCall[i] + add(request.getDescriptors(i), hits);
+                for (Selection selection : Selection.of(request.getDomain(), request.getDescriptors(i), catalog)) {
+                    catalog.check(selection.rule(), selection.values());
+                    selected.add(call(request, i, selection));
+                    replaced.addAll(selection.replaces());
+                }
             } catch (Refused e) {
-                throw new Refused(e.status(), "descriptors[" + i + "]: " + e.getMessage());
+                onUnknown.accept("descriptors[" + i + "] in the domain " + Words.quote(request.getDomain()) + ": "
+                        + e.getMessage());
+            }
+        }
+        for (Call call : selected) {
+            Rule rule = call.selection.rule();
+            if (replaced.contains(rule.name())) {
+                continue;
+            }
+            if (rule.mode() == Mode.SHADOW && call.stated && budgets.contains(rule.name())) {
+                // It refuses no call, and so would drop a charge that does not fit.
+                record(call);
+            } else {
+                add(bundle, call);
+                calls.add(call);
+                firstCall[call.descriptor + 1]++;
+            }
+        }
+        for (int i = 0; i < count; i++) {
+            firstCall[i + 1] += firstCall[i];
+        }
+    }
+
+    private static Call call(RateLimitRequest request, int index, Selection selection) {
+        RateLimitDescriptor descriptor = request.getDescriptors(index);
+        if (descriptor.hasHitsAddend()) {
+            // The field is unsigned.
+            long own = descriptor.getHitsAddend().getValue();
+            return new Call(index, selection, own < 0 ? Long.MAX_VALUE : own, own != 0);
+        }
+        long hits = Integer.toUnsignedLong(request.getHitsAddend());
+        return new Call(index, selection, hits == 0 ? Chain.RULE_COST : hits, hits > 1);
+    }
+
+    /** A check asks for room for one hit, which it gives back. */
+    private void add(Bundle to, Call call) {
+        Selection selection = call.selection;
+        if (call.hits == 0) {
+            budgets.add(selection.rule().name());
+        }
+        catalog.calls().add(to, selection.rule(), selection.values(), call.hits == 0 ? 1 : call.hits);
+        if (selection.limit() != null) {
+            to.limitLast(selection.limit());
+        }
+    }
+
+    /** Null if no descriptor is limited. */
+    @Nullable
+    Bundle bundle() {
+        return calls.isEmpty() ? null : bundle;
+    }
+
+    void admitted() {
+        for (int i = 0; i < calls.size(); i++) {
+            if (calls.get(i).hits == 0) {
+                bundle.refund(i, 1);
             }
         }
     }
 
-    Bundle bundle() {
-        return bundle;
+    /** The call was refused, or Envoy gave up waiting. */
+    void notAdmitted() {
+        calls.stream()
+                .filter(call -> call.stated && mayComeAfterwards(call.selection))
+                .forEach(this::record);
+    }
+
+    private void record(Call call) {
+        Bundle done = Bundle.ofWorkDone();
+        try {
+            add(done, call);
+            done.record();
+        } catch (IllegalArgumentException lacksItsKey) {
+            // There is nobody to charge.
+        }
+    }
+
+    /**
+     * envoyproxy/ratelimit counts all hits, in fixed windows. In a sliding one, that would never let a client back in
+     * that retries a request whose cost is known beforehand.
+     */
+    private boolean mayComeAfterwards(Selection selection) {
+        return budgets.contains(selection.rule().name())
+                || (selection.rule().algorithm() == Algorithm.FIXED_WINDOW
+                        && (selection.limit() != null || EnvoyMatch.of(selection.rule()) != null));
     }
 
     /** How a descriptor stands under the tightest of its rules. */
     Bundle.@Nullable Result result(int descriptor) {
         return bundle.result(firstCall[descriptor], firstCall[descriptor + 1]);
-    }
-
-    /** Returns how many rules the descriptor selects. */
-    private int add(RateLimitDescriptor descriptor, long hits) {
-        if (descriptor.getEntriesCount() < 1 || descriptor.getEntriesCount() > MOST_ENTRIES) {
-            throw Refused.malformed("A descriptor takes 1 to " + MOST_ENTRIES + " entries");
-        }
-        // A field of a later Envoy may change what the hits mean, so it is not passed over.
-        if (descriptor.hasLimit() || descriptor.getUnknownFields().getSerializedSize() > 0) {
-            throw Refused.malformed("Only entries and hits_addend are supported; limits come from the rules");
-        }
-        Map<String, String> values = new HashMap<>();
-        for (RateLimitDescriptor.Entry entry : descriptor.getEntriesList()) {
-            catalog.put(values, dimension(entry.getKey()), entry.getValue());
-        }
-        String name = values.remove("rule");
-        List<Rule> rules = name == null ? catalog.keyedBy(values.keySet()) : List.of(named(name));
-        long own = descriptor.getHitsAddend().getValue();
-        // The field is unsigned.
-        long cost = !descriptor.hasHitsAddend() ? hits : own < 0 ? Long.MAX_VALUE : own;
-        rules.forEach(rule -> catalog.add(bundle, rule, values, cost));
-        return rules.size();
-    }
-
-    private Rule named(String name) {
-        Rule rule = catalog.named(name);
-        if (Caveats.needsEnding(rule)) {
-            throw Refused.malformed("The rule " + Words.quote(name)
-                    + " needs to hear how a request ends, which this protocol does not tell; use /v1/acquire");
-        }
-        return rule;
-    }
-
-    /** Envoy's own actions have fixed or default keys. */
-    private static String dimension(String key) {
-        return switch (key) {
-            case "remote_address" -> By.IP;
-            case "generic_key" -> "rule";
-            default -> key;
-        };
     }
 }

@@ -5,6 +5,7 @@ import dev.headgate.decision.Quota;
 import dev.headgate.internal.engine.Bundle;
 import dev.headgate.internal.engine.Patience;
 import dev.headgate.internal.http.RemoteCalls;
+import dev.headgate.server.request.EnvoyUnits;
 import io.envoyproxy.envoy.config.core.v3.HeaderValue;
 import io.envoyproxy.envoy.service.ratelimit.v3.RateLimitRequest;
 import io.envoyproxy.envoy.service.ratelimit.v3.RateLimitResponse;
@@ -21,27 +22,24 @@ import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.ServerCalls;
 import io.grpc.stub.StreamObserver;
 import java.time.Duration;
-import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Envoy's RateLimitService v3. Never blocks. */
 final class EnvoyService implements BindableService {
-    private static final Map<Duration, RateLimit.Unit> UNITS = Map.of(
-            Duration.ofSeconds(1), RateLimit.Unit.SECOND,
-            Duration.ofMinutes(1), RateLimit.Unit.MINUTE,
-            Duration.ofHours(1), RateLimit.Unit.HOUR,
-            Duration.ofDays(1), RateLimit.Unit.DAY,
-            Duration.ofDays(7), RateLimit.Unit.WEEK);
-
     private static final long RETURN_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
     private final Supplier<Catalog> catalog;
+    private final OwnLimits ownLimits;
     private final GrpcRefusals refusals;
+    private final Set<String> budgets = ConcurrentHashMap.newKeySet();
 
-    EnvoyService(Supplier<Catalog> catalog, GrpcRefusals refusals) {
+    EnvoyService(Supplier<Catalog> catalog, OwnLimits ownLimits, GrpcRefusals refusals) {
+        this.ownLimits = ownLimits;
         this.catalog = catalog;
         this.refusals = refusals;
     }
@@ -61,29 +59,43 @@ final class EnvoyService implements BindableService {
     }
 
     private void shouldRateLimit(RateLimitRequest request, StreamObserver<RateLimitResponse> observer) {
+        ownLimits.declareFor(request);
         Catalog rules = catalog.get();
         Descriptors descriptors;
         try {
-            descriptors = new Descriptors(request, rules);
+            descriptors = new Descriptors(request, rules, budgets, refusals::passOver);
         } catch (Refused refused) {
             observer.onError(refusals.report(refused).asException());
             return;
         }
+        Bundle bundle = descriptors.bundle();
+        if (bundle == null) {
+            answer(observer, statuses(descriptors, request).setOverallCode(Code.OK));
+            return;
+        }
         Deadline deadline = Context.current().getDeadline();
-        CompletableFuture<Decision> decision = descriptors
-                .bundle()
-                .decide(deadline == null ? Patience.AS_RULED : Patience.endingIn(timeToWait(deadline)));
+        CompletableFuture<Decision> decision =
+                bundle.decide(deadline == null ? Patience.AS_RULED : Patience.endingIn(timeToWait(deadline)));
         if (!decision.isDone()) {
             ((ServerCallStreamObserver<RateLimitResponse>) observer).setOnCancelHandler(() -> decision.cancel(false));
         }
-        var unused = decision.thenAccept(decided -> {
-                    observer.onNext(response(descriptors, request.getDescriptorsCount(), decided, rules.calls()));
-                    observer.onCompleted();
+        var unused = decision.whenComplete((decided, failure) -> {
+                    if (failure == null && decided.allowed()) {
+                        descriptors.admitted();
+                    } else {
+                        descriptors.notAdmitted();
+                    }
                 })
+                .thenAccept(decided -> answer(observer, with(decided, statuses(descriptors, request), rules.calls())))
                 .exceptionally(failure -> {
                     observer.onError(failure);
                     return null;
                 });
+    }
+
+    private static void answer(StreamObserver<RateLimitResponse> observer, RateLimitResponse.Builder response) {
+        observer.onNext(response.build());
+        observer.onCompleted();
     }
 
     /** Leaves the answer time to get back: past its deadline, Envoy lets the request through. */
@@ -93,17 +105,21 @@ final class EnvoyService implements BindableService {
     }
 
     /** Every kind of rejection is OVER_LIMIT, since Envoy lets a request through after an error by default. */
-    private static RateLimitResponse response(
-            Descriptors descriptors, int count, Decision decision, RemoteCalls calls) {
-        var response = RateLimitResponse.newBuilder().setOverallCode(decision.allowed() ? Code.OK : Code.OVER_LIMIT);
-        for (int i = 0; i < count; i++) {
-            response.addStatuses(describe(descriptors.result(i)));
-        }
+    private static RateLimitResponse.Builder with(
+            Decision decision, RateLimitResponse.Builder response, RemoteCalls calls) {
         calls.writeHeaders(
                 decision,
                 (name, value) -> response.addResponseHeadersToAdd(
                         HeaderValue.newBuilder().setKey(name).setValue(value)));
-        return response.build();
+        return response.setOverallCode(decision.allowed() ? Code.OK : Code.OVER_LIMIT);
+    }
+
+    private static RateLimitResponse.Builder statuses(Descriptors descriptors, RateLimitRequest request) {
+        var response = RateLimitResponse.newBuilder();
+        for (int i = 0; i < request.getDescriptorsCount(); i++) {
+            response.addStatuses(describe(descriptors.result(i)));
+        }
+        return response;
     }
 
     private static DescriptorStatus.Builder describe(Bundle.@Nullable Result status) {
@@ -121,7 +137,7 @@ final class EnvoyService implements BindableService {
                 .setCurrentLimit(RateLimit.newBuilder()
                         .setName(status.rule().name())
                         .setRequestsPerUnit((int) quota.limit())
-                        .setUnit(UNITS.getOrDefault(status.rule().per(), RateLimit.Unit.UNKNOWN)))
+                        .setUnit(EnvoyUnits.of(status.rule())))
                 .setLimitRemaining((int) quota.remaining())
                 .setDurationUntilReset(com.google.protobuf.Duration.newBuilder()
                         .setSeconds(quota.resetAfter().toSeconds())

@@ -1,12 +1,17 @@
 package dev.headgate.server.service;
 
+import dev.headgate.internal.syntax.Address;
+import dev.headgate.internal.syntax.RangeMap;
 import inet.ipaddr.IPAddressNetwork.IPAddressGenerator;
 import io.grpc.Grpc;
 import io.grpc.Metadata;
 import io.grpc.ServerCall;
 import io.grpc.ServerCallHandler;
 import io.grpc.ServerInterceptor;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
+import java.net.SocketAddress;
 import java.net.SocketException;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -17,8 +22,12 @@ final class GrpcGuard implements ServerInterceptor {
     private final CallerCheck callers;
     private final GrpcRefusals refusals;
     private final Set<String> ownAddresses;
+    private final RangeMap<String> envoys;
+    private final boolean open;
 
-    GrpcGuard(CallerCheck callers, GrpcRefusals refusals) throws SocketException {
+    GrpcGuard(CallerCheck callers, GrpcAccess access, GrpcRefusals refusals) throws SocketException {
+        this.envoys = RangeMap.of(access.ranges());
+        this.open = access.knowsCallersByCertificate();
         this.callers = callers;
         this.refusals = refusals;
         IPAddressGenerator addresses = new IPAddressGenerator();
@@ -32,7 +41,9 @@ final class GrpcGuard implements ServerInterceptor {
     public <I, O> ServerCall.Listener<I> interceptCall(
             ServerCall<I, O> call, Metadata headers, ServerCallHandler<I, O> next) {
         try {
-            callers.check(call.getAttributes().get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR), name -> header(headers, name));
+            if (!open) {
+                callers.check(peer(call), name -> header(headers, name));
+            }
         } catch (Refused refused) {
             call.close(refusals.report(refused), new Metadata());
             return new ServerCall.Listener<>() {};
@@ -40,12 +51,25 @@ final class GrpcGuard implements ServerInterceptor {
         return next.startCall(call, headers);
     }
 
+    /** An Envoy that is listed is as good as one on this machine. */
+    private @Nullable SocketAddress peer(ServerCall<?, ?> call) {
+        SocketAddress peer = call.getAttributes().get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR);
+        return peer instanceof InetSocketAddress inet
+                        && isListed(inet.getAddress().getHostAddress())
+                ? new InetSocketAddress(InetAddress.getLoopbackAddress(), 0)
+                : peer;
+    }
+
+    private boolean isListed(String address) {
+        return !envoys.isEmpty() && envoys.contains(Address.parse(address));
+    }
+
     /** Envoy names its own machine in X-Forwarded-For on the calls that it makes itself. That is no stranger. */
     private @Nullable String header(Metadata headers, String name) {
         Iterable<String> lines = headers.getAll(Metadata.Key.of(name, Metadata.ASCII_STRING_MARSHALLER));
         if (lines != null) {
             for (String line : lines) {
-                if (!name.equals(CallerCheck.FORWARDED_FOR) || !ownAddresses.contains(line)) {
+                if (!name.equals(CallerCheck.FORWARDED_FOR) || !(ownAddresses.contains(line) || isListed(line))) {
                     return line;
                 }
             }

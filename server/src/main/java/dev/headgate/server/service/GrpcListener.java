@@ -1,5 +1,6 @@
 package dev.headgate.server.service;
 
+import dev.headgate.rule.ConfigException;
 import io.grpc.Server;
 import io.grpc.ServerInterceptors;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
@@ -9,7 +10,6 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 
 /** The gRPC port: the rate limit service behind the callers, and open beside it health checks and reflection. */
 final class GrpcListener {
@@ -19,19 +19,27 @@ final class GrpcListener {
     private final HealthStatusManager health = new HealthStatusManager();
     private final Server server;
 
-    GrpcListener(InetSocketAddress address, Supplier<Catalog> catalog, CallerCheck callers) throws IOException {
-        GrpcRefusals refusals = new GrpcRefusals();
-        server = NettyServerBuilder.forAddress(address)
+    GrpcListener(InetSocketAddress address, GrpcAccess access, EnvoyService service, GrpcGuard guard)
+            throws IOException {
+        server = builder(address, access)
                 .directExecutor()
                 .maxInboundMessageSize(MOST_BYTES)
                 .permitKeepAliveTime(1, TimeUnit.SECONDS)
                 .permitKeepAliveWithoutCalls(true)
-                .addService(ServerInterceptors.intercept(
-                        new EnvoyService(catalog, refusals), new GrpcGuard(callers, refusals)))
+                .addService(ServerInterceptors.intercept(service, guard))
                 .addService(health.getHealthService())
                 .addService(ProtoReflectionServiceV1.newInstance())
                 .build()
                 .start();
+    }
+
+    private static NettyServerBuilder builder(InetSocketAddress address, GrpcAccess access) {
+        try {
+            return NettyServerBuilder.forAddress(address, access.credentials());
+        } catch (IllegalArgumentException e) {
+            throw new ConfigException(
+                    "gRPC's TLS needs certificates in PEM, and a key in PKCS #8, which openssl pkey writes");
+        }
     }
 
     int port() {

@@ -3,6 +3,7 @@ package dev.headgate.server.service;
 import dev.headgate.Headgate;
 import dev.headgate.admin.Access;
 import dev.headgate.admin.AdminServlet;
+import dev.headgate.internal.http.RequestLimiter;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.lang.System.Logger.Level;
@@ -44,7 +45,12 @@ public final class Service implements AutoCloseable {
             int port,
             @Nullable Integer grpcPort,
             @Nullable String token,
-            Access admins) {}
+            Access admins,
+            GrpcAccess grpcAccess) {
+        public Options(InetAddress host, int port, @Nullable Integer grpcPort, @Nullable String token, Access admins) {
+            this(host, port, grpcPort, token, admins, GrpcAccess.LOOPBACK);
+        }
+    }
 
     private final Server jetty = new Server();
     private final ServerConnector connector;
@@ -91,7 +97,14 @@ public final class Service implements AutoCloseable {
         admin.addServlet(new AdminServlet(headgate, options.admins()), "/*");
         jetty.setHandler(new Router(headgate, catalog, metrics, callers, admin));
         if (options.grpcPort() != null) {
-            grpc = new GrpcListener(new InetSocketAddress(options.host(), options.grpcPort()), catalog, callers);
+            GrpcRefusals refusals = new GrpcRefusals(metrics);
+            OwnLimits ownLimits =
+                    new OwnLimits(RequestLimiter.of(headgate.http()).engine().book());
+            grpc = new GrpcListener(
+                    new InetSocketAddress(options.host(), options.grpcPort()),
+                    options.grpcAccess(),
+                    new EnvoyService(catalog, ownLimits, refusals),
+                    new GrpcGuard(callers, options.grpcAccess(), refusals));
         }
         jetty.start();
     }

@@ -57,6 +57,7 @@ final class EntryPoint implements AutoCloseable {
             return switch (this) {
                 case LIMIT, LIMIT_ASYNC -> story.rules().size() == 1;
                 case LIMITS_ASYNC, CHECK -> !story.hasCosts();
+                case GRPC -> !story.asksWhatIsLeft();
                 default -> true;
             };
         }

@@ -32,6 +32,7 @@ import org.junit.jupiter.params.provider.EnumSource;
  *       a blocked caller could not move its clock.
  *   <li>Several rules for {@code Limit}, and a call's own cost for {@code /check} and {@code Limits.tryAcquireAsync},
  *       which have no way to take them.
+ *   <li>A cost of 0 for gRPC, where it is the check of a budget that is charged afterwards.
  * </ul>
  */
 class EntryPointsAgreeTest {

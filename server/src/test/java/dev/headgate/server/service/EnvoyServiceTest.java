@@ -129,19 +129,22 @@ class EnvoyServiceTest {
     }
 
     @Test
-    void refusalsAreLoggedButNotEachOne() {
+    void refusalsAndUnknownDescriptorsAreLoggedButNotEachOne() {
         List<String> logged = new CopyOnWriteArrayList<>();
         Logger logger = Logger.getLogger(GrpcRefusals.class.getName());
         logger.setFilter(record -> !logged.add(record.getMessage()));
         try {
             for (int i = 0; i < 20; i++) {
-                assertThatThrownBy(() -> call(request("rule", "serch"))).hasMessageStartingWith("NOT_FOUND");
+                assertThatThrownBy(() -> call(request("user"))).hasMessageStartingWith("INVALID_ARGUMENT");
+                assertThat(call(request("rule", "serch"))).isEqualTo(Code.OK);
             }
         } finally {
             logger.setFilter(null);
         }
 
-        assertThat(logged).hasSizeLessThan(20).first().asString().contains("failure_mode_deny", "'serch'");
+        assertThat(logged).hasSizeLessThan(20);
+        assertThat(logged.get(0)).contains("failure_mode_deny", "not 0");
+        assertThat(logged.get(1)).contains("descriptors[0] in the domain 'edge'", "'serch'", "'search'");
     }
 
     private static final class Bytes implements MethodDescriptor.Marshaller<byte[]> {

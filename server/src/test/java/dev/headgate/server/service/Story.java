@@ -43,15 +43,20 @@ record Story(String name, List<Story.Rule> rules, List<Story.Call> calls) {
                 .mapToObj(i -> rule(name + "-" + i, random))
                 .toList();
         boolean costs = random.nextBoolean();
+        long least = seed % 2;
         List<Call> calls = new ArrayList<>();
         Map<String, String> values = values(random);
         for (int i = 0; i < CALLS; i++) {
             values = random.nextInt(4) == 0 ? values(random) : values;
             long millis = random.nextInt(3) > 0 ? 0 : random.nextInt(pick(random, 50, 3000, 3000, 12_000, 70_000));
-            Long cost = costs ? pick(random, 0L, 1L, 1L, 1L, 2L, 2L, 3L, 5L, 9L, 500L) : null;
+            Long cost = costs ? pick(random, least, 1L, 1L, 1L, 2L, 2L, 3L, 5L, 9L, 500L) : null;
             calls.add(new Call(Duration.ofMillis(millis), values, cost));
         }
         return new Story(name, rules, calls);
+    }
+
+    boolean asksWhatIsLeft() {
+        return hasCosts() && calls.stream().anyMatch(call -> call.cost() == 0);
     }
 
     boolean hasCosts() {

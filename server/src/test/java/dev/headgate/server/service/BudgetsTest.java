@@ -1,0 +1,127 @@
+package dev.headgate.server.service;
+
+import static dev.headgate.server.Envoy.descriptor;
+import static dev.headgate.server.Envoy.hits;
+import static dev.headgate.server.Envoy.request;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headgate.Headgate;
+import dev.headgate.server.Envoy;
+import dev.headgate.server.Wire;
+import dev.headgate.testbed.Poll;
+import dev.headgate.testbed.RedisServer;
+import dev.headgate.testbed.Resources;
+import dev.headgate.time.FakeClock;
+import io.envoyproxy.envoy.service.ratelimit.v3.RateLimitResponse;
+import io.envoyproxy.envoy.service.ratelimit.v3.RateLimitResponse.Code;
+import io.envoyproxy.envoy.type.v3.RateLimitUnit;
+import java.time.Duration;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Envoy checks a budget before a request, and with apply_on_stream_done charges it after the response. */
+class BudgetsTest {
+    private final Resources resources = new Resources();
+    private final FakeClock clock = new FakeClock();
+
+    @AfterEach
+    void stop() {
+        resources.close();
+    }
+
+    private Envoy start(String fields) {
+        return resources.add(new Envoy("""
+                rules:
+                  - {name: tokens, limit: 1000, per: 1m, by: [user], %s}
+                  - {name: team, limit: 5000, per: 1m, by: [tenant]}
+                """.formatted(fields), clock));
+    }
+
+    /** Returns how many of so many requests were let in. */
+    private static int serve(Envoy envoy, int requests, long check, long cost) {
+        int served = 0;
+        for (int i = 0; i < requests; i++) {
+            if (envoy.passes("ai", hits(check, "user=ada"))) {
+                served++;
+                envoy.passes("ai", hits(cost, "user=ada"));
+            }
+        }
+        return served;
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sliding-window", "fixed-window", "token-bucket"})
+    void aChargeThatDoesNotFitCountsAndStopsTheNextRequest(String algorithm) {
+        Envoy envoy = start("algorithm: " + algorithm);
+
+        assertThat(serve(envoy, 10, 0, 300)).isEqualTo(4);
+        clock.advance(Duration.ofMinutes(2));
+        assertThat(serve(envoy, 10, 0, 1500)).isEqualTo(1);
+    }
+
+    @Test
+    void aCheckCostsNothingAndIsRefusedWithNothingLeft() {
+        Envoy envoy = start("");
+        assertThat(serve(envoy, 1, 0, 999)).isEqualTo(1);
+        for (int i = 0; i < 3; i++) {
+            RateLimitResponse check = envoy.call(request("ai", hits(0, "user=ada")));
+            assertThat(check.getStatuses(0).getLimitRemaining()).isEqualTo(1);
+            assertThat(check.toString()).contains("r=1;");
+        }
+        assertThat(serve(envoy, 5, 0, 1)).isEqualTo(1);
+        clock.advance(Duration.ofSeconds(20));
+        RateLimitResponse refusal = envoy.call(request("ai", hits(0, "user=ada"), descriptor("tenant=acme")));
+
+        assertThat(refusal.getOverallCode()).isEqualTo(Code.OVER_LIMIT);
+        assertThat(refusal.getResponseHeadersToAddList())
+                .anyMatch(header -> header.getKey().equals("Retry-After")
+                        && header.getValue().equals("40"));
+        assertThat(refusal.getStatuses(1).getLimitRemaining()).isEqualTo(5000);
+    }
+
+    @Test
+    void streamsThatEndAfterOneBudgetIsSpentAreChargedToAll() {
+        Envoy envoy = start("");
+        assertThat(envoy.passes("ai", hits(0, "user=ada"), hits(0, "tenant=acme")))
+                .isTrue();
+        for (int i = 0; i < 3; i++) {
+            envoy.call(request("ai", descriptor("user=ada"), descriptor("tenant=acme"))
+                    .setHitsAddend(800));
+        }
+
+        assertThat(envoy.service.headgate().quota("team", "acme").remaining()).isEqualTo(2600);
+    }
+
+    @Test
+    void aConvertedRuleAndAnOwnLimitAlsoCountAfterACheckOfOneHit() {
+        Envoy envoy = start("algorithm: fixed-window, envoy: {domain: ai, descriptor: {key: user, as: user}}");
+        var own = hits(1500, "user=bob");
+        own.getLimitBuilder().setRequestsPerUnit(1000).setUnit(RateLimitUnit.DAY);
+        envoy.passes("ai", own);
+
+        assertThat(serve(envoy, 10, 1, 300)).isEqualTo(4);
+        assertThat(envoy.passes("ai", own.clearHitsAddend())).isFalse();
+    }
+
+    @Test
+    void aClientThatRetriesACostKnownBeforehandGetsBackIn() {
+        Envoy envoy = start("");
+        int admitted = 0;
+        for (int second = 0; second < 170; second += 5) {
+            admitted += envoy.passes("ai", hits(300, "user=ada")) ? 1 : 0;
+            clock.advance(Duration.ofSeconds(5));
+        }
+
+        assertThat(admitted).isEqualTo(9);
+    }
+
+    @Test
+    void aBudgetInShadowModeCountsTheChecksThatItWouldRefuse() {
+        Envoy envoy = start("mode: shadow");
+
+        assertThat(serve(envoy, 10, 0, 300)).isEqualTo(10);
+        assertThat(Wire.get(envoy.service.port(), "/metrics").body()).containsPattern("shadow.*\"tokens\".* 6.0");
+    }
+}

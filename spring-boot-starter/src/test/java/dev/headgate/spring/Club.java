@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 import dev.headgate.annotations.By;
 import dev.headgate.annotations.Count;
 import dev.headgate.annotations.RateLimit;
+import dev.headgate.servlet.RateLimitFilter;
 import dev.headgate.time.FakeClock;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -40,6 +41,7 @@ import org.springframework.security.web.csrf.CsrfException;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
 /** The application of the recipes. Every name is a user, with the password "right"; "boss" is staff. */
@@ -137,6 +139,11 @@ class Club {
 
         @GetMapping({"/page", "/office", "/assets/logo", "/api/orders"})
         void page() {}
+
+        @GetMapping("/v1/completions")
+        void complete(@RequestParam("tokens") int tokens, HttpServletRequest request) {
+            RateLimitFilter.decision(request).settle(tokens);
+        }
 
         @PostMapping("/thrown")
         @RateLimit(limit = 2, per = "1h", by = By.JSON + "/email", count = Count.FAILURES)

@@ -49,6 +49,7 @@ class RecipesTest {
                         "A login form",
                         "A JSON login",
                         "A public API with plans",
+                        "A token budget",
                         "A site with anonymous and signed-in limits")
                 .replaceAll(".*failureWhen.*location.*\n", "");
         Path file = Files.writeString(folder.resolve("headgate.yaml"), recipes + """
@@ -210,6 +211,19 @@ class RecipesTest {
             return all.stream().allMatch(CompletableFuture::isDone);
         });
         return all.stream().map(answer -> outcome(answer.join())).toList();
+    }
+
+    @Test
+    void aTokenBudgetGoesByWhatEachCallReallyUsed() {
+        var small = request("/v1/completions?tokens=500").header("X-API-Key", "small");
+        var huge = request("/v1/completions?tokens=120000").header("X-API-Key", "huge");
+
+        assertThat(outcomes(small, 13)).containsOnly("200");
+        assertThat(outcomes(small, 1)).containsOnly("429");
+        assertThat(outcomes(huge, 2)).containsExactly("200", "429");
+        assertThat(remaining("completions", "huge")).isEqualTo(59);
+        club.clock.advance(Duration.ofSeconds(61));
+        assertThat(outcomes(huge, 1)).containsOnly("200");
     }
 
     private int checks() {

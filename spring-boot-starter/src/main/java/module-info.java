@@ -9,6 +9,7 @@ module dev.headgate.spring {
     requires spring.context;
     requires spring.core;
     requires static micrometer.core;
+    requires static micrometer.observation;
     requires static spring.boot.actuator;
     requires static spring.boot.health;
     requires static spring.security.core;

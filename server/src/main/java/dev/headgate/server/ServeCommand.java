@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -58,6 +59,13 @@ final class ServeCommand extends Subcommand {
                     + ".")
     private @Nullable Path tokenFile;
 
+    @Option(
+            names = "--events",
+            paramLabel = "KIND",
+            split = ",",
+            description = "Prints these as JSON Lines: " + EventLines.KINDS + ".")
+    private @Nullable List<String> events;
+
     @Override
     void run() throws Exception {
         checkPort("--port", port);
@@ -85,8 +93,12 @@ final class ServeCommand extends Subcommand {
     }
 
     private Service start(Service.Options options) throws Exception {
+        Headgate.Builder limiter = Headgate.builder().config(config);
+        if (events != null) {
+            limiter.listener(new EventLines(events, out()));
+        }
         try {
-            return Service.start(Headgate.builder().config(config), options);
+            return Service.start(limiter, options);
         } catch (IOException e) {
             String cause = e.getCause() == null ? "" : ": " + e.getCause().getMessage();
             throw new Failure(Failure.FAILED, e.getMessage() + cause + "; see --port, --grpc-port and --host");

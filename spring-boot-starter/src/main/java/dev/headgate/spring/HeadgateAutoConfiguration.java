@@ -42,6 +42,9 @@ public final class HeadgateAutoConfiguration {
         if (ClassUtils.isPresent("io.micrometer.core.instrument.Meter", Headgate.class.getClassLoader())) {
             MeterWiring.applyTo(builder, beans, slice);
         }
+        if (ClassUtils.isPresent("io.micrometer.observation.Observation", Headgate.class.getClassLoader())) {
+            TraceWiring.applyTo(builder, beans);
+        }
         customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
         return builder.build();
     }

@@ -123,7 +123,7 @@ public final class Depots {
         if (shelf == null) {
             String readable = rule.name().replaceAll("[^A-Za-z0-9-]", "_");
             Path path = root.resolve("usage-" + readable.substring(0, Math.min(40, readable.length())) + '-'
-                    + Digests.of(rule.sharedId(), NAME_BYTES) + ".log");
+                    + Digests.of(rule.sharedId(), NAME_BYTES) + ".dat");
             shelf = new DiskShelf(path, KEYS_ON_DISK_PER_MAX_KEY * settings.maxKeys());
             files.put(rule.sharedId(), shelf);
             if (shelf.damagedBytes() > 0) {

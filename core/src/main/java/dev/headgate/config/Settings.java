@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxKeys the most keys that this node tracks, over all rules
  * @param maxBlockedThreads the most threads of a container that waiting requests may hold
  * @param headers the rate limit headers on responses
- * @param history where a node without Redis keeps its live rules and audit log; null for beside its file
+ * @param history where a node without Redis keeps live rules, audit log and long windows; null for beside its file
  * @param redis how to share limits; null for one node
  */
 public record Settings(
@@ -138,7 +138,7 @@ public record Settings(
             return this;
         }
 
-        /** A directory, which is made at the first change. */
+        /** A directory, which is made when it is first needed. */
         public Builder history(@Nullable Path directory) {
             this.history = directory;
             return this;

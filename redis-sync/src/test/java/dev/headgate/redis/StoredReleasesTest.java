@@ -100,9 +100,21 @@ class StoredReleasesTest {
         assertThat(governance.publish(OPS, 0, rules, 100, null).format()).hasToString(formatAndFields.substring(0, 1));
         assertThat(governance.publish(OPS, 1, "rules: []", 100, null, SALE).format())
                 .isEqualTo(2);
-        governance.rollback(OPS, null, 0L);
-        assertThat(governance.publish(OPS, 3, "rules: []", 100, null).format()).isEqualTo(1);
+        assertThat(governance.rollback(OPS, null, 0L).format()).isEqualTo(1);
         assertThat(governance.audit(0, 10)).extracting(AuditEntry::format).containsOnly(1);
+    }
+
+    @Test
+    void aKeysLimitKeepsThoseOfTheFileAlsoInTextThatReplaces() throws Exception {
+        Path stored = Path.of(
+                getClass().getResource("format-1-history/release-1.json").toURI());
+        Files.writeString(
+                history.resolve("release-1.json"),
+                Files.readString(stored).replace("overrides: {keys: {bigco: 100}}", "limit: 9"));
+        start("history: " + history, 1);
+        governance.setLimit(OPS, "api", "acme", 7L);
+        assertThat(api().keyLimits()).isEqualTo(Map.of("vip", 5000L, "acme", 7L));
+        assertThat(api().exemptKeys()).isEmpty();
     }
 
     @Test

@@ -69,12 +69,13 @@ final class RulesCommand {
 
         private void warnOfOtherNodes(long version) throws InterruptedException {
             for (JsonNode node : admin.get("fleet").path("nodes")) {
-                if (node.path("version").asLong() < version) {
-                    err().println(oneLine("warning: %s in %s still follows version %s. %s"
+                if (node.path("version").asLong() < version
+                        || node.path("problems").toString().contains("does not fit this node")) {
+                    err().println(oneLine("warning: %s in %s does not follow version %s. %s"
                             .formatted(
                                     node.path("id").asText(),
                                     node.path("region").asText(),
-                                    node.path("version").asText(),
+                                    version,
                                     node.path("problems")
                                             .valueStream()
                                             .map(JsonNode::asText)

@@ -54,7 +54,7 @@ const terms = ({ at, startsAt, canaryPercent }) =>
   [startsAt !== at && `scheduled from ${startsAt}`, canaryPercent < 100 && `for ${canaryPercent}% of keys`].filter(Boolean).join(', ');
 
 /** A key's limit that is set while a release waits makes a version of its own, which carries the schedule on. */
-const carriesOn = ({ summary }) => /; the rules of version \d+ stay, /.test(summary);
+const carriesOn = ({ summary }) => /; the rules of version \d+ stay, [\w ,:.%-]+$/.test(summary);
 
 function fate(release, later) {
   if (release.startsAt === release.at || carriesOn(release)) {
@@ -62,7 +62,7 @@ function fate(release, later) {
   }
   const next = later.find(each => !carriesOn(each));
   const cancelled = next?.summary
-    ? /(^|; )cancels version \d+, /.test(next.summary)
+    ? /^(back to version \d+; )?cancels version /.test(next.summary)
     : next && next.action !== 'promote' && new Date(next.at) < new Date(release.startsAt);
   return cancelled ? badge('plain', 'cancelled') : badge('warn', 'scheduled');
 }

@@ -44,7 +44,7 @@ export function rolloutCard({ release, stage }, mayEdit, changed) {
 
 /** Says that a release is in force only once every node has said so. */
 function reach({ nodes, problem }, version, stage) {
-  const behind = nodes.filter(node => node.version < version || node.problems.some(each => each.startsWith('A live rule does not fit')));
+  const behind = nodes.filter(node => node.version < version || node.problems.some(each => each.includes('does not fit this node')));
   if (behind.length) {
     return note('warn', el('div.stack',
       `Version ${version} is not followed by ${count(behind.length)} of ${plural(nodes.length, 'node')}:`,

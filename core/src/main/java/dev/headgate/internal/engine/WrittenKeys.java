@@ -1,8 +1,10 @@
 package dev.headgate.internal.engine;
 
+import dev.headgate.internal.window.Keys;
 import dev.headgate.rule.Rule;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /** Keys as {@code overrides} and {@code exempt} name them. */
 public final class WrittenKeys {
@@ -12,5 +14,16 @@ public final class WrittenKeys {
     public static UnaryOperator<String> identity(Rule rule, Map<String, String> dimensions) {
         var format = new KeyFormat(rule, dimensions);
         return written -> String.join("|", format.written(written));
+    }
+
+    /** Returns whether {@code exempt.keys} holds a key, by name or under a pattern. */
+    public static boolean exempts(Rule rule, Map<String, String> dimensions, String written) {
+        var format = new KeyFormat(rule, dimensions);
+        Object key = null;
+        for (String part : format.written(written)) {
+            key = Keys.append(key, part);
+        }
+        var exempt = rule.exemptKeys().stream().collect(Collectors.toMap(each -> each, each -> true));
+        return key != null && new KeyOverrides<>(rule, format, exempt).find(key) != null;
     }
 }

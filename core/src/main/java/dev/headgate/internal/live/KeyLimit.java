@@ -7,6 +7,7 @@ import dev.headgate.internal.rule.RuleSpec;
 import dev.headgate.internal.syntax.Words;
 import dev.headgate.live.Diff;
 import dev.headgate.rule.ConfigException;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -48,7 +49,7 @@ record KeyLimit(
         UnaryOperator<String> identity = reviewer.identity(rule);
         String wanted = identity.apply(key);
         Predicate<String> same = other -> identity.apply(other).equals(wanted);
-        if (limit != null && rule.exemptKeys().stream().anyMatch(same)) {
+        if (limit != null && reviewer.exempts(rule, key)) {
             throw new ConfigException(
                     "key: is exempt from " + Words.quote(ruleName) + ", so no limit applies; switch that off first");
         }
@@ -58,9 +59,9 @@ record KeyLimit(
         UnaryOperator<String> conceal = reviewer.concealer(List.of(rule));
         if (!text.merges() && !written.has(Field.KEY_LIMITS)) {
             // This text would replace the limits under it.
-            for (Map.Entry<String, Long> other : rule.keyLimits().entrySet()) {
-                text = text.withKeyLimit(ruleName, conceal.apply(other.getKey()), other.getValue());
-            }
+            Map<String, Long> others = new LinkedHashMap<>();
+            rule.keyLimits().forEach((other, own) -> others.put(conceal.apply(other), own));
+            text = text.withKeyLimits(ruleName, others);
             written = text.specs().get(text.positionOf(ruleName));
         }
         String spelling = written.named(Field.KEY_LIMITS).filter(same).findAny().orElse(conceal.apply(key));

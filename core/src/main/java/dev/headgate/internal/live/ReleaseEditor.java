@@ -92,12 +92,10 @@ final class ReleaseEditor {
             return new Diff(version - 1, reviewer.changes(before, RuleText.of(release)), List.of());
         }
         var earlier = new Head(pair.get(1), release.at());
-        // Only a key's limit changes the base of a release that is under way.
-        boolean carriedOn = earlier.pending() && !base.yaml().equals(earlier.release.baseRules());
-        if (carriedOn && earlier.stage() != Stage.FULL) {
-            return new Diff(version - 1, reviewer.changes(earlier.settled(), base), List.of());
+        if (Summaries.carriesOn(release)) {
+            return new Diff(version - 1, carried(earlier, base, RuleText.of(release)), List.of());
         }
-        String loss = carriedOn || release.action() == Action.PROMOTE ? null : displaced(earlier);
+        String loss = release.action() == Action.PROMOTE ? null : displaced(earlier);
         return new Diff(
                 version - 1,
                 reviewer.changes(earlier.settled(), RuleText.of(release)),
@@ -132,10 +130,11 @@ final class ReleaseEditor {
         if (head.stage() == Stage.SCHEDULED
                 && start != null
                 && start.isAfter(head.release.startsAt())
-                && changes.isEmpty()) {
+                && !reviewer.changes(RuleText.of(head.release), rules).isEmpty()) {
             throw new ConflictException("That would cancel version " + head.release.version()
                     + ", which starts at " + head.release.startsAt()
-                    + ". To give it an end, publish its rules again with both startsAt and endsAt.");
+                    + ". To give it an end, publish its rules again with both startsAt and endsAt."
+                    + " To drop it, roll it back first.");
         }
         var draft = new Draft(Action.PUBLISH, rules, head.lasting(), percent, start, end);
         return commit(by, head, draft, summary(null, displaced(head), draft, changes));
@@ -190,11 +189,14 @@ final class ReleaseEditor {
                 head.stage() == Stage.SCHEDULED ? head.release.startsAt() : null,
                 head.release.endsAt());
         reviewed(draft.base, rules, draft.percent);
-        List<Change> ofBase = head.stage() == Stage.FULL ? List.of() : reviewer.changes(head.lasting(), draft.base);
-        String changes = Summaries.of(ofBase.isEmpty() ? reviewer.changes(before, rules) : ofBase);
-        String terms = draft.terms().replaceFirst(", $", "");
         return commit(
-                by, head, draft, changes + "; the rules of version " + head.release.version() + " stay, " + terms);
+                by, head, draft, Summaries.carryingOn(carried(head, draft.base, rules), head.release, draft.terms()));
+    }
+
+    /** What differs on the side of a release that is in force, or else on its other side. */
+    private List<Change> carried(Head head, RuleText base, RuleText rules) {
+        List<Change> ofBase = head.stage() == Stage.FULL ? List.of() : reviewer.changes(head.lasting(), base);
+        return ofBase.isEmpty() ? reviewer.changes(RuleText.of(head.release), rules) : ofBase;
     }
 
     RuleText rulesOf(long version) {
@@ -242,10 +244,11 @@ final class ReleaseEditor {
         Instant at = Instant.ofEpochMilli(Math.max(head.now.toEpochMilli(), head.release.stamp() + 1));
         Instant startsAt = Objects.requireNonNullElse(draft.startsAt, at);
         // A node of 0.1.0 must leave alone what it would take for something else.
+        boolean baseHolds = draft.startsAt != null || draft.percent < ALL_KEYS;
         boolean plain = draft.endsAt == null
                 && !startsAt.isBefore(at)
                 && reviewer.readsAlikeWithoutMerging(draft.rules)
-                && reviewer.readsAlikeWithoutMerging(draft.base);
+                && (!baseHolds || reviewer.readsAlikeWithoutMerging(draft.base));
         var entry = LiveRules.entry(at, by, draft.action, head.release.version() + 1, summary);
         var release = new Release(
                 plain ? Json.FORMAT : Json.NEWEST_RELEASE_FORMAT,

@@ -133,6 +133,10 @@ final class Reviewer {
         return WrittenKeys.identity(rule, dimensions);
     }
 
+    boolean exempts(Rule rule, String key) {
+        return WrittenKeys.exempts(rule, dimensions, key);
+    }
+
     /** Entries come last, since there may be thousands. */
     private List<FieldChange> differences(@Nullable ResolvedRule before, @Nullable ResolvedRule after) {
         List<ResolvedRule> sides =

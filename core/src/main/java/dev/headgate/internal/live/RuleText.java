@@ -83,6 +83,11 @@ public record RuleText(String yaml, boolean merges) {
                 new YamlEditor(yaml).withKeyLimit(positionOf(name), key, limit == null ? "off" : limit.toString()));
     }
 
+    /** This text with {@code overrides.keys} for a rule that has none. */
+    RuleText withKeyLimits(String name, Map<String, Long> limits) {
+        return edited(new YamlEditor(yaml).withKeyLimits(positionOf(name), limits));
+    }
+
     int positionOf(String name) {
         return specs().stream().map(LayeredRules::nameOf).toList().indexOf(name);
     }

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +16,19 @@ final class Summaries {
     /** Of one rule, so that a long list of customers leaves room for the next rule. */
     private static final int MOST_FIELDS = 100;
 
+    private static final Pattern CARRIES_ON = Pattern.compile("; the rules of version \\d+ stay, [\\w ,:.%-]+$");
+
     private Summaries() {}
+
+    /** Of a change that leaves a canary or a schedule as it is. */
+    static String carryingOn(List<Change> changes, Release earlier, String terms) {
+        return of(changes) + "; the rules of version " + earlier.version() + " stay, " + terms.replaceFirst(", $", "");
+    }
+
+    static boolean carriesOn(Release release) {
+        return release.summary() != null
+                && CARRIES_ON.matcher(release.summary()).find();
+    }
 
     static String of(List<Change> changes) {
         return changes.isEmpty()

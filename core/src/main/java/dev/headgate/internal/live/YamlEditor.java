@@ -3,6 +3,8 @@ package dev.headgate.internal.live;
 import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.ConfigException;
 import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.LoadSettings;
@@ -76,6 +78,12 @@ final class YamlEditor {
     /** Returns the text with a value under {@code overrides.keys} of the rule at this position. */
     String withKeyLimit(int rule, String key, String limit) {
         return put(items().get(rule), List.of("overrides", "keys", key), limit);
+    }
+
+    String withKeyLimits(int rule, Map<String, Long> limits) {
+        var all = new StringJoiner(", ", "{", "}");
+        limits.forEach((key, limit) -> all.add(scalar(key) + ": " + limit));
+        return put(items().get(rule), List.of("overrides", "keys"), all.toString());
     }
 
     private String put(Node parent, List<String> path, String value) {

@@ -129,6 +129,25 @@ class OneCustomerTest extends OneNode {
     }
 
     @Test
+    void aLimitThatCouldNeverApplyIsRefused() {
+        publish("{name: pair, limit: 1, per: 1m, by: [user, ip], exempt: {keys: ['*|10.0.0.0/8']}}", 100);
+        assertThatThrownBy(() -> governance.setLimit(ALICE, "pair", "ann|10.1.2.3", 5L))
+                .hasMessageContaining("is exempt");
+        assertThatThrownBy(() -> governance.setLimit(ALICE, "pair", "ann", 5L)).hasMessageContaining("needs 2 parts");
+        assertThatThrownBy(() -> governance.setLimit(ALICE, "pair", "ann|2001:db8::7", 5L))
+                .hasMessageContaining("write 2001:db8::/64");
+        assertThatThrownBy(() -> governance.setLimit(ALICE, "api", "|10.1.2.3", 5L))
+                .hasMessageContaining("whole key");
+        assertThat(governance.latest().version()).isEqualTo(1);
+    }
+
+    @Test
+    void aKeyMayBeCopiedInItsTextForm() {
+        governance.setLimit(ALICE, "api", "auth0\\007c5f7c", 3L);
+        assertThat(admitted("api", "auth0|5f7c", 20)).isEqualTo(3);
+    }
+
+    @Test
     void aSecretGetsItsLimitAndIsStoredAsItsHash() throws IOException {
         governance.setLimit(ALICE, "partner", "sk_live_1", 4L);
         assertThat(admitted("partner", "sk_live_1", 20)).isEqualTo(4);

@@ -36,12 +36,15 @@ class ScheduleTest extends OneNode {
     }
 
     @Test
-    void schedulingASalesEndDoesNotCancelItsStart() {
+    void schedulingASalesEndDoesNotCancelItsStartButASaleCanBePutOff() {
         schedule(99, EVENING, null);
         assertThatThrownBy(() -> governance.publish(ALICE, 1, "rules: []", 100, NIGHT))
                 .isInstanceOf(ConflictException.class)
                 .hasMessageContainingAll("cancel version 1", "endsAt");
+        assertThatThrownBy(() -> schedule(50, NIGHT, null)).hasMessageContaining("cancel version 1");
         assertThat(governance.latest().startsAt()).isEqualTo(EVENING);
+        schedule(99, NIGHT, null);
+        assertThat(lastSummary()).contains("cancels version 1", "scheduled from " + NIGHT);
     }
 
     @Test

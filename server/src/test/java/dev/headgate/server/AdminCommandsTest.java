@@ -32,9 +32,13 @@ class AdminCommandsTest {
 
     @BeforeEach
     void start() throws IOException {
+        start("limit: 1");
+    }
+
+    private void start(String limit) throws IOException {
         Path config = write(
                 "headgate.yaml",
-                "{trustedProxies: [127.0.0.1], rules: [{name: search, limit: 1, per: 1d, by: [user]}]}");
+                "{trustedProxies: [127.0.0.1], rules: [{name: search, " + limit + ", per: 1d, by: [user]}]}");
         raised = write("raised.yaml", "\uFEFFrules:\r\n  - {name: search, limit: 2}\r\n");
         write("token", EDITOR + "\n");
         Access admins = Access.none().token("ada", Role.EDITOR, EDITOR).token("vic", Role.VIEWER, VIEWER);
@@ -105,6 +109,19 @@ class AdminCommandsTest {
                 .contains("back to version 0; cancels version 2, which was to start at 2999-03-01T05:00:00Z");
         assertThat(run("rules", "history").out())
                 .containsSubsequence("Version 3", "cancels", "Version 2", "Version 1", "limit 1 → 2", "Version 0");
+    }
+
+    @Test
+    void theManualsCommandRaisesOneCustomer() {
+        assertThat(recipe("raise.sh")).contains("overrides.keys.bigco none → 100");
+    }
+
+    @Test
+    void getNamesANodeThatDoesNotFollowTheRelease() throws IOException {
+        run("rules", "apply", write("fixed.yaml", "rules: [{name: search, algorithm: fixed-window}]"), "--reason=r");
+        service.close();
+        start("limit: 1, algorithm: token-bucket, burst: 2");
+        assertThat(run("rules", "get").err()).contains("does not follow version 1");
     }
 
     @Test

@@ -1,6 +1,6 @@
 # The shop's limits by path. Those of single resources are annotations; a rule of the same name here overrides one.
 region: ${REGION:-local}
-# Where rules that are published in the dashboard are kept.
+# Where the month's usage, and rules that are published in the dashboard, are kept.
 history: ${HEADGATE_HISTORY:-.headgate}
 
 dimensions:
@@ -34,6 +34,17 @@ rules:
     overrides:
       plans:
         pro: 300
+
+  # What /api/usage tells.
+  - name: month
+    paths: [/api/orders/*, /api/exports/*]
+    limit: 1000
+    calendar: month
+    by: [tenant]
+    whenMissing: skip
+    overrides:
+      plans:
+        pro: 100000
 
   - name: echo
     paths: [/echo/*]

@@ -73,7 +73,13 @@ public final class AdminServlet extends HttpServlet {
         HEADERS.forEach(response::setHeader);
         try {
             Object answer = answer(request, response);
-            send(response, answer instanceof Asset asset ? asset : new Asset("application/json", Json.write(answer)));
+            if (answer instanceof UsageDownload download) {
+                download.send(response);
+            } else {
+                send(
+                        response,
+                        answer instanceof Asset asset ? asset : new Asset("application/json", Json.write(answer)));
+            }
         } catch (Problem e) {
             refuse(response, e.status, e);
         } catch (ConfigException e) {

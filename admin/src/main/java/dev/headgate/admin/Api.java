@@ -17,7 +17,7 @@ import java.util.Objects;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The operations of openapi.yaml. Each gives a value that is sent as JSON, or an {@link Asset}. */
+/** The operations of openapi.yaml. Each gives a value that is sent as JSON, an {@link Asset} or a {@link UsageDownload}. */
 final class Api {
     private static final String RULES = "rules";
     private static final String RULE = "rule";
@@ -51,6 +51,7 @@ final class Api {
                 get("/api/openapi.yaml", (request, caller) -> Asset.load("openapi.yaml")),
                 get("/api/fleet", (request, caller) -> operations.overview()),
                 get("/api/hot-keys", (request, caller) -> hotKeys(request)),
+                get("/api/usage", (request, caller) -> UsageDownload.of(operations, request)),
                 get("/api/rules", (request, caller) -> rules()),
                 get(
                         "/api/rules/history",

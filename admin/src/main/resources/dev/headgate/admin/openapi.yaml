@@ -41,6 +41,28 @@ paths:
           description: The keys
           content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/HotKey"}}}}
         default: {$ref: "#/components/responses/Problem"}
+  /api/usage:
+    get:
+      summary: Every key's usage of a rule in one period, in no order. A response that breaks off is not whole.
+      parameters:
+        - {name: rule, in: query, required: true, schema: {type: string}}
+        - {name: period, in: query, schema: {type: string, enum: [current, previous], default: current}}
+        - {name: format, in: query, schema: {type: string, enum: [jsonl, csv], default: jsonl}}
+      responses:
+        "200":
+          description: One line for each key. In CSV, a key that a spreadsheet might not keep as text starts with one more apostrophe.
+          content:
+            application/jsonl:
+              schema:
+                type: object
+                required: [key, start, end, used]
+                properties:
+                  key: {type: string}
+                  start: {type: string, format: date-time}
+                  end: {type: string, format: date-time}
+                  used: {type: integer}
+            text/csv: {schema: {type: string}}
+        default: {$ref: "#/components/responses/Problem"}
   /api/rules:
     get:
       summary: The latest release of the live rules, and every rule in force on this node

@@ -26,8 +26,8 @@ class OpenApiTest {
 
     @Test
     void everyOperationIsDescribedAndAnswersAsDescribed(@TempDir Path history) {
-        try (var started =
-                new Site("{history: " + history + ", rules: [{name: api, limit: 1, per: 1h, by: [user]}]}")) {
+        try (var started = new Site("{history: " + history
+                + ", rules: [{name: api, limit: 1, per: 1h, by: [user]}, {name: month, limit: 9, calendar: month}]}")) {
             site = started;
             String yaml = Site.send(site.api(Site.VIEWER, "openapi.yaml")).body();
             description = new Gson()
@@ -69,6 +69,21 @@ class OpenApiTest {
             get("blocks");
             post("blocks/lift", range, key);
             get("audit");
+            site.headgate.tryAcquire("month", "bob");
+            called.add("get /api/usage");
+            conforms(
+                    "usage",
+                    site.get("usage?rule=month"),
+                    at(
+                            description,
+                            "paths",
+                            "/api/usage",
+                            "get",
+                            "responses",
+                            "200",
+                            "content",
+                            "application/jsonl",
+                            "schema"));
 
             assertThat(new Api(site.headgate).operations())
                     .map(operation -> operation.method().toLowerCase(ROOT) + " " + operation.path())

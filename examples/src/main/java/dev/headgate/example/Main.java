@@ -54,6 +54,7 @@ public final class Main implements Callable<Integer> {
                     The shop is open at %1$s, with /health and /metrics.
                     Log in as alice, bob or carol with the password "secret":
                       curl -i -u alice:secret %1$s/api/orders
+                      curl -u alice:secret %1$s/api/usage
                     Reach 429:
                       curl -s -o /dev/null -w '%%{http_code}\\n' '%1$s/echo/[1-12]'
                     """, shop.address());

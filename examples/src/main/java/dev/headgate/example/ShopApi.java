@@ -12,6 +12,7 @@ public final class ShopApi extends Application {
                 Products.class,
                 Orders.class,
                 Exports.class,
+                Usage.class,
                 Login.class,
                 Authentication.class,
                 CustomersOnly.Guard.class);

@@ -11,6 +11,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ShopTest {
     private static final FakeClock CLOCK = new FakeClock();
@@ -28,8 +30,9 @@ class ShopTest {
     private static Shop shop;
 
     @BeforeAll
-    static void open() throws Exception {
-        shop = Shop.start(0, Headgate.builder().clock(CLOCK), Access.none());
+    static void open(@TempDir Path history) throws Exception {
+        shop = Shop.start(
+                0, Headgate.builder().clock(CLOCK).settings(settings -> settings.history(history)), Access.none());
     }
 
     @AfterAll
@@ -63,6 +66,16 @@ class ShopTest {
         assertThat(header(send(as("carol", "/api/orders")), "RateLimit-Policy")).contains("\"tenant\";q=300;");
         assertThat(header(send(as("alice", "/api/orders").header("X-Plan", "pro")), "RateLimit-Policy"))
                 .contains("\"tenant\";q=30;");
+    }
+
+    @Test
+    void aCustomerSeesWhatTheCompanyHasLeftOfTheMonth() {
+        CLOCK.advance(Duration.ofDays(32));
+        assertThat(admitted(as("alice", "/api/orders"), 3)).isEqualTo(3);
+
+        assertThat(send(as("bob", "/api/usage")).body()).contains("\"limit\":1000", "\"remaining\":997");
+        assertThat(send(as("carol", "/api/usage")).body()).contains("\"remaining\":100000");
+        assertThat(send(request("/api/usage")).statusCode()).isEqualTo(401);
     }
 
     @Test

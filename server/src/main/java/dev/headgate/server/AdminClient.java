@@ -1,15 +1,21 @@
 package dev.headgate.server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
@@ -69,29 +75,49 @@ final class AdminClient {
                 .timeout(PATIENCE);
     }
 
+    /** Opens an answer of any length. The caller closes it. */
+    Reader download(String operation) throws IOException, InterruptedException {
+        HttpResponse<InputStream> response = exchange(request(operation).build(), BodyHandlers.ofInputStream());
+        if (response.statusCode() == 200
+                && response.headers().firstValue("Content-Type").orElse("").matches("(text/csv|application/jsonl).*")) {
+            return new InputStreamReader(response.body(), UTF_8);
+        }
+        try (InputStream body = response.body()) {
+            throw refusal(response, parse(new String(body.readNBytes(1 << 16), UTF_8)));
+        }
+    }
+
     private JsonNode send(HttpRequest request) throws InterruptedException {
-        HttpResponse<String> response;
+        HttpResponse<String> response = exchange(request, BodyHandlers.ofString());
+        JsonNode answer = parse(response.body());
+        if (response.statusCode() == 200 && answer.isContainerNode()) {
+            return answer;
+        }
+        throw refusal(response, answer);
+    }
+
+    private static <T> HttpResponse<T> exchange(HttpRequest request, HttpResponse.BodyHandler<T> body)
+            throws InterruptedException {
         try {
-            response = HttpClient.newBuilder()
+            return HttpClient.newBuilder()
                     .version(HttpClient.Version.HTTP_1_1)
                     .build()
-                    .send(request, HttpResponse.BodyHandlers.ofString());
+                    .send(request, body);
         } catch (IOException e) {
             String cause = Objects.requireNonNullElse(e.getMessage(), "cannot connect");
             throw new Failure(Failure.FAILED, request.uri() + ": " + cause + "; see --url");
         }
-        JsonNode answer = parse(response.body());
+    }
+
+    private static Failure refusal(HttpResponse<?> response, JsonNode answer) {
         int status = response.statusCode();
-        if (status == 200 && answer.isContainerNode()) {
-            return answer;
-        }
         int exitCode = switch (status) {
             case 400, 413, 422 -> Failure.INVALID;
             case 409 -> Failure.CONFLICT;
             default -> Failure.FAILED;
         };
-        throw new Failure(
-                exitCode, answer.path("detail").asText(request.uri() + " is no admin API: it answered " + status));
+        return new Failure(
+                exitCode, answer.path("detail").asText(response.uri() + " is no admin API: it answered " + status));
     }
 
     private JsonNode parse(String body) {

@@ -37,6 +37,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             ConvertCommand.class,
             RulesCommand.class,
             TopCommand.class,
+            UsageCommand.class,
             ResetCommand.class,
             BlocksCommand.class,
             HelpCommand.class

@@ -4,6 +4,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Queue;
@@ -23,7 +24,7 @@ public final class MockProvider implements AutoCloseable {
 
     public MockProvider() {
         try {
-            server = HttpServer.create(new InetSocketAddress(Ports.LOOPBACK, 0), 1000);
+            server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 1000);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

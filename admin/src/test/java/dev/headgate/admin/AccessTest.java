@@ -47,7 +47,7 @@ class AccessTest {
         operations = new Api(site.headgate).operations();
     }
 
-    private static ConstraintSecurityHandler usersNamedAfterTheirRoles(String... names) {
+    static ConstraintSecurityHandler usersNamedAfterTheirRoles(String... names) {
         var users = new UserStore();
         for (String name : names) {
             users.addUser(name, Credential.getCredential("secret"), new String[] {name});

@@ -5,6 +5,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
 import dev.headgate.Headgate;
 import dev.headgate.servlet.RateLimitFilter;
+import dev.headgate.time.Clock;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import jakarta.servlet.DispatcherType;
@@ -49,7 +50,15 @@ final class Site implements AutoCloseable {
     }
 
     Site(String yaml, BiConsumer<ServletContextHandler, Headgate> more) {
-        headgate = Headgate.builder().configText(yaml).metrics(metrics).build();
+        this(yaml, Clock.system(), more);
+    }
+
+    Site(String yaml, Clock clock, BiConsumer<ServletContextHandler, Headgate> more) {
+        headgate = Headgate.builder()
+                .configText(yaml)
+                .clock(clock)
+                .metrics(metrics)
+                .build();
         var context = new ServletContextHandler();
         context.addFilter(new RateLimitFilter(headgate), "/app/*", EnumSet.of(DispatcherType.REQUEST));
         context.addServlet(new Application(), "/app/*");

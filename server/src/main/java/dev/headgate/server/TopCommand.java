@@ -1,11 +1,9 @@
 package dev.headgate.server;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.headgate.server.text.Columns;
 import dev.headgate.server.text.RuleSummary;
-import java.net.URLEncoder;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -17,6 +15,8 @@ import picocli.CommandLine.Option;
         description = "Rates count allowed and rejected requests, and are estimated from samples.%n")
 @SuppressWarnings("NullAway.Init")
 final class TopCommand extends Subcommand {
+    private static final int MOST_KEYS = 100;
+
     @Option(names = "--rule", paramLabel = "NAME", description = "Only this rule's keys.")
     private @Nullable String rule;
 
@@ -28,8 +28,16 @@ final class TopCommand extends Subcommand {
 
     @Override
     void run() throws InterruptedException {
-        JsonNode keys =
-                admin.get("hot-keys?limit=" + limit + (rule == null ? "" : "&rule=" + URLEncoder.encode(rule, UTF_8)));
+        if (limit < 1 || limit > MOST_KEYS) {
+            throw new Failure(Failure.INVALID, "--limit must be from 1 to " + MOST_KEYS);
+        }
+        JsonNode fleet = admin.get("fleet");
+        warnOfGaps(fleet);
+        List<JsonNode> keys = fleet.path("hotKeys")
+                .valueStream()
+                .filter(key -> rule == null || key.path("rule").asText().equals(rule))
+                .limit(limit)
+                .toList();
         if (keys.isEmpty()) {
             out().println("No key is busy.");
             return;
@@ -44,5 +52,18 @@ final class TopCommand extends Subcommand {
                     key.path("perSecond").asDouble());
         }
         table.print(out(), "");
+    }
+
+    private void warnOfGaps(JsonNode fleet) {
+        if (fleet.has("problem")) {
+            err().println("Only this node is counted. " + fleet.path("problem").asText());
+        }
+        for (JsonNode node : fleet.path("nodes")) {
+            if (node.path("state").asText().equals("silent")) {
+                err().printf(
+                                "Node %s in %s has stopped reporting, and is not counted.%n",
+                                node.path("id").asText(), node.path("region").asText());
+            }
+        }
     }
 }

@@ -119,6 +119,11 @@ public final class KeyView {
         return !side.rule.planLimits().isEmpty() && !tracked() && !side.allowances.names(key);
     }
 
+    /** Returns what a request costs, unless it or a function says otherwise. */
+    public long usualCost() {
+        return side.rule.cost();
+    }
+
     /** Returns whether the rule only counts what it would reject. */
     public boolean shadow() {
         return side.shadow;

@@ -69,6 +69,7 @@ public final class Inspector {
     KeyUsage usage(String rule, KeyView key, List<Holding> rows, Pulses fleet) {
         KeyView.Local here = key.local();
         String text = key.text();
+        long used = rows.stream().mapToLong(Holding::used).sum();
         List<RejectedKey> rejections =
                 fleet.rejections(one -> one.key().equals(text)).toList();
         // All rules with one counter have the same empty key, which is nobody's.
@@ -82,13 +83,13 @@ public final class Inspector {
                 rule,
                 text,
                 here.limit(),
-                rows.stream().mapToLong(Holding::used).sum(),
+                used,
                 here.blockedNanos() / 1_000_000,
                 key.exempt(),
                 key.inCanary(),
                 byRegion(rows),
                 key.tracked() || (key.place() == null ? here.used() > 0 : !rows.isEmpty()),
-                caveat(key),
+                caveat(key, here.limit() - used),
                 rejections.stream()
                         .filter(one -> fleet.isRecent(one) && concerns.test(one.rule()))
                         .findFirst()
@@ -102,12 +103,15 @@ public final class Inspector {
                         .toList());
     }
 
-    private @Nullable String caveat(KeyView key) {
+    private @Nullable String caveat(KeyView key, long left) {
         if (key.shadow()) {
             return "This rule is in shadow mode, and rejects nothing.";
         }
         if (key.lacksPlan()) {
             return "Its limit depends on its plan, which this node has not seen. The rule's own is shown.";
+        }
+        if (left > 0 && left < key.usualCost() && !key.exempt()) {
+            return "A request costs " + key.usualCost() + ", and only " + left + " is left.";
         }
         return board != null && key.place() == null
                 ? "Each node counts this rule by itself. These are the figures of this node alone."

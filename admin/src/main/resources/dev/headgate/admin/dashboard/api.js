@@ -21,6 +21,9 @@ export async function api(path, body) {
   if (response.ok && answer) {
     return answer;
   }
+  if (response.redirected && !answer) {
+    throw new Error('Your session has ended. Reload the page to sign in again.');
+  }
   if (response.status === 401) {
     dispatchEvent(new Event('unauthorized'));
   }

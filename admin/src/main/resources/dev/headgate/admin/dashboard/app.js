@@ -6,12 +6,13 @@ import { blocksView } from './blocks.js';
 import { el, fill } from './dom.js';
 import { dropDraft } from './draft.js';
 import { keysView } from './keys.js';
+import { POLL_MILLIS } from './live.js';
 import { nodesView } from './nodes.js';
 import { rejectionsView } from './rejections.js';
 import { rulesView } from './rules.js';
 import { signInView } from './sign-in.js';
 import { trafficView } from './traffic.js';
-import { button } from './widgets.js';
+import { button, note } from './widgets.js';
 
 const VIEWS = new Map([
   ['traffic', { title: 'Traffic', show: trafficView }],
@@ -23,10 +24,11 @@ const VIEWS = new Map([
   ['audit', { title: 'Audit log', show: auditView }],
 ]);
 const [main, nav, who] = ['main', 'nav', '#caller'].map(selector => document.querySelector(selector));
-let caller;
+let caller, retry;
 
 async function signIn(token) {
   caller = undefined;
+  clearTimeout(retry);
   if (token) {
     keepToken(token);
   }
@@ -35,8 +37,14 @@ async function signIn(token) {
     fill(who, `${caller.name} · ${caller.role}`, hasToken() && button('.small', 'sign-out', 'Sign out', () => { dropDraft(); signOut(); }));
     route();
   } catch (error) {
-    const refusal = hasToken() ? 'That token is not valid.' : '';
-    signOut(error.status === 401 ? refusal : error.message);
+    if ([401, 403].includes(error.status)) {
+      const refusal = hasToken() ? 'That token is not valid.' : '';
+      signOut(error.status === 401 ? refusal : error.message);
+    } else {
+      // Any other failure says nothing about the token.
+      fill(main, note('bad', `${error.message} Trying again…`));
+      retry = setTimeout(signIn, POLL_MILLIS);
+    }
   }
 }
 
@@ -64,7 +72,7 @@ function route() {
 }
 
 addEventListener('hashchange', route);
-addEventListener('unauthorized', () => caller && signOut('The server no longer accepts your token.'));
+addEventListener('unauthorized', () => caller && signOut(hasToken() ? 'The server no longer accepts your token.' : 'Your session has ended.'));
 fill(main, el('div.loading', 'Loading…'));
 if (location.hash.startsWith('#token=')) {
   route();

@@ -41,10 +41,10 @@ export function blocksView({ editor, query }) {
       block.range ? keyText(block.range) : keyLink(block.rule, block.key), block.rule ?? 'all requests',
       time(block.until), block.author, time(block.at), block.reason, editor && button('.small.lift', '', 'Lift', () => lift(block))]);
     const nothing = find.value.trim()
-      ? empty('No block matches', 'An API key is listed by its hash.')
+      ? empty('No block matches', 'A key is found as requests send it, and an address in the ranges that hold it.')
       : empty('Nothing is blocked', 'Block a range or a key, and it is listed here until its time is up.');
     return card('In force', total > 0 && el('span.soft', total > SHOWN ? `the latest ${SHOWN} of ${count(total)}` : plural(total, 'block')),
-      rows.length ? table(['Range or key', 'Rule', 'Until', 'Who', 'Since', 'Why', '>'], rows) : nothing);
+      rows.length ? table(['Range or key', 'Rule', 'Until', 'Who', 'Since', 'Why', '>'], rows, blocks.map(block => block.range ?? `${block.rule} ${block.key}`)) : nothing);
   }
 
   return [

@@ -9,6 +9,9 @@ export const percent = (part, whole) => (whole ? `${(100 * part / whole).toFixed
 export const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? '' : 's'}`;
 export const words = word => word.replaceAll('-', ' ');
 
+/** A key of one part without the escapes that it can do without: it means the same key if it is typed like this. */
+export const readable = key => (key.includes('|') ? key : key.replace(/(?!^)\\007c/g, '|').replace(/\\005c(?![0-9a-f]{4})/gi, '\\'));
+
 export function duration(millis) {
   const units = [[86_400_000, 'd'], [3_600_000, 'h'], [60_000, 'min'], [1000, 's']];
   const [size, unit] = units.find(([size]) => millis >= 2 * size) ?? [1, 'ms'];

@@ -2,13 +2,14 @@
 
 import { api } from './api.js';
 import { confirmBlock } from './blocks.js';
+import { causeOf } from './causes.js';
 import { BARS, chart } from './chart.js';
 import { confirmChange } from './confirm.js';
 import { el } from './dom.js';
 import { count, duration } from './format.js';
 import { confirmKeyLimit } from './key-limit.js';
 import { live, POLL_MILLIS } from './live.js';
-import { badge, button, card, keyText, legend, meter, note, ruleName } from './widgets.js';
+import { badge, button, card, keyLink, keyText, legend, meter, note, ruleName, time } from './widgets.js';
 
 const TONES = 7;
 
@@ -51,21 +52,31 @@ function render(past) {
       el('div.row', series.map(one => legend(one.tone, `${one.name} ${count(one.values.at(-1))}`))));
   };
   return [
-    note(tone, verdict, ' ', now.canary && badge('canary', 'in the canary')),
+    note(tone, verdict, ' ', now.caveat, ' ', now.canary && badge('canary', 'in the canary')),
+    now.otherRules.length > 0 && el('div.row', { id: 'other-rules' }, el('span.soft', 'It is in use under'),
+      now.otherRules.map(other => el('a', { href: keyLink(other, now.key).hash }, other))),
     el('div.row', el('strong', `${count(now.used)} of ${count(now.limit)} used`), el('div.grow', meter(tone, now.used / now.limit))),
     el('div.halves', byRegion('Usage by region', 'used'), byRegion('Shares by region', 'share')),
     el('p.soft', 'The dashed line is the limit. In a fleet, usage is as of each node’s last report, and the cold share that every node has of every key is not drawn.'),
   ];
 }
 
-function standing({ exempt, blockedMillis, used, limit }) {
+/** Green only if nothing speaks against it: usage is as of the last reports, and other rules have their say too. */
+function standing({ rule, exempt, blockedMillis, used, limit, recorded, caveat, rejection }) {
   if (blockedMillis > 0) {
     return ['bad', `Locked out for another ${duration(blockedMillis)}.`];
+  }
+  if (used >= limit && !exempt && !caveat) {
+    return ['bad', limit ? 'The limit is used up. Requests are rejected until earlier ones leave the window.' : 'The limit is 0, which blocks all.'];
+  }
+  if (rejection) {
+    return ['bad', ['Rejected just now, at ', time(rejection.at), ` in ${rejection.region} under `, ruleName(rejection.rule), `. ${causeOf(rejection).why}`]];
   }
   if (exempt) {
     return ['plain', 'This rule leaves the key alone.'];
   }
-  return used >= limit
-    ? ['bad', 'The limit is used up. Requests are rejected until earlier ones leave the window.']
-    : ['good', `There is room for ${count(limit - used)} more.`];
+  if (!recorded) {
+    return ['plain', ['There is no record of this key under ', ruleName(rule), '. It has been idle, or is written otherwise.']];
+  }
+  return caveat ? ['plain'] : ['good', `There is room for ${count(limit - used)} more under this rule.`];
 }

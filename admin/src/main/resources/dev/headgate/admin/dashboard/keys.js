@@ -2,14 +2,17 @@
 
 import { api } from './api.js';
 import { el, fill } from './dom.js';
-import { rate } from './format.js';
+import { rate, readable } from './format.js';
 import { keyUsage } from './key-usage.js';
 import { live } from './live.js';
-import { card, empty, heading, keyLink, meter, note, ruleName, table } from './widgets.js';
+import { card, empty, heading, keyLink, meter, note, partialNote, ruleName, table } from './widgets.js';
+
+const SHOWN = 20;
 
 export function keysView({ editor, query }) {
+  const opened = readable(query.get('key') ?? '');
   const rule = el('select', { id: 'rule', required: true }, query.has('rule') && new Option(query.get('rule')));
-  const key = el('input', { id: 'key', value: query.get('key') ?? '', autocomplete: 'off', spellcheck: false,
+  const key = el('input', { id: 'key', value: opened, autocomplete: 'off', spellcheck: false,
     placeholder: 'alice, 203.0.113.7, acme|alice, an API key or its #hash' });
   const status = el('div.stack');
 
@@ -17,8 +20,8 @@ export function keysView({ editor, query }) {
   async function onsubmit(event) {
     event.preventDefault();
     try {
-      const usage = await api('keys/lookup', { rule: rule.value, key: key.value.trim() });
-      key.value = usage.key;
+      const usage = await api('keys/lookup', { rule: rule.value, key: key.value === opened ? opened : key.value.trim() });
+      key.value = readable(usage.key);
       fill(status);
       location.hash = keyLink(usage.rule, usage.key).hash;
     } catch (error) {
@@ -36,11 +39,12 @@ export function keysView({ editor, query }) {
       el('div.row.fields', el('label', 'Rule', rule), el('label.grow', 'Key', key), el('button.primary', { id: 'look-up' }, 'Look up')),
       status),
     query.has('rule') && keyUsage(query.get('rule'), query.get('key') ?? '', editor),
-    live(() => api('hot-keys?limit=20'), hotKeys),
+    live(() => api('fleet'), fleet => [partialNote(fleet), hotKeys(fleet.hotKeys.slice(0, SHOWN), fleet.problem)]),
   ];
 }
 
-const hotKeys = keys => card('Hot keys', el('span.soft', 'estimated from samples, across the fleet'), keys.length
+const hotKeys = (keys, alone) => card('Hot keys', el('span.soft', `estimated from samples, ${alone ? 'on this node alone' : 'across the fleet'}`), keys.length
   ? table(['Key', 'Rule', '', '>Requests'], keys.map(hot =>
-    [keyLink(hot.rule, hot.key), ruleName(hot.rule), meter('allowed', hot.perSecond / keys[0].perSecond), `${rate(hot.perSecond)}/s`]))
+    [keyLink(hot.rule, hot.key), ruleName(hot.rule), meter('allowed', hot.perSecond / keys[0].perSecond), `${rate(hot.perSecond)}/s`]),
+    keys.map(hot => `${hot.rule} ${hot.key}`))
   : empty('No key stands out', 'Keys appear here within seconds of sending requests.'));

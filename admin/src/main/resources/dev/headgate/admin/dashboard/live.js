@@ -17,7 +17,7 @@ export function live(load, render) {
   const status = el('div.stack', el('div.loading', 'Loading…'));
   const content = el('div.stack');
   const region = held(el('div.stack', status, content));
-  let data, shown, shownAt, timer, turn = 0;
+  let shown, shownAt, timer, turn = 0;
 
   function say(trouble) {
     const saidElsewhere = [...document.querySelectorAll('.trouble')].some(other => other.textContent === trouble && !status.contains(other));
@@ -25,7 +25,6 @@ export function live(load, render) {
     content.classList.toggle('stale', Boolean(trouble));
   }
 
-  region.redraw = () => data !== undefined && patch(content, render(data));
   region.refresh = async () => {
     const mine = ++turn;
     clearTimeout(timer);
@@ -40,9 +39,8 @@ export function live(load, render) {
     say(error && error.message.replace(/(?<![.?])$/, '.') + (lasting ? '' : ' Trying again…'));
     shownAt = error ? shownAt : Date.now();
     if (!error && JSON.stringify(value) !== shown) {
-      data = value;
-      shown = JSON.stringify(data);
-      region.redraw();
+      shown = JSON.stringify(value);
+      patch(content, render(value));
     }
   };
 

@@ -5,13 +5,13 @@ import { chart } from './chart.js';
 import { el } from './dom.js';
 import { count, percent, plural, rate, sum, terms } from './format.js';
 import { live } from './live.js';
-import { aloneNote, badge, card, empty, heading, legend, note, ruleName, tile } from './widgets.js';
+import { badge, card, empty, heading, legend, note, partialNote, ruleName, tile } from './widgets.js';
 
 const RECENT_PERIODS = 5;
 const WELL = ['connected', 'alone'];
 
 export const trafficView = () => [
-  heading('Traffic', 'Decisions per second under each rule, across the fleet.'),
+  heading('Traffic', 'Requests per second, and each rule’s decisions on them.'),
   live(() => Promise.all([api('fleet'), api('rules')]), render),
 ];
 
@@ -19,27 +19,34 @@ function render([fleet, rules]) {
   const seconds = fleet.periodMillis / 1000;
   const recent = counts => sum(counts.slice(-RECENT_PERIODS)) / (RECENT_PERIODS * seconds);
   const fields = new Map(rules.effective.map(rule => [rule.name, rule.fields]));
-  const enforced = fleet.traffic.filter(series => fields.get(series.rule)?.mode !== 'shadow');
-  const allowed = sum(enforced.map(series => recent(series.allowed)));
-  const rejected = sum(enforced.map(series => recent(series.rejected)));
-  const well = fleet.nodes.filter(node => WELL.includes(node.state)).length;
+  const [allowed, rejected] = [fleet.requests.allowed, fleet.requests.rejected].map(recent);
+  const heard = fleet.nodes.filter(node => node.state !== 'silent');
   const idle = [...fields.keys()].filter(name => !fleet.traffic.some(series => series.rule === name));
   return [
-    aloneNote(fleet),
-    fleet.nodes.some(node => node.problems.length) &&
+    partialNote(fleet),
+    heard.some(node => node.problems.length) &&
       note('warn', 'Some nodes report a problem. ', el('a', { href: '#fleet' }, 'See why')),
     el('div.tiles',
-      tile('Allowed', `${rate(allowed)}/s`, 'summed over the rules'),
-      tile('Rejected', `${rate(rejected)}/s`, rejected ? `${percent(rejected, allowed + rejected)} of decisions` : 'none just now'),
-      tile('Healthy nodes', `${well} of ${fleet.nodes.length}`,
-        `in ${plural(new Set(fleet.nodes.map(node => node.region)).size, 'region')}`, well < fleet.nodes.length ? 'bad' : 'tile'),
-      tile('Tracked keys', count(sum(fleet.nodes.map(node => node.trackedKeys))), 'summed over the nodes'),
+      tile('Allowed', `${rate(allowed)}/s`, fleet.problem ? 'on this node alone' : 'each request once'),
+      tile('Rejected', `${rate(rejected)}/s`, rejected ? `${percent(rejected, allowed + rejected)} of requests` : 'none just now'),
+      nodesTile(fleet, heard),
+      tile('Tracked keys', count(sum(heard.map(node => node.trackedKeys))), fleet.problem ? 'on this node alone' : 'summed over the nodes'),
       releaseTile(rules)),
     fleet.traffic.length
       ? el('div.grid', fleet.traffic.map(series => ruleCard(series, fields.get(series.rule), seconds, recent)))
       : el('div.card', empty('No traffic in the last two minutes', 'A chart appears here for each rule that decides a request.')),
     idle.length > 0 && el('p.soft', `Idle: ${idle.slice(0, 20).join(', ')}${idle.length > 20 ? `, and ${idle.length - 20} more` : ''}`),
   ];
+}
+
+function nodesTile({ nodes, problem }, heard) {
+  if (problem) {
+    return tile('Healthy nodes', 'Unknown', 'the master does not answer', 'bad');
+  }
+  const well = nodes.filter(node => WELL.includes(node.state)).length;
+  const [all, live] = [nodes, heard].map(some => new Set(some.map(node => node.region)).size);
+  return tile('Healthy nodes', `${well} of ${nodes.length}`,
+    `in ${live < all ? `${live} of ` : ''}${plural(all, 'region')}`, well < nodes.length ? 'bad' : 'tile');
 }
 
 function releaseTile({ release, stage }) {

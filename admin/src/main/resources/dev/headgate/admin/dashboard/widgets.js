@@ -1,7 +1,7 @@
 // The small parts that views share.
 
 import { el } from './dom.js';
-import { moment } from './format.js';
+import { moment, plural, readable } from './format.js';
 
 export const heading = (title, about) => el('div', el('h1', title), el('p.soft', about));
 export const badge = (tone, text) => el(`span.badge.${tone}`, text);
@@ -21,7 +21,7 @@ export const tile = (label, value, detail, tone = 'tile') =>
 export const isCanary = label => label.endsWith(':canary');
 export const ruleName = label => (isCanary(label) ? [label.replace(/:canary$/, ' '), badge('canary', 'canary')] : label);
 
-export const keyText = key => el('code', key === '' ? '(one counter)' : key);
+export const keyText = key => el('code', key === '' ? '(one counter)' : readable(key));
 export const keyLink = (rule, key) => el('a', { href: `#keys?${new URLSearchParams({ rule, key })}` }, keyText(key));
 
 /**
@@ -51,7 +51,14 @@ export function meter(tone, fraction) {
   return el(`div.meter.${tone}`, level);
 }
 
-export const aloneNote = fleet => fleet.problem && note('warn', `Only this node is shown. ${fleet.problem}`);
+/** Says so if figures are not those of the whole fleet. */
+export function partialNote({ problem, nodes = [] }) {
+  const silent = nodes.filter(node => node.state === 'silent');
+  const regions = [...new Set(silent.map(node => node.region))].join(', ');
+  return problem
+    ? note('warn', `Only this node is shown. ${problem}`)
+    : silent.length > 0 && note('warn', `${plural(silent.length, 'node')} in ${regions} stopped reporting. Any requests there since then are not counted here.`);
+}
 
 const ACTION_TONES = { publish: 'good', promote: 'canary', rollback: 'bad', edit: 'good', restore: 'warn', reset: 'plain', block: 'bad', lift: 'good' };
 export const actionBadge = action => badge(ACTION_TONES[action], action);

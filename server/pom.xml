@@ -12,6 +12,11 @@
   <artifactId>headgate-server</artifactId>
   <description>The limiter as a service for gateways, and its command line.</description>
 
+  <properties>
+    <!-- The tests with this tag need Traefik, Caddy or grpcurl. scripts/outside runs them, by the profile below. -->
+    <it.tags>!outside</it.tags>
+  </properties>
+
   <dependencyManagement>
     <dependencies>
       <dependency>
@@ -152,6 +157,9 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <groups>${it.tags}</groups>
+        </configuration>
         <executions>
           <execution>
             <goals>
@@ -163,4 +171,13 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>outside</id>
+      <properties>
+        <it.tags>outside</it.tags>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -19,10 +19,12 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** grpcurl, which shares no code with the server, calls the packaged jar by Envoy's own .proto files. */
+@Tag("outside")
 class EnvoyProtocolIT {
     private static final String METHOD = "envoy.service.ratelimit.v3.RateLimitService/ShouldRateLimit";
     private static final String PROTO = "envoy/service/ratelimit/v3/rls.proto";
@@ -102,7 +104,7 @@ class EnvoyProtocolIT {
 
     @Test
     void theManualsCallWorksThroughReflection() {
-        String command = Manual.file("descriptors.json");
+        String command = Manual.file("envoy.md", "descriptors.json");
         JsonNode answer =
                 Wire.json(grpcurl(METHOD, "-d", command.substring(command.indexOf('{'), command.lastIndexOf('\''))));
 

@@ -42,15 +42,24 @@ public final class Wire {
     }
 
     public static Answer send(int port, String methodAndTarget, String body, String... headers) {
+        return sendFrom(null, port, methodAndTarget, body, headers);
+    }
+
+    /** Sends from another of loopback's addresses, as a client that is no proxy. */
+    public static Answer sendFrom(String source, int port, String methodAndTarget, String body, String... headers) {
         StringBuilder request = new StringBuilder(methodAndTarget + " HTTP/1.0\r\nHost: 127.0.0.1\r\n");
         for (String header : headers) {
             request.append(header).append("\r\n");
         }
-        return raw(port, request + "Content-Length: " + body.getBytes(UTF_8).length + "\r\n\r\n" + body);
+        return raw(source, port, request + "Content-Length: " + body.getBytes(UTF_8).length + "\r\n\r\n" + body);
     }
 
     public static Answer raw(int port, String request) {
-        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+        return raw(null, port, request);
+    }
+
+    private static Answer raw(String source, int port, String request) {
+        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port, InetAddress.getByName(source), 0)) {
             socket.setSoTimeout(60_000);
             socket.getOutputStream().write(request.getBytes(UTF_8));
             String[] parts = new String(socket.getInputStream().readAllBytes(), UTF_8).split("\r\n\r\n", 2);

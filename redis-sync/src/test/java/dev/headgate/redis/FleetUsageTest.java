@@ -32,6 +32,10 @@ class FleetUsageTest extends NodeFixture {
     private final RedisServer redis = redis();
 
     private Headgate node(String uri, long maxKeys) {
+        return node(uri, maxKeys, Duration.ofSeconds(2));
+    }
+
+    private Headgate node(String uri, long maxKeys, Duration slowCall) {
         Headgate node = resources.add(Headgate.builder()
                 .configText("""
                         rules:
@@ -40,8 +44,7 @@ class FleetUsageTest extends NodeFixture {
                         """.formatted(ZONE))
                 .maxKeys(maxKeys)
                 .metrics(new SimpleMeterRegistry())
-                .redis(settings(
-                        s -> s.master(uri).slowCall(Duration.ofSeconds(2)).reportInterval(Duration.ofMillis(500))))
+                .redis(settings(s -> s.master(uri).slowCall(slowCall).reportInterval(Duration.ofMillis(500))))
                 .build());
         await(node, State.CONNECTED);
         return node;
@@ -130,6 +133,20 @@ class FleetUsageTest extends NodeFixture {
         await(node, State.CONNECTED);
 
         assertThat(used(node)).isEqualTo(Map.of("ann", 321L));
+    }
+
+    @Test
+    void aNodeThatStopsWhileRedisIsTooSlowForRequestsStillDepositsItsUsage() {
+        DelayProxy path = resources.add(DelayProxy.start(redis.port(), Duration.ZERO));
+        Headgate node = node(path.uri(), 1000, Duration.ofMillis(200));
+        path.cut();
+        await(node, State.DISCONNECTED);
+        node.limit("plan").charge("ann", 20);
+        path.setRoundTrip(Duration.ofMillis(250));
+        path.restore();
+        node.close();
+
+        assertThat(used(node(redis.uri(), 1000))).isEqualTo(Map.of("ann", 20L));
     }
 
     @Test

@@ -99,7 +99,8 @@ final class Depositor {
 
     private void step() {
         // Amounts that are gathered before the node has heard of every reset would be taken to date from before them.
-        boolean open = !shard.down() && shard.membership.caughtUp();
+        // An open breaker is no obstacle: a master that is too slow for requests still serves a node that is stopping.
+        boolean open = shard.membership.caughtUp();
         if (unanswered.isEmpty() && open) {
             gather();
         }

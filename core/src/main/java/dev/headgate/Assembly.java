@@ -58,6 +58,7 @@ final class Assembly {
         stops.push(depots::close);
         Master master;
         try {
+            book.checkEveryRule(code::checkKeyFunctions);
             book.checkEveryRule(depots::check);
             master = settings.redis() == null ? null : Master.open(settings.redis());
         } catch (RuntimeException e) {
@@ -74,7 +75,7 @@ final class Assembly {
                 settings.maxKeys(),
                 file.history(settings),
                 master == null ? null : master.marks());
-        engine = new Engine(book, settings, clock, node, depots, events);
+        engine = new Engine(book, settings, clock, node, depots, events, code::keyFunction);
         stops.push(engine::close);
         try {
             Board.Keeper keeper = master instanceof Board.Keeper capable ? capable : null;

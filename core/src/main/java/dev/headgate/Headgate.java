@@ -13,6 +13,7 @@ import dev.headgate.http.Rejection;
 import dev.headgate.http.Reply;
 import dev.headgate.http.Request;
 import dev.headgate.internal.config.ConfigFile;
+import dev.headgate.internal.engine.KeyFunction;
 import dev.headgate.internal.http.Extensions;
 import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.Rule;
@@ -249,6 +250,33 @@ public final class Headgate implements AutoCloseable {
         /** Defines a function that rules can name as their cost. */
         public Builder cost(String name, ToLongFunction<Request> function) {
             extensions.costs.add("cost function", name, function);
+            return this;
+        }
+
+        /**
+         * Defines a function that rules can name in {@code limitFrom}. It runs on the limiter's threads, and may block. Its
+         * answers are kept, and those in use are refreshed in the background every five minutes.
+         *
+         * @param limitOfKey takes a key, with {@code |} between several parts; null leaves the key to the rule's own limit
+         */
+        public Builder limitFrom(String name, Function<String, ? extends @Nullable Number> limitOfKey) {
+            return limitFrom(name, KeyFunction.USUAL_REFRESH, limitOfKey);
+        }
+
+        /** The same with another time between refreshes, of a second or more. */
+        public Builder limitFrom(
+                String name, Duration refreshAfter, Function<String, ? extends @Nullable Number> limitOfKey) {
+            extensions.limits.add("limitFrom function", name, new KeyFunction(limitOfKey, refreshAfter));
+            return this;
+        }
+
+        /**
+         * Defines a function that rules can name as their {@code anchor}. It is called like that of {@link #limitFrom}.
+         *
+         * @param dayOfKey gives the day on which a key's periods begin: of the month, or of the week with 1 for Monday; null for the first
+         */
+        public Builder anchor(String name, Function<String, ? extends @Nullable Number> dayOfKey) {
+            extensions.anchors.add("anchor function", name, new KeyFunction(dayOfKey, KeyFunction.USUAL_REFRESH));
             return this;
         }
 

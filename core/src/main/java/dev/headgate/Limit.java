@@ -13,6 +13,7 @@ import dev.headgate.internal.engine.Engine;
 import dev.headgate.internal.engine.KeyParts;
 import dev.headgate.internal.engine.Patience;
 import dev.headgate.internal.engine.Waiter;
+import dev.headgate.internal.window.Keys;
 import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.Rule;
 import java.time.Duration;
@@ -173,7 +174,10 @@ public final class Limit {
         return chain(key).get().pause(call(key), duration);
     }
 
-    /** What a key has left under the rule or its pace, whichever is tighter. In a fleet it waits for the master's figure. */
+    /** What a key has left under the rule or its pace, whichever is tighter. In a fleet it waits for the master's figure.
+     *
+     * @throws IllegalStateException if the rule's {@code limitFrom} or {@code anchor} has never answered for the key, and does not now
+     */
     public Quota quota(String... key) {
         List<String> parts = Arrays.asList(key);
         return chain(parts).get().quota(call(parts));
@@ -183,6 +187,20 @@ public final class Limit {
     public CompletionStage<Void> reset(String... key) {
         List<String> parts = Arrays.asList(key);
         return chain(parts).get().reset(call(parts));
+    }
+
+    /**
+     * Has every node call the rule's {@code limitFrom} and {@code anchor} again for a key, whose requests go by the old
+     * answers meanwhile. The result completes when this node has the new ones, and the master has told the others.
+     */
+    public CompletionStage<Void> invalidate(String... key) {
+        List<String> parts = Arrays.asList(key);
+        return engine.lookups().invalidate(name, chain(parts).get().key(call(parts)));
+    }
+
+    /** The same for every key. The result does not wait for the new answers. */
+    public CompletionStage<Void> invalidateAll() {
+        return engine.lookups().invalidate(name, Keys.NONE);
     }
 
     private Derived<Chain<Object>> chain(List<?> key) {

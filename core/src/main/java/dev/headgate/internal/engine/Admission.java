@@ -116,6 +116,9 @@ final class Admission {
                         && charge.cost <= charge.limiter.shares.share(counter, 0) - counter.used())) {
             return false;
         }
+        if (NewKeys.isNew(charge)) {
+            return false;
+        }
         long now = charge.limiter.now();
         if (stillSpent(charge, now)) {
             return true;

@@ -26,8 +26,10 @@ final class Allowances {
     private final Map<Integer, Allowance> byPlanNumber = new HashMap<>();
     private final KeyOverrides<Boolean> exempt;
     private final Cohort cohort;
+    private final @Nullable LookedUp lookedUp;
 
-    Allowances(ResolvedRule rule, KeyFormat format, KeyTable table) {
+    Allowances(ResolvedRule rule, KeyFormat format, KeyTable table, @Nullable LookedUp lookedUp) {
+        this.lookedUp = lookedUp;
         Window window = table.window();
         Rate rate = rule.rate();
         usual = window.allowance(rate, rule.limit());
@@ -41,7 +43,7 @@ final class Allowances {
         exempt = new KeyOverrides<>(
                 rule, format, rule.exemptKeys().stream().collect(Collectors.toMap(key -> key, key -> true)));
         cohort = rule.cohort();
-        uniform = written.isEmpty() && rule.exemptKeys().isEmpty() && cohort.percent() == 0;
+        uniform = lookedUp == null && written.isEmpty() && rule.exemptKeys().isEmpty() && cohort.percent() == 0;
     }
 
     boolean exempts(Object key) {
@@ -61,9 +63,11 @@ final class Allowances {
     /** A call that cannot tell the plan leaves the key on the one that it was last seen with. */
     Allowance of(Counter counter, @Nullable String plan) {
         Allowance own = uniform ? null : byKey.find(counter.key());
-        if (own != null) {
-            return own;
-        }
+        Allowance written = own != null ? own : ofPlan(counter, plan);
+        return lookedUp == null ? written : lookedUp.of(counter.key(), written, own != null);
+    }
+
+    private Allowance ofPlan(Counter counter, @Nullable String plan) {
         if (plan != null) {
             return byPlan.getOrDefault(plan, usual);
         }

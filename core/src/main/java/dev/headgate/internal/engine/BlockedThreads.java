@@ -1,6 +1,5 @@
 package dev.headgate.internal.engine;
 
-import dev.headgate.internal.window.Counter;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Comparator;
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * the bound, the key that has most of them loses its latest, so one client cannot keep another from waiting.
  */
 final class BlockedThreads {
-    private final Map<Counter, Deque<Waiter>> byKey = new HashMap<>();
+    private final Map<Object, Deque<Waiter>> byKey = new HashMap<>();
     private final int setting;
     private int largestPool;
     private int count;
@@ -24,14 +23,14 @@ final class BlockedThreads {
     }
 
     /** @param queued whether the wait is in a queue, and so may last longer than a pool takes to grow */
-    void enter(Counter key, Waiter waiter, boolean queued) {
+    void enter(Object key, Waiter waiter, boolean queued) {
         Waiter surplus = add(key, waiter, queued ? ContainerPool.present() : Integer.MAX_VALUE);
         if (surplus != null) {
             surplus.shed();
         }
     }
 
-    private synchronized @Nullable Waiter add(Counter key, Waiter waiter, int presentPool) {
+    private synchronized @Nullable Waiter add(Object key, Waiter waiter, int presentPool) {
         if (largestPool == 0) {
             largestPool = ContainerPool.largest();
         }
@@ -45,13 +44,13 @@ final class BlockedThreads {
         var largest = Collections.max(
                 byKey.entrySet(),
                 Comparator.comparingInt(entry -> entry.getValue().size()));
-        Counter loser = largest.getValue().size() > own.size() ? largest.getKey() : key;
+        Object loser = largest.getValue().size() > own.size() ? largest.getKey() : key;
         Waiter latest = loser.equals(key) ? waiter : largest.getValue().getLast();
         leave(loser, latest);
         return latest;
     }
 
-    synchronized void leave(Counter key, Waiter waiter) {
+    synchronized void leave(Object key, Waiter waiter) {
         Deque<Waiter> waiters = byKey.get(key);
         if (waiters != null && waiters.remove(waiter)) {
             count--;

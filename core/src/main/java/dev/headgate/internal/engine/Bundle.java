@@ -109,7 +109,8 @@ public final class Bundle {
                 Charge charge = charges.get(index);
                 Limiter limiter = charge.limiter;
                 if (limit < charge.allowance.capacity()) {
-                    Allowance own = limiter.window.allowance(limiter.rule.rate(), limit);
+                    Allowance own =
+                            limiter.window.allowance(limiter.rule.rate(), limit).anchoredAt(charge.allowance.anchor());
                     charges.set(index, new Charge(limiter, charge.counter, own, charge.cost, charge.estimate));
                 }
             }
@@ -184,6 +185,10 @@ public final class Bundle {
         Charge charge = charges.get(indexOf(added));
         if (added.limiter.shadow) {
             return null;
+        }
+        if (NewKeys.isNew(charge)) {
+            Quota unknown = new Quota(0, 0, Duration.ofNanos(charge.nanos));
+            return charge.refused() ? new Result(charge.limiter.rule, false, unknown, false) : null;
         }
         // Read first: the master's answer may come in between.
         boolean sure = !charge.counter.is(Counter.UNSURE);

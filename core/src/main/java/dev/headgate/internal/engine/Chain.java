@@ -41,6 +41,7 @@ public final class Chain<R> {
     private final Clock clock;
     private final Sampler timing;
     private final boolean recentTime;
+    private final boolean looksUp;
     private final @Nullable LongAdder jointTally;
 
     @SuppressWarnings("unchecked")
@@ -58,6 +59,7 @@ public final class Chain<R> {
         this.clock = cheapest.limiter.clock;
         this.timing = cheapest.limiter.tally.timing;
         this.recentTime = limiters().allMatch(limiter -> limiter.window.toleratesRecentTime());
+        this.looksUp = limiters().anyMatch(limiter -> limiter.lookedUp != null);
         this.jointTally = jointTally;
     }
 
@@ -68,7 +70,9 @@ public final class Chain<R> {
         if (decision instanceof Charge head) {
             // Read after the keys, since the application's resolvers may take any time.
             long now = recentTime ? clock.recentNanos() : clock.nanos();
-            decision = cost == 0 ? Waiter.inquire(head, now, patience) : Waiter.decide(head, now, patience);
+            decision = cost == 0 || (looksUp && NewKeys.first(head) != null)
+                    ? Waiter.inquire(head, now, patience)
+                    : Waiter.decide(head, now, patience);
         }
         timing.stop(start);
         return decision;
@@ -171,6 +175,12 @@ public final class Chain<R> {
 
     /** Returns what the call's key has left under the tightest rule. It asks the master, if there is one and it answers. */
     public Quota quota(R call) {
+        for (Link<R> link : links) {
+            Object key = key(link, call);
+            if (link.limiter.allowances.covers(key)) {
+                LookedUp.await(link.limiter, key, () -> link.argument(call, key));
+            }
+        }
         CompletableFuture<Quota> asked = askQuota(call);
         Engine.await(asked, longestWait().plus(CLOSING));
         return asked.isDone()
@@ -178,7 +188,7 @@ public final class Chain<R> {
                 : readings(call).map(Reading::quota).min(Reading.TIGHTEST).orElseThrow();
     }
 
-    /** The same without blocking. The result may complete on the limiter's own thread. */
+    /** The same without blocking, for a key whose limit is known. The result may complete on the limiter's own thread. */
     public CompletableFuture<Quota> askQuota(R call) {
         return readings(call)
                 .map(Reading::ask)
@@ -219,6 +229,11 @@ public final class Chain<R> {
                 .anyMatch(name -> !name.equals(limiter.rule.name()) && limiter.rule.belongsTo(name));
     }
 
+    /** Returns the call's key under the cheapest rule. */
+    public Object key(R call) {
+        return key(cheapest, call);
+    }
+
     private Object key(Link<R> link, R call) {
         Object key = link.key(call);
         if (key == null) {
@@ -248,18 +263,19 @@ public final class Chain<R> {
         return limiters().anyMatch(limiter -> limiter.queueNanos > 0);
     }
 
-    /** Returns a bound on a call's wait: in a queue, and for a top-up before and after it. */
+    /** Returns a bound on a call's wait: for its limit, in a queue, and for a top-up before and after that. */
     public Duration longestWait() {
-        return Duration.ofNanos(limiters()
-                        .mapToLong(
-                                limiter -> Math.max(limiter.queueNanos, limiter.awaitsEnd ? Unsettled.WAIT_NANOS : 0))
-                        .max()
-                        .orElse(0)
-                + 2
-                        * limiters()
-                                .mapToLong(limiter -> limiter.shares.patienceNanos())
+        return (looksUp ? LookedUp.WAIT : Duration.ZERO)
+                .plusNanos(limiters()
+                                .mapToLong(limiter ->
+                                        Math.max(limiter.queueNanos, limiter.awaitsEnd ? Unsettled.WAIT_NANOS : 0))
                                 .max()
-                                .orElse(0));
+                                .orElse(0)
+                        + 2
+                                * limiters()
+                                        .mapToLong(limiter -> limiter.shares.patienceNanos())
+                                        .max()
+                                        .orElse(0));
     }
 
     private Stream<Limiter> limiters() {

@@ -40,7 +40,7 @@ public sealed class Charge implements Decision permits RankedCharge {
     static final byte REFUSED = -1;
 
     final Limiter limiter;
-    final Allowance allowance;
+    Allowance allowance;
 
     /** Whether its cost is one that {@link #settle(long)} corrects, and not just a count of calls. */
     final boolean estimate;

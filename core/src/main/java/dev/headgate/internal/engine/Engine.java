@@ -13,6 +13,7 @@ import dev.headgate.internal.window.Alignment;
 import dev.headgate.internal.window.Depot;
 import dev.headgate.internal.window.KeyTable;
 import dev.headgate.internal.window.KeyTables;
+import dev.headgate.internal.window.OwnAlignment;
 import dev.headgate.internal.window.Window;
 import dev.headgate.time.Clock;
 import java.lang.System.Logger.Level;
@@ -40,18 +41,19 @@ public final class Engine implements AutoCloseable {
     private final Clock clock;
     private final KeyTables tables;
     private final Lines lines;
-    private final Alignment ownAlignment;
+    private final OwnAlignment ownAlignment;
     private final @Nullable Node node;
     private final @Nullable Depots depots;
     private final AtomicBoolean closed = new AtomicBoolean();
     private final List<String> problems = new CopyOnWriteArrayList<>();
     private final Blocks blocks;
     private final Events events;
+    private final Lookups lookups;
     private final Publisher publisher;
 
-    /** Starts an engine that keeps no usage but in its counters, and with the master. */
+    /** Starts an engine that keeps no usage but in its counters, and with the master. It knows no key's own limit. */
     public Engine(LayeredRules book, Settings settings, Clock clock, @Nullable Node node) {
-        this(book, settings, clock, node, null, new Events(clock));
+        this(book, settings, clock, node, null, new Events(clock), (field, name) -> KeyFunction.SILENT);
     }
 
     /** Starts an engine, which owns the clock and the node from now on. Without a node, it is alone. */
@@ -61,17 +63,19 @@ public final class Engine implements AutoCloseable {
             Clock clock,
             @Nullable Node node,
             @Nullable Depots depots,
-            Events events) {
+            Events events,
+            Lookups.Registry functions) {
         this.events = events;
         this.depots = depots;
         this.book = book;
         this.clock = clock;
         this.tables = new KeyTables(clock, settings.maxKeys());
         this.lines = new Lines(clock, settings);
-        this.ownAlignment = Alignment.of(clock);
+        this.ownAlignment = new OwnAlignment(clock);
         this.node = node;
         this.blocks = new Blocks(clock, events);
-        this.publisher = new Publisher(book, settings, clock, lines, blocks, events, this::newShares);
+        this.lookups = new Lookups(functions, this::rules, clock, settings.maxKeys(), node);
+        this.publisher = new Publisher(book, settings, clock, lines, blocks, lookups, events, this::newShares);
         events.start();
     }
 
@@ -104,7 +108,7 @@ public final class Engine implements AutoCloseable {
 
     private Shares newShares(ResolvedRule rule) {
         Node fleet = rule.scope() == Scope.NODE ? null : node;
-        Supplier<Alignment> wall = fleet == null ? () -> ownAlignment : fleet::alignment;
+        Supplier<Alignment> wall = fleet == null ? ownAlignment : fleet::alignment;
         Window window = Window.of(rule.algorithm(), rule.rate(), clock, wall);
         KeyTable table =
                 tables.create(window, fleet == null && depots != null ? depots.open(rule, window, wall) : Depot.NONE);
@@ -138,6 +142,10 @@ public final class Engine implements AutoCloseable {
         return events;
     }
 
+    public Lookups lookups() {
+        return lookups;
+    }
+
     public Blocks blocks() {
         return blocks;
     }
@@ -153,6 +161,7 @@ public final class Engine implements AutoCloseable {
 
     /** Rejects queued requests, lets top-ups end, reports all usage and leaves the fleet. */
     public CompletableFuture<Void> leave() {
+        lookups.close();
         CompletableFuture<Void> drained = lines.dismiss();
         return node == null ? drained : drained.thenCompose(nobody -> node.leave());
     }

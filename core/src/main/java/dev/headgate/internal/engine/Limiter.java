@@ -28,6 +28,7 @@ final class Limiter {
     final Clock clock;
     final KeyFormat format;
     final Allowances allowances;
+    final @Nullable LookedUp lookedUp;
     final boolean shadow;
     final Count count;
     final Bans bans;
@@ -61,7 +62,8 @@ final class Limiter {
             Blocks blocks,
             Clock clock,
             KeyFormat format,
-            @Nullable Divisions divisions) {
+            @Nullable Divisions divisions,
+            @Nullable LookedUp lookedUp) {
         this.divisions = divisions;
         this.rule = rule;
         this.shares = shares;
@@ -72,7 +74,8 @@ final class Limiter {
         this.blocks = blocks;
         this.clock = clock;
         this.format = format;
-        this.allowances = new Allowances(rule, format, table);
+        this.allowances = new Allowances(rule, format, table, lookedUp);
+        this.lookedUp = lookedUp;
         this.shadow = rule.mode() == Mode.SHADOW;
         this.count = rule.count();
         this.bans = new Bans(this);

@@ -25,6 +25,7 @@ final class Link<R> {
     /** Cheapest first, and coarse before fine: the fewer dimensions and the higher the rate, the coarser. */
     static final Comparator<Link<?>> ORDER = Comparator.<Link<?>, Boolean>comparing(
                     link -> link.rule.consistency() == Consistency.EXACT)
+            .thenComparing(link -> link.limiter.lookedUp != null)
             .thenComparing(link -> link.effort)
             .thenComparingInt(link -> link.parts.size())
             .thenComparingDouble(
@@ -159,8 +160,27 @@ final class Link<R> {
         }
         long amount = cost(call, cost);
         String tier = plan(call);
-        Counter counter = amount == 0 ? limiter.peek(key) : limiter.counter(key);
-        return ranked(limiter.charge(counter, tier, amount, estimates || cost != Chain.RULE_COST), call);
+        boolean looksUp = limiter.lookedUp != null;
+        Counter counter = amount == 0 || looksUp ? limiter.peek(key) : limiter.counter(key);
+        Charge charge = limiter.charge(counter, tier, amount, estimates || cost != Chain.RULE_COST);
+        if (NewKeys.isNew(charge)) {
+            charge.counter = NewKeys.standIn(limiter, key, tier, argument(call, key));
+        } else if (looksUp && amount > 0) {
+            charge.counter = limiter.counter(key);
+        }
+        return ranked(charge, call);
+    }
+
+    /** Returns a key as the rule's functions take it. No database could find a secret by its hash. */
+    String argument(R call, Object key) {
+        Object sent = null;
+        if (LookedUp.hasHash(key)) {
+            for (Source<R> part : parts) {
+                sent = Keys.append(
+                        sent, Objects.requireNonNullElse(part.reader().apply(call), Keys.NONE));
+            }
+        }
+        return LookedUp.argument(sent != null ? sent : key);
     }
 
     private Charge ranked(Charge charge, R call) {
@@ -179,9 +199,14 @@ final class Link<R> {
         }
         Object key = countedKey(call);
         long amount = cost(call, cost);
-        return key == null || amount == 0
-                ? null
-                : ranked(limiter.charge(limiter.counter(key), plan(call), amount), call);
+        if (key == null || amount == 0) {
+            return null;
+        }
+        Charge charge = limiter.charge(limiter.counter(key), plan(call), amount);
+        if (limiter.lookedUp != null && NewKeys.isNew(charge)) {
+            limiter.lookedUp.learn(key, argument(call, key)); // the answer finds the counter
+        }
+        return ranked(charge, call);
     }
 
     /** Returns the charge of a call that is refused already for so long, if it could matter. Tracks no new key. */

@@ -29,6 +29,7 @@ final class Publisher {
     private final Clock clock;
     private final Lines lines;
     private final Blocks blocks;
+    private final Lookups lookups;
     private final Function<ResolvedRule, Shares> newShares;
     private final Tallies tallies;
     private final List<Consumer<CompiledRules>> listeners = new ArrayList<>();
@@ -48,6 +49,7 @@ final class Publisher {
             Clock clock,
             Lines lines,
             Blocks blocks,
+            Lookups lookups,
             Events events,
             Function<ResolvedRule, Shares> newShares) {
         this.book = book;
@@ -55,6 +57,7 @@ final class Publisher {
         this.clock = clock;
         this.lines = lines;
         this.blocks = blocks;
+        this.lookups = lookups;
         this.tallies = new Tallies(events);
         this.published = new CompiledRules(new RuleSet(Map.of()), Map.of(), tallies);
         this.newShares = newShares;
@@ -92,11 +95,22 @@ final class Publisher {
     private CompiledRule compile(ResolvedRule rule) {
         KeyFormat format = new KeyFormat(rule, settings.dimensions());
         List<Limiter> limiters = new ArrayList<>();
+        ResolvedRule version = rule;
         for (ResolvedRule part : rule.expand()) {
+            version = part.name().equals(rule.name()) ? part : version;
             Shares shares = sharesById.computeIfAbsent(part.counterId(), id -> newShares.apply(part));
             shares.follow(part);
+            LookedUp lookedUp = lookups.bind(version, part, shares.table().window());
             limiters.add(new Limiter(
-                    part, shares, tallies.of(part.label()), lines, blocks, clock, format, divisionsOf(part, shares)));
+                    part,
+                    shares,
+                    tallies.of(part.label()),
+                    lines,
+                    blocks,
+                    clock,
+                    format,
+                    divisionsOf(part, shares),
+                    lookedUp));
         }
         return new CompiledRule(rule, limiters);
     }

@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A request that waits for the master or in a queue. It holds no thread and no charge: it attempts its admission
+ * A request that waits for its limit, for the master or in a queue. It holds no thread and no charge: it attempts its admission
  * again whenever something has changed, and once more at its deadline. As a decision it stands for the one to come, and allows nothing.
  */
 public final class Waiter implements Decision {
@@ -45,6 +45,7 @@ public final class Waiter implements Decision {
     private volatile Charge queuedFor;
     private @Nullable Turn place;
     private @Nullable CompletableFuture<?> figures;
+    private volatile @Nullable NewKeys newKeys;
     private volatile long wakeAt = Long.MAX_VALUE;
 
     private Waiter(Charge head, Charge obstacle, Patience patience) {
@@ -70,17 +71,42 @@ public final class Waiter implements Decision {
                 : Refusals.refuse(obstacle, patience);
     }
 
-    /** The same for a caller that may have named a cost of 0. It wants to know what is left, so the master is asked first. */
+    /** The same for a caller that may have named a cost of 0. It wants to know what is left, so the master is asked first. Before that, keys that are new are looked up. */
     static Decision inquire(Charge head, long now, Patience patience) {
-        Waiter waiter = null;
+        Charge unknown = NewKeys.first(head);
+        if (unknown != null) {
+            unknown.verdict = Verdict.WAIT;
+            Waiter waiter = new Waiter(head, unknown, patience);
+            var keys = new NewKeys(head);
+            waiter.newKeys = keys;
+            var unused = keys.settled.whenComplete((known, failure) -> waiter.step());
+            return waiter.begin();
+        }
         for (Charge charge = head; charge != null; charge = charge.next) {
-            if (charge.cost == 0 && charge.limiter.shares.patienceNanos() > 0) {
-                waiter = waiter != null ? waiter : new Waiter(head, charge, patience);
-                CompletableFuture<?> figure = charge.limiter.shares.inquire(charge.counter);
-                waiter.figures = waiter.figures == null ? figure : CompletableFuture.allOf(waiter.figures, figure);
+            if (inquires(charge)) {
+                Waiter waiter = new Waiter(head, charge, patience);
+                waiter.askFigures();
+                return waiter.begin();
             }
         }
-        return waiter == null ? decide(head, now, patience) : waiter.begin();
+        return decide(head, now, patience);
+    }
+
+    private static boolean inquires(Charge charge) {
+        return charge.cost == 0 && charge.limiter.shares.patienceNanos() > 0;
+    }
+
+    private void askFigures() {
+        for (Charge charge = head; charge != null; charge = charge.next) {
+            if (inquires(charge)) {
+                obstacle = figures == null ? charge : obstacle;
+                CompletableFuture<?> figure = charge.limiter.shares.inquire(charge.counter);
+                figures = figures == null ? figure : CompletableFuture.allOf(figures, figure);
+            }
+        }
+        if (figures != null) {
+            var unused = figures.whenComplete((known, failure) -> step());
+        }
     }
 
     /** Blocks until an attempt is decided. An interrupt ends the wait with a refusal, and stays set. */
@@ -94,7 +120,8 @@ public final class Waiter implements Decision {
                 || Thread.currentThread().getClass().getName().equals("java.lang.VirtualThread")) {
             return await(attempt);
         }
-        Counter key = waiter.obstacle.counter;
+        // Anyone can make up keys, so all that are new count as one.
+        Object key = waiter.newKeys != null ? NewKeys.class : waiter.obstacle.counter;
         waiter.lines.threads.enter(key, waiter, waiter.place != null);
         try {
             return waiter.block();
@@ -171,9 +198,6 @@ public final class Waiter implements Decision {
     }
 
     private Decision begin() {
-        if (figures != null) {
-            var unused = figures.whenComplete((known, failure) -> step());
-        }
         step();
         return result.getNow(this);
     }
@@ -223,6 +247,10 @@ public final class Waiter implements Decision {
     /** Returns whether to attempt again at once. */
     private boolean attempt() {
         long now = clock.nanos();
+        NewKeys keys = newKeys;
+        if (keys != null) {
+            return awaitKeys(keys, now);
+        }
         if (figures != null && !figures.isDone()) {
             long deadline = startedAt + Math.min(patience.longestNanos(), obstacle.limiter.shares.patienceNanos());
             if (now < deadline) {
@@ -250,6 +278,24 @@ public final class Waiter implements Decision {
             shed();
         }
         return false;
+    }
+
+    private boolean awaitKeys(NewKeys keys, long now) {
+        long deadline = startedAt + Math.min(patience.longestNanos(), LookedUp.WAIT.toNanos());
+        if (!keys.settled.isDone() && now < deadline) {
+            wakeBy(deadline, now);
+            return false;
+        }
+        Charge unknown = keys.resolve();
+        if (unknown != null) {
+            obstacle = unknown;
+            shed();
+        } else {
+            newKeys = null;
+            keys.end();
+            askFigures();
+        }
+        return !result.isDone();
     }
 
     private boolean awaitTurn(Charge blocked, long now) {
@@ -299,6 +345,10 @@ public final class Waiter implements Decision {
         topUps.end();
         leaveLine();
         result.complete(decision);
+        NewKeys keys = newKeys;
+        if (keys != null) {
+            keys.end();
+        }
     }
 
     private void leaveLine() {

@@ -4,6 +4,10 @@ import dev.headgate.decision.LimitEvent;
 import dev.headgate.http.Rejection;
 import dev.headgate.http.Reply;
 import dev.headgate.http.Request;
+import dev.headgate.internal.engine.KeyFunction;
+import dev.headgate.internal.rule.Field;
+import dev.headgate.internal.rule.ResolvedRule;
+import dev.headgate.internal.syntax.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -35,11 +39,32 @@ public final class Extensions {
     public final Functions<Function<Request, @Nullable String>> dimensions = new Functions<>();
     public final Functions<ToLongFunction<Request>> costs = new Functions<>();
     public final Functions<Function<Rejection, Reply>> fallbacks = new Functions<>();
+    public final Functions<KeyFunction> limits = new Functions<>();
+    public final Functions<KeyFunction> anchors = new Functions<>();
     public @Nullable Function<Rejection, Reply> rejection;
+
+    /** Returns what is registered for {@code limitFrom} or {@code anchor}. */
+    public @Nullable KeyFunction keyFunction(Field field, String name) {
+        return (field == Field.ANCHOR ? anchors : limits).get(name);
+    }
+
     public final List<Consumer<? super LimitEvent>> listeners = new ArrayList<>();
 
     /** Untyped, because Micrometer may be absent. */
     public @Nullable Object observations;
+
+    /** Throws if a rule names a function of the key that is not registered. */
+    public void checkKeyFunctions(ResolvedRule rule) {
+        for (Field field : List.of(Field.LIMIT_FROM, Field.ANCHOR)) {
+            String name = rule.spec().get(field, "");
+            if (!name.isEmpty() && keyFunction(field, name) == null) {
+                throw rule.problem(
+                        field,
+                        Words.quote(name) + " is not registered; add it with Headgate.Builder." + field.word()
+                                + ", or for the server with --lookup");
+            }
+        }
+    }
 
     /** Returns one that later additions do not reach. */
     public Extensions copy() {
@@ -47,6 +72,8 @@ public final class Extensions {
         copy.dimensions.known.putAll(dimensions.known);
         copy.costs.known.putAll(costs.known);
         copy.fallbacks.known.putAll(fallbacks.known);
+        copy.limits.known.putAll(limits.known);
+        copy.anchors.known.putAll(anchors.known);
         copy.rejection = rejection;
         copy.listeners.addAll(listeners);
         copy.observations = observations;

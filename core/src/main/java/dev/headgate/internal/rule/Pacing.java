@@ -1,10 +1,9 @@
 package dev.headgate.internal.rule;
 
 import dev.headgate.annotations.Algorithm;
+import dev.headgate.internal.window.Arithmetic;
 import dev.headgate.internal.window.Periods;
 import dev.headgate.rule.Rule;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,7 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 
 /** Compiles {@code pace} to a second rule: a short sliding window with its proportion of each limit. */
-final class Pacing {
+public final class Pacing {
     static final String SUFFIX = ":pace";
 
     private Pacing() {}
@@ -38,10 +37,7 @@ final class Pacing {
     static long share(long limit, Rule rule) {
         Periods periods = ResolvedRule.of(rule).rate().periods();
         Duration whole = periods == null ? rule.per() : periods.shortest();
-        return BigDecimal.valueOf(limit)
-                .multiply(BigDecimal.valueOf(spanOf(rule).toMillis()))
-                .divide(BigDecimal.valueOf(whole.toMillis()), RoundingMode.CEILING)
-                .longValueExact();
+        return Arithmetic.scale(limit, spanOf(rule).toMillis(), whole.toMillis() - 1, whole.toMillis());
     }
 
     private static Duration spanOf(Rule rule) {
@@ -49,9 +45,13 @@ final class Pacing {
     }
 
     /** Rounding must not take a limit that admits the rule's cost below that cost. */
+    public static long ownShare(long limit, Rule rule) {
+        return Math.max(share(limit, rule), Math.min(limit, rule.cost()));
+    }
+
     private static Map<String, Long> shares(Map<String, Long> limits, Rule rule) {
         Map<String, Long> shares = new LinkedHashMap<>();
-        limits.forEach((key, limit) -> shares.put(key, Math.max(share(limit, rule), Math.min(limit, rule.cost()))));
+        limits.forEach((key, limit) -> shares.put(key, ownShare(limit, rule)));
         return shares;
     }
 }

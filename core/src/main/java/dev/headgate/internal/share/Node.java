@@ -57,6 +57,8 @@ public final class Node {
 
     private final CompletableFuture<Void> joined = new CompletableFuture<>();
     private final AtomicLong failedCalls = new AtomicLong();
+    public final Invalidations invalidations = new Invalidations(this);
+
     private volatile Alignment alignment;
     private volatile State state = State.JOINING;
     private volatile boolean stopped;

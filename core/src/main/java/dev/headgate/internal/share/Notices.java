@@ -23,6 +23,9 @@ final class Notices {
 
     void obey(Notice notice) {
         Named named = Named.parse(notice.name());
+        if (node.invalidations.obey(named.ruleId, named.key)) {
+            return;
+        }
         long now = node.clock.nanos();
         long until = now + notice.millis() * MILLI;
         String paused = PauseNotices.ruleOf(named.ruleId);

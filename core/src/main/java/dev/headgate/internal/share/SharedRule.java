@@ -313,6 +313,11 @@ final class SharedRule extends Shares {
         return rule.onFailure();
     }
 
+    /** Whether a key's limit can have changed with no word to this node. */
+    boolean looksLimitsUp() {
+        return rule.limitFrom() != null;
+    }
+
     boolean exact() {
         return exact;
     }

@@ -130,6 +130,6 @@ public class Shares {
     }
 
     public static long nanosUntilFits(Counter counter, int cost, int share, long now) {
-        return cost > share ? counter.window().nanos() : counter.nanosUntilAtMost(share - cost, now);
+        return cost > share ? counter.nanosUntilRenewed(now) : counter.nanosUntilAtMost(share - cost, now);
     }
 }

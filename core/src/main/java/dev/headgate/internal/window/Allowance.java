@@ -6,9 +6,12 @@ package dev.headgate.internal.window;
  * @param capacity the most that may be in use; for a token bucket, its burst
  * @param fillNanos how long a token bucket takes to fill from empty; otherwise 0
  * @param plan the {@linkplain KeyTable#planNumber number} of the plan that it is for, or 0
- * @param anchor the day on which the key's periods begin, or 0 if the rule has no anchor
+ * @param anchor the day on which the key's periods begin, or 0 if the rule does not follow the calendar
  */
 public record Allowance(int capacity, long fillNanos, int plan, int anchor) {
+    /** The key has an anchor, which its function has not told yet. */
+    public static final int UNKNOWN_ANCHOR = -1;
+
     public Allowance(int capacity, long fillNanos, int plan) {
         this(capacity, fillNanos, plan, 0);
     }

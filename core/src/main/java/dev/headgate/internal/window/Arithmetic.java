@@ -3,11 +3,11 @@ package dev.headgate.internal.window;
 import java.math.BigInteger;
 
 /** Integer arithmetic on non-negative values that cannot overflow. */
-final class Arithmetic {
+public final class Arithmetic {
     private Arithmetic() {}
 
     /** Returns {@code (a * b + plus) / divisor}, rounded down, or the largest {@code long} if that is less. */
-    static long scale(long a, long b, long plus, long divisor) {
+    public static long scale(long a, long b, long plus, long divisor) {
         long product = a * b;
         if (Math.multiplyHigh(a, b) == 0 && product >= 0 && product + plus >= 0) {
             return (product + plus) / divisor;

@@ -12,14 +12,19 @@ final class CalendarCounter extends Counter {
     /** The usage that has one end. Mostly there is one; parts are linked in the order of their ends. */
     private static final class Part {
         final long endMillis;
+        final int anchor;
         long firstStamp = Long.MAX_VALUE;
         long lastStamp = Long.MIN_VALUE;
         int count;
 
+        /** How much of that was counted before the key's anchor was known. */
+        int guessed;
+
         @Nullable
         Part next;
 
-        Part(long endMillis, @Nullable Part next) {
+        Part(long endMillis, int anchor, @Nullable Part next) {
+            this.anchor = anchor;
             this.endMillis = endMillis;
             this.next = next;
         }
@@ -28,6 +33,7 @@ final class CalendarCounter extends Counter {
     private final CalendarWindow calendar;
     private @Nullable Part first;
     private int anchor;
+    private boolean guessing;
 
     CalendarCounter(CalendarWindow calendar, Object key, int serial) {
         super(calendar, key, serial);
@@ -41,7 +47,30 @@ final class CalendarCounter extends Counter {
 
     @Override
     void anchor(int day) {
-        anchor = day;
+        if (day == Allowance.UNKNOWN_ANCHOR) {
+            guessing = anchor == 0;
+        } else {
+            if (guessing) {
+                guessing = false;
+                moveGuesses(day);
+            }
+            anchor = day;
+        }
+    }
+
+    private void moveGuesses(int day) {
+        for (Part part = first; part != null; part = part.next) {
+            int moved = Math.min(part.guessed, part.count);
+            part.guessed = 0;
+            part.count -= moved;
+            used -= moved;
+            if (moved > 0) {
+                anchor = part.anchor;
+                added(-moved, part.lastStamp);
+                anchor = day;
+                add(moved, part.lastStamp);
+            }
+        }
     }
 
     /** No period is longer, with a 31st day and a change of the clocks. */
@@ -76,7 +105,7 @@ final class CalendarCounter extends Counter {
             before = part;
         }
         if (part == null || part.endMillis != endMillis) {
-            part = new Part(endMillis, part);
+            part = new Part(endMillis, anchor, part);
             if (before == null) {
                 first = part;
             } else {
@@ -86,6 +115,7 @@ final class CalendarCounter extends Counter {
         part.firstStamp = Math.min(part.firstStamp, stamp);
         part.lastStamp = Math.max(part.lastStamp, stamp);
         part.count += cost;
+        part.guessed += guessing ? cost : 0;
         used += cost;
     }
 
@@ -93,15 +123,19 @@ final class CalendarCounter extends Counter {
     public void refund(int cost, long stamp, long now) {
         int before = used;
         int left = cost;
+        int present = anchor;
         for (Part part = first; part != null; part = part.next) {
             if (part.firstStamp <= stamp && stamp <= part.lastStamp) {
                 int taken = Math.min(left, part.count);
                 part.count -= taken;
                 used -= taken;
                 left -= taken;
+                // The ledger has the usage in the period of that time.
+                anchor = part.anchor != 0 ? part.anchor : present;
             }
         }
         refunded(cost, before, stamp, now);
+        anchor = present;
     }
 
     @Override

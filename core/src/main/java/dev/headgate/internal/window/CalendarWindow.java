@@ -30,6 +30,11 @@ final class CalendarWindow extends Window {
     }
 
     @Override
+    public Allowance allowance(Rate rate, long limit) {
+        return super.allowance(rate, limit).anchoredAt(1);
+    }
+
+    @Override
     public Period periodAt(long epochMillis, int anchor) {
         Known cache = known;
         Period period = cache.latest[anchor];

@@ -31,9 +31,8 @@ public record Periods(CalendarUnit unit, ZoneId zone) {
         return unit == CalendarUnit.MONTH ? Duration.ofDays(28) : usualLength(unit);
     }
 
-    /** Whether a period can begin on this day. */
-    public boolean isAnchor(long day) {
-        return day >= 1 && day <= (unit == CalendarUnit.MONTH ? LAST_ANCHOR : 7);
+    public int lastAnchor() {
+        return unit == CalendarUnit.MONTH ? LAST_ANCHOR : 7;
     }
 
     boolean areAllAlike() {

@@ -3,6 +3,7 @@ package dev.headgate.internal;
 import dev.headgate.Limit;
 import dev.headgate.decision.Decision;
 import dev.headgate.internal.http.RemoteCalls;
+import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.internal.syntax.RetryAfter;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -80,7 +81,10 @@ public final class ProviderCalls {
             if (streams && decision.needsCompletion()) {
                 return true;
             }
-            decision.complete(status < 400);
+            // A rule that finds its own limit takes a failure for overload, which a 404 is not.
+            boolean adapts =
+                    decision.size() > 0 && ResolvedRule.of(decision.rule(0)).adapts();
+            decision.complete(adapts ? status != TOO_MANY_REQUESTS && status < 500 : status < 400);
             return false;
         }
 

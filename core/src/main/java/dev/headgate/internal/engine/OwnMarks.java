@@ -102,9 +102,10 @@ final class OwnMarks implements Marks {
             Files.writeString(file, news, CREATE, APPEND);
             return;
         }
-        Stream<String> all = ends.entrySet().stream().map(mark -> mark.getKey() + ' ' + mark.getValue());
-        Iterable<String> once = all::iterator;
-        Files.move(Files.write(file.resolveSibling(FILE + ".new"), once), file, ATOMIC_MOVE);
+        Iterable<String> all = () -> ends.entrySet().stream()
+                .map(mark -> mark.getKey() + ' ' + mark.getValue())
+                .iterator();
+        Files.move(Files.write(file.resolveSibling(FILE + ".new"), all), file, ATOMIC_MOVE);
         lines = ends.size();
     }
 

@@ -41,7 +41,7 @@ public final class RetryAfter {
                         ? 0
                         : Duration.between(Objects.requireNonNullElse(date(date), now), end)
                                 .toMillis();
-        return millis <= 0 ? OTHERWISE : Duration.ofMillis((long) Math.min(Math.ceil(millis), LONGEST.toMillis()));
+        return millis <= 0 ? OTHERWISE : Duration.ofMillis(Math.min((long) Math.ceil(millis), LONGEST.toMillis()));
     }
 
     private static @Nullable Instant date(@Nullable String text) {

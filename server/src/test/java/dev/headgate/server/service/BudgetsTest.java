@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.headgate.Headgate;
 import dev.headgate.server.Envoy;
 import dev.headgate.server.Wire;
+import dev.headgate.testbed.DelayProxy;
 import dev.headgate.testbed.Poll;
 import dev.headgate.testbed.RedisServer;
 import dev.headgate.testbed.Resources;
@@ -123,5 +124,29 @@ class BudgetsTest {
 
         assertThat(serve(envoy, 10, 0, 300)).isEqualTo(10);
         assertThat(Wire.get(envoy.service.port(), "/metrics").body()).containsPattern("shadow.*\"tokens\".* 6.0");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 60})
+    void chargesAndOwnLimitsAtOneServerHoldAtAnother(int roundTripMillis) {
+        String yaml = """
+                redis: {master: '%s', namespace: budgets, slowCall: 20s, reportInterval: 100ms}
+                rules: [{name: tokens, limit: 1000, per: 10m, by: [user]}]
+                """;
+        RedisServer redis = resources.add(RedisServer.start());
+        DelayProxy path = resources.add(DelayProxy.start(redis.port(), Duration.ofMillis(roundTripMillis)));
+        Envoy one = resources.add(new Envoy(Headgate.builder().configText(yaml.formatted(redis.uri()))));
+        Envoy other = resources.add(new Envoy(Headgate.builder().configText(yaml.formatted(path.uri()))));
+        var own = descriptor("user=bob");
+        own.getLimitBuilder().setRequestsPerUnit(10).setUnit(RateLimitUnit.YEAR);
+
+        assertThat(other.passes("ai", hits(0, "user=ada"))).isTrue();
+        assertThat(serve(one, 3, 0, 1200)).isEqualTo(1);
+        Poll.until("the other server refuses the check", () -> !other.passes("ai", hits(0, "user=ada")));
+        int admitted = 0;
+        for (int i = 0; i < 20; i++) {
+            admitted += (i % 2 == 0 ? one : other).passes("ai", own) ? 1 : 0;
+        }
+        assertThat(admitted).isBetween(9, 10);
     }
 }

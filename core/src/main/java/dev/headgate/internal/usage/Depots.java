@@ -153,7 +153,7 @@ public final class Depots {
                 return;
             }
             ledgers.values().forEach(ledger -> ledger.flush(true));
-            for (Overflow overflow : overflows) {
+            for (Overflow overflow : List.copyOf(overflows)) {
                 overflow.tidy();
                 // Out first, so that one which is filled meanwhile is listed again.
                 if (overflow.isEmpty() && overflows.remove(overflow) && !overflow.isEmpty()) {

@@ -94,10 +94,11 @@ final class LocalLedger implements Ledger, Depot, UsagePages.Origin {
      * @param lastChance whether a change that does not fit is dropped, which bounds the changes by the counters
      */
     private @Nullable Saved save(Object key, boolean lastChance) {
-        moving.lock();
-        Change change = changes.take(key);
+        Change change = null;
         Saved saved = null;
+        moving.lock();
         try {
+            change = changes.take(key);
             String text = Keys.text(key);
             byte[] stored = shelf.get(text);
             saved = change == null ? Saved.of(stored) : apply(change, Saved.of(stored));

@@ -42,6 +42,19 @@ class LimitFromTest {
     }
 
     @Test
+    void aLookUpSaysThatItDoesNotKnowTheLimitOfAKeyThatThisNodeHasNotSeen() {
+        Limit plan = plan(HOURLY);
+        var unseen = headgate.operations().usage(plan.rule().name(), "ann");
+        assertThat(unseen.limit()).isEqualTo(5);
+        assertThat(unseen.caveat()).contains("come from the application");
+
+        plan.tryAcquire("ann", 20);
+        var seen = headgate.operations().usage(plan.rule().name(), "ann");
+        assertThat(seen.limit()).isEqualTo(50);
+        assertThat(seen.caveat()).isNull();
+    }
+
+    @Test
     void aFirstRequestIsJudgedByTheKeysOwnLimitAndOtherKeysByTheRules() {
         Limit plan = plan(HOURLY);
 

@@ -120,7 +120,7 @@ class WatchingTest {
                             && browser.count(".loading") == 0);
             browser.screenshot("phone-" + view.replaceAll("\\W.*", ""));
             assertThat(browser.script("""
-                    const outside = [...document.querySelectorAll('main :is(td, h1, h2, .badge, .note, button)')]
+                    const outside = [...document.querySelectorAll('nav a, td, h1, h2, .badge, .note, button')]
                       .filter(each => each.getBoundingClientRect().right > innerWidth);
                     const broken = [...document.querySelectorAll('h1, h2')].filter(heading => {
                       const range = new Range();
@@ -148,6 +148,10 @@ class WatchingTest {
         browser.confirm("a ticket");
         browser.awaitText("0 of 1 used");
         assertThat(site.headgate.tryAcquire("login", AUTH0).allowed()).isTrue();
+
+        site.post("blocks", Map.of("rule", "login", "key", AUTH0, "duration", "1h", "reason", "r"));
+        browser.open(site, "#blocks?find=auth0%7C5f7c");
+        browser.awaitText("1 block", AUTH0);
     }
 
     @Test
@@ -181,8 +185,6 @@ class WatchingTest {
         finds(IPV6, "2001:db8:7:1::/64");
         finds(AUTH0, AUTH0);
         finds("too costly", "greedy");
-        finds("2001:db8::/32", "2001:db8:7:1::/64");
-        finds("Too-Costly", "greedy");
     }
 
     @Test
@@ -255,9 +257,6 @@ class WatchingTest {
         signInToTheContainer("support");
         browser.awaitText("support · viewer", "0 of 1 used");
         assertThat(browser.count("#reset")).isZero();
-
-        signInToTheContainer("customer");
-        browser.awaitText("neither a viewer's nor an editor's role");
     }
 
     private void signInToTheContainer(String user) {

@@ -10,7 +10,7 @@ export const plural = (number, noun) => `${count(number)} ${noun}${number === 1 
 export const words = word => word.replaceAll('-', ' ');
 
 /** A key of one part without the escapes that it can do without: it means the same key if it is typed like this. */
-export const readable = key => (key.includes('|') ? key : key.replace(/(?!^)\\007c/g, '|').replace(/\\005c(?![0-9a-f]{4})/gi, '\\'));
+export const readable = key => (key.includes('|') ? key : key.replace(/(?!^)\\007c/g, '|').replace(/\\005c(?!00|d[89ab]..\\)/gi, '\\'));
 
 export function duration(millis) {
   const units = [[86_400_000, 'd'], [3_600_000, 'h'], [60_000, 'min'], [1000, 's']];

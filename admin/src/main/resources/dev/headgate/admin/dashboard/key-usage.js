@@ -28,11 +28,15 @@ export function keyUsage(rule, key, editor) {
     reason => api('keys/reset', { rule, key, reason }).then(region.refresh));
   const block = () => confirmBlock(
     { title: 'Block this key', about: ['Every node refuses ', keyText(key), ` under ${rule}.`] }, () => ({ rule, key }), region.refresh);
+  // In an override, a plain star would stand for every key.
+  const setLimit = () => confirmKeyLimit(rule, key.split('|').map(part => (part === '*' ? '\\002a' : part)).join('|'), region.refresh);
   const region = live(load, render);
   return el('section.card', { id: 'usage' },
     el('div.row', el('h2', keyText(key)), el('span.soft.grow', 'under ', ruleName(rule)),
-      editor && key && button('', 'set-limit', 'Set limit', () => confirmKeyLimit(rule, key, region.refresh)),
-      editor && [button('.danger', 'block', 'Block key', block), button('.danger', 'reset', 'Reset key', reset)]),
+      editor && el('div.row',
+        key && button('', 'set-limit', 'Set limit', setLimit),
+        button('.danger', 'block', 'Block key', block),
+        button('.danger', 'reset', 'Reset key', reset))),
     region);
 }
 

@@ -119,6 +119,12 @@ public final class KeyView {
         return !side.rule.planLimits().isEmpty() && !tracked() && !side.allowances.names(key);
     }
 
+    /** Returns whether the key's limit or period comes from a function, which has not answered for it on this node. */
+    public boolean lacksAnswer() {
+        return side.lookedUp != null
+                && side.lookedUp.isUnknown(Reading.of(side, key, null).allowance());
+    }
+
     /** Returns what a request costs, unless it or a function says otherwise. */
     public long usualCost() {
         return side.rule.cost();
@@ -148,7 +154,7 @@ public final class KeyView {
 
     public Local local() {
         Reading reading = Reading.of(side, key, null);
-        long limit = reading.quota().limit();
+        long limit = lacksAnswer() ? side.rule.limit() : reading.quota().limit();
         long rangeNanos = rangeNanos();
         Counter counter = reading.counter();
         counter.lock();

@@ -1,6 +1,5 @@
 package dev.headgate.internal.engine;
 
-import dev.headgate.internal.window.Keys;
 import dev.headgate.rule.Rule;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -19,11 +18,8 @@ public final class WrittenKeys {
     /** Returns whether {@code exempt.keys} holds a key, by name or under a pattern. */
     public static boolean exempts(Rule rule, Map<String, String> dimensions, String written) {
         var format = new KeyFormat(rule, dimensions);
-        Object key = null;
-        for (String part : format.written(written)) {
-            key = Keys.append(key, part);
-        }
+        Object key = format.typed(written, (address, dimension) -> address);
         var exempt = rule.exemptKeys().stream().collect(Collectors.toMap(each -> each, each -> true));
-        return key != null && new KeyOverrides<>(rule, format, exempt).find(key) != null;
+        return new KeyOverrides<>(rule, format, exempt).find(key) != null;
     }
 }

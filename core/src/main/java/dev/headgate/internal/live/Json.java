@@ -9,6 +9,7 @@ import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
 import com.google.gson.JsonSerializer;
+import com.google.gson.JsonSyntaxException;
 import dev.headgate.internal.syntax.Words;
 import dev.headgate.live.Release;
 import dev.headgate.live.StoreException;
@@ -51,6 +52,9 @@ public final class Json {
                 throw new JsonParseException("its format is " + format + ", not " + newest);
             }
             return GSON.fromJson(document, type);
+        } catch (JsonSyntaxException e) {
+            // Gson would go on to advise on its own settings.
+            throw new StoreException("A stored " + type.getSimpleName() + " cannot be read: its JSON is malformed");
         } catch (RuntimeException e) {
             throw new StoreException("A stored " + type.getSimpleName() + " cannot be read", e);
         }

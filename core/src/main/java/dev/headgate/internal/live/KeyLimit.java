@@ -13,8 +13,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,15 +26,11 @@ record KeyLimit(
         String ruleName,
         String key,
         @Nullable Long limit) {
-    private static final Pattern ESCAPE = Pattern.compile("\\\\(00[0-9a-f]{2})");
-
     KeyLimit {
         if (key.isBlank() || key.startsWith("|")) {
             throw new ConfigException("key: is missing, or its first part is; only a whole key can have a limit");
         }
-        key = ESCAPE.matcher(Words.trim(key))
-                .replaceAll(
-                        escape -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(escape.group(1), 16))));
+        key = Words.trim(key);
     }
 
     /** Returns the rules with this limit; unchanged if the rule does not exist under them. */

@@ -1,5 +1,6 @@
 package dev.headgate.internal.live;
 
+import dev.headgate.internal.syntax.Causes;
 import dev.headgate.live.AuditEntry;
 import dev.headgate.live.Release;
 import dev.headgate.live.StoreException;
@@ -36,7 +37,11 @@ public interface Store {
 
     /** Takes the exception with which a stage wraps a store's failure. */
     static StoreException failure(Throwable wrapper) {
-        return wrapper.getCause() instanceof StoreException own ? own : new StoreException("Redis failed", wrapper);
+        if (wrapper.getCause() instanceof StoreException own) {
+            return own;
+        }
+        String words = Causes.of(wrapper);
+        return words.contains("Redis") ? new StoreException(words) : new StoreException("Redis failed", wrapper);
     }
 
     /** Passes on the releases that any node stores from now on. They may be lost or repeated. Must not block. */

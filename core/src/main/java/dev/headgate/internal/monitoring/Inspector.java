@@ -110,6 +110,9 @@ public final class Inspector {
         if (key.lacksPlan()) {
             return "Its limit depends on its plan, which this node has not seen. The rule's own is shown.";
         }
+        if (key.lacksAnswer()) {
+            return "Its terms come from the application, which this node has not asked. The rule's own limit is shown.";
+        }
         if (left > 0 && left < key.usualCost() && !key.exempt()) {
             return "A request costs " + key.usualCost() + ", and only " + left + " is left.";
         }

@@ -8,6 +8,7 @@ import dev.headgate.annotations.Count;
 import dev.headgate.annotations.Scope;
 import dev.headgate.internal.syntax.AddressRanges;
 import dev.headgate.internal.syntax.Constraints;
+import dev.headgate.internal.syntax.KeyText;
 import dev.headgate.internal.syntax.PathPattern;
 import dev.headgate.internal.syntax.SyntaxException;
 import dev.headgate.internal.syntax.Words;
@@ -188,7 +189,7 @@ final class RuleValidator {
 
     private void key(String key, Field field) {
         int parts = rule.by().size();
-        if (partsOf(key) < parts) {
+        if (KeyText.split(key, rule.by()).length < parts) {
             throw spec.problem(
                     field, key, "each key needs " + parts + " parts joined by |, one for each of " + rule.by());
         }
@@ -197,7 +198,7 @@ final class RuleValidator {
 
     /** An address in another spelling than a request's, or a range within one key, would silently never match. */
     private void addressKey(String key, Field field) {
-        String[] parts = key.split("\\|", rule.by().size());
+        String[] parts = KeyText.split(key, rule.by());
         for (int i = 0; i < parts.length; i++) {
             String dimension = rule.by().get(i);
             String counted = AddressRanges.keyOf(parts[i], dimension);
@@ -209,10 +210,6 @@ final class RuleValidator {
                                 + ", or a wider range from its first address; exempt.ranges takes any address or range");
             }
         }
-    }
-
-    private static long partsOf(String key) {
-        return key.chars().filter(c -> c == '|').count() + 1;
     }
 
     private void paths() {

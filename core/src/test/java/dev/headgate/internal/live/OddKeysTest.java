@@ -61,6 +61,18 @@ class OddKeysTest extends OneNode {
     }
 
     @Test
+    void aLimitIsSetForTheKeyThatIsShown() {
+        publish("{name: pair, limit: 1, per: 1h, by: [user, tenant], exempt: {keys: ['a\\007cb|*']}}", 100);
+        governance.setLimit(ALICE, "pair", "auth0\\007c5f7c|acme", 7L);
+        assertThat(headgate.limit("pair")
+                        .tryAcquire(List.of("auth0|5f7c", "acme"), 7)
+                        .allowed())
+                .isTrue();
+        assertThatThrownBy(() -> governance.setLimit(ALICE, "pair", "a\\007cb|acme", 7L))
+                .hasMessageContaining("is exempt");
+    }
+
+    @Test
     void anEscapedStarIsOneKeyAndNoWildcard() {
         publish("{name: api, overrides: {keys: {'\\002a': 13}}}", 100);
         assertThat(admitted("api", "*", 20)).isEqualTo(13);

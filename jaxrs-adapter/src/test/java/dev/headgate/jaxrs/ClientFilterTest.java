@@ -1,6 +1,5 @@
 package dev.headgate.jaxrs;
 
-import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -65,7 +64,7 @@ class ClientFilterTest {
 
     @Test
     void aCallWaitsThePauseOut() throws Exception {
-        limitBy("rate", ofSeconds(600));
+        limitBy("rate", Duration.ofMinutes(10));
         long start = clock.nanos();
         call("/busy", "a").header("X-Retry-After", "3").get().close();
 

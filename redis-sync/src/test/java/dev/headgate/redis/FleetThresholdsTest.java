@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class FleetThresholdsTest extends NodeFixture {
-    private final Queue<String> heard = new ConcurrentLinkedQueue<>();
+    private final Queue<String> told = new ConcurrentLinkedQueue<>();
     private final RedisServer redis = resources.add(RedisServer.start());
 
     private RedisSettings settings() {
@@ -39,7 +39,7 @@ class FleetThresholdsTest extends NodeFixture {
                 .redis(settings())
                 .listener(event -> {
                     if (event instanceof ThresholdReached reached) {
-                        heard.add(reached.key() + " " + reached.percent());
+                        told.add(reached.key() + " " + reached.percent());
                     }
                 })
                 .build());
@@ -58,22 +58,22 @@ class FleetThresholdsTest extends NodeFixture {
             node.limit("plan").charge("everywhere", 1000);
         });
         nodes.parallelStream().forEach(Headgate::close);
-        assertThat(heard)
+        assertThat(told)
                 .hasSize(52)
                 .contains("everywhere 80", "everywhere 100")
                 .containsAll(IntStream.range(0, 50)
                         .mapToObj(key -> "spread-" + key + " 80")
                         .toList());
-        heard.clear();
+        told.clear();
 
         try (Headgate next = node()) {
             next.limit("plan").charge("everywhere", 1000);
             next.limit("plan").charge("spread-0", 1);
             next.limit("plan").charge("spread-1", 190);
             next.limit("plan").charge("under", 2);
-            Poll.until("the node hears while it runs", () -> heard.size() >= 2);
+            Poll.until("the node hears while it runs", () -> told.size() >= 2);
         }
-        assertThat(heard).containsExactlyInAnyOrder("spread-1 100", "under 80");
+        assertThat(told).containsExactlyInAnyOrder("spread-1 100", "under 80");
     }
 
     /** Never rewrite format-1-events.redis. Its mark and its pause end in the year 2100. */
@@ -90,7 +90,7 @@ class FleetThresholdsTest extends NodeFixture {
             node.limit("plan").charge("acme", 1000);
             assertThat(node.tryAcquire("plan", "paused").retryAfter()).isGreaterThan(Duration.ofDays(1));
         }
-        assertThat(heard).containsExactly("acme 100");
+        assertThat(told).containsExactly("acme 100");
     }
 
     @Test

@@ -41,6 +41,7 @@ class ArchitectureTest {
             ".config",
             ".rule",
             ".window",
+            ".capacity",
             ".time",
             ".syntax");
 

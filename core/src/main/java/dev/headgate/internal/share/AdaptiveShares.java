@@ -19,7 +19,7 @@ public final class AdaptiveShares extends Shares {
 
     @Override
     public long refuse(Counter counter, int cost, long now, Verdict verdict, @Nullable Ticket ticket) {
-        ((AdaptiveCounter) counter).refused();
+        ((AdaptiveCounter) counter).refused(now);
         return 0;
     }
 }

@@ -2,7 +2,7 @@ package dev.headgate.internal.window;
 
 import dev.headgate.time.Clock;
 
-/** Limits the requests in flight to what each key's {@link Controller} finds that the service can take. */
+/** Limits the requests in flight to what each key's controller finds that the service can take. */
 final class Adaptive extends Concurrency {
     Adaptive(Rate rate, Clock clock) {
         super(rate, clock);

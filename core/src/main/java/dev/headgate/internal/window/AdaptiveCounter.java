@@ -1,14 +1,23 @@
 package dev.headgate.internal.window;
 
+import dev.headgate.internal.capacity.Controller;
 import java.util.concurrent.TimeUnit;
 
-/** The permits of one key of an adaptive rule, and the controller that they feed. All methods need the lock. */
+/**
+ * The permits of one key of an adaptive rule, and the controller that they feed. That counts in calls of the usual
+ * cost. All methods need the lock.
+ */
 public final class AdaptiveCounter extends LogCounter {
     /** How long what the controller has learned outlasts the key's last request. */
     private static final long MEMORY_NANOS = TimeUnit.MINUTES.toNanos(10);
 
+    private static final double COST_WEIGHT = 1.0 / 256;
+
     private final Controller controller = new Controller();
-    private long usedAt = -MEMORY_NANOS;
+    private double usualCost = 1;
+    private double callsPerCost = 1;
+    private long costs;
+    private long latest = -MEMORY_NANOS;
 
     AdaptiveCounter(Window window, Object key, int serial) {
         super(window, key, serial);
@@ -17,31 +26,56 @@ public final class AdaptiveCounter extends LogCounter {
     /** Lowers {@link #limit} from the rule's upper bound, which was just applied, to what holds now for this cost. */
     public void adapt(int cost, long now) {
         advance(now, 0);
-        int found = controller.limit(used, now);
+        int found = found(now);
         // The last request in may pass the limit, or one that costs more than all of it would never be served.
         long room = used < found ? Math.max(found, (long) used + cost) : found;
         limit((int) Math.min(limit(), room));
     }
 
+    /** Returns the controller's limit; the largest {@code int} while it sees no need for one. */
+    public int found(long now) {
+        return (int) (controller.limit(used * callsPerCost, Math.max(latest, now) * 1e-9) * usualCost + 0.5);
+    }
+
     @Override
     public void add(int cost, long now) {
-        controller.admitted(cost, used, now);
-        usedAt = now;
+        if (cost > 0) {
+            costs++;
+            if (cost != usualCost) {
+                usualCost += (cost - usualCost) * Math.max(COST_WEIGHT, 1.0 / costs);
+                callsPerCost = 1 / usualCost;
+            }
+            controller.admitted(used * callsPerCost, seconds(now));
+        }
         super.add(cost, now);
     }
 
     /** Notes that a request found no room. */
-    public void refused() {
-        controller.refused();
+    public void refused(long now) {
+        controller.refused(seconds(now));
     }
 
     /** Learns from a call that was admitted at {@code stamp}, before its permit is given back. */
     public void ended(int cost, long stamp, long now, boolean failed) {
-        controller.ended(cost, Math.max(0, now - stamp), failed, used, now);
+        if (cost > 0) {
+            controller.ended((now - stamp) * 1e-9, failed, Math.max(1, used * callsPerCost), seconds(now));
+        }
+    }
+
+    @Override
+    public void refund(int cost, long stamp, long now) {
+        controller.released();
+        super.refund(cost, stamp, now);
+    }
+
+    /** Threads read the clock before they have the lock, so their times can come out of order. */
+    private double seconds(long now) {
+        latest = Math.max(latest, now);
+        return latest * 1e-9;
     }
 
     @Override
     boolean idle(long now) {
-        return super.idle(now) && now - usedAt >= MEMORY_NANOS;
+        return super.idle(now) && now - latest >= MEMORY_NANOS;
     }
 }

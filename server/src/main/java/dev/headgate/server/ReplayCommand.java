@@ -72,7 +72,7 @@ final class ReplayCommand extends Subcommand {
         if (top < 0 || top > MOST_TOP) {
             throw new Failure(Failure.INVALID, "--top must be from 0 to " + MOST_TOP);
         }
-        long mostMib = Runtime.getRuntime().maxMemory() / 2 >> 20;
+        long mostMib = (Runtime.getRuntime().maxMemory() >> 20) / 2;
         if (bufferMib != null && (bufferMib < 1 || bufferMib > mostMib)) {
             throw new Failure(
                     Failure.INVALID, "--buffer must be from 1 to " + mostMib + ", which is half of Java's heap (-Xmx)");

@@ -31,6 +31,11 @@
       <artifactId>headgate-testbed</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.headgate</groupId>
+      <artifactId>headgate-simulation</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>
       <artifactId>caffeine</artifactId>
     </dependency>
@@ -73,6 +78,16 @@
       <groupId>com.alibaba.csp</groupId>
       <artifactId>sentinel-parameter-flow-control</artifactId>
       <version>1.8.9</version>
+    </dependency>
+    <dependency>
+      <groupId>com.netflix.concurrency-limits</groupId>
+      <artifactId>concurrency-limits-core</artifactId>
+      <version>0.5.4</version>
+    </dependency>
+    <dependency>
+      <groupId>net.bytebuddy</groupId>
+      <artifactId>byte-buddy</artifactId>
+      <version>1.17.8</version>
     </dependency>
     <dependency>
       <groupId>org.eclipse.jetty.ee10</groupId>

@@ -21,7 +21,7 @@ import org.jfree.data.xy.XYSeries;
 import org.jfree.data.xy.XYSeriesCollection;
 
 /** Draws what the standard fleet admits of one user at 1000 a minute, and where the shares are. */
-final class Plots {
+public final class Plots {
     private static final long MINUTE = 60 * SECOND;
     private static final long STEP_NANOS = 250 * MILLI;
     private static final List<Color> TOTALS = List.of(new Color(0xc0392b), new Color(0xaaaaaa), Color.BLACK);
@@ -66,22 +66,27 @@ final class Plots {
                         .add(second, world.nodes.get(place).master.share("user"));
             }
         }
+        save(title, panel("in the last 60 s", totals, TOTALS), panel("stored share", shares, REGIONS), file);
+    }
+
+    /** Draws two panels over one axis of seconds. */
+    public static void save(String title, XYPlot upper, XYPlot lower, Path file) throws IOException {
         var both = new CombinedDomainXYPlot(new NumberAxis("seconds"));
-        both.add(panel("in the last 60 s", totals, TOTALS));
-        both.add(panel("stored share", shares, REGIONS));
+        both.add(upper);
+        both.add(lower);
         JFreeChart chart = new JFreeChart(title, both);
         chart.setBackgroundPaint(Color.WHITE);
         ChartUtils.saveChartAsPNG(file.toFile(), chart, 900, 520);
         System.out.println("Drew " + file);
     }
 
-    private static XYSeriesCollection series(List<String> names) {
+    public static XYSeriesCollection series(List<String> names) {
         XYSeriesCollection all = new XYSeriesCollection();
         names.forEach(name -> all.addSeries(new XYSeries(name)));
         return all;
     }
 
-    private static XYPlot panel(String label, XYSeriesCollection data, List<Color> colors) {
+    public static XYPlot panel(String label, XYSeriesCollection data, List<Color> colors) {
         var lines = new XYLineAndShapeRenderer(true, false);
         for (int i = 0; i < colors.size(); i++) {
             lines.setSeriesPaint(i, colors.get(i));

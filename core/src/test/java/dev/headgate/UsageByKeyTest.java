@@ -17,7 +17,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -131,6 +133,29 @@ class UsageByKeyTest {
             clock.advance(Duration.ofMinutes(2));
             assertThat(used(headgate, PREVIOUS)).isEqualTo(expected);
             assertThat(headgate.health().problems()).isEmpty();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"calendar: month", "per: 30d"})
+    void threadsThatEvictEachOthersKeysAreAdmittedExactlyTheLimit(String window, @TempDir Path history) {
+        try (Headgate headgate = plan("by: [user], " + window)
+                .settings(settings -> settings.history(history).maxKeys(16))
+                .build()) {
+            long admitted = IntStream.range(0, 4)
+                    .mapToObj(seed -> CompletableFuture.supplyAsync(
+                            () -> new Random(seed)
+                                    .ints(5_000, 0, 100)
+                                    .filter(key -> headgate.tryAcquire("plan", "key" + key, 10)
+                                            .allowed())
+                                    .count(),
+                            task -> new Thread(task).start()))
+                    .toList()
+                    .stream()
+                    .mapToLong(CompletableFuture::join)
+                    .sum();
+
+            assertThat(admitted).isEqualTo(100 * 100);
         }
     }
 

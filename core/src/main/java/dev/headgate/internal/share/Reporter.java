@@ -157,6 +157,10 @@ final class Reporter {
             pumpRound();
             pumpStrangers();
         } else if (shard.down()) {
+            if (node.fleet.leaving()) {
+                // Another call may have opened the breaker, so no failed report would end the wait to leave.
+                shard.membership.retryLeaving();
+            }
             strangers.clear();
             while (!urgent.isEmpty()) {
                 Counter counter = nextUrgent();

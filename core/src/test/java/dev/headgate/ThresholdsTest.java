@@ -38,6 +38,7 @@ class ThresholdsTest {
                 .configText("rules: [{name: plan, " + fields + "}]")
                 .settings(settings -> settings.history(history))
                 .clock(clock)
+                .limitFrom("contract", key -> 500L)
                 .listener(event -> {
                     if (event instanceof ThresholdReached reached) {
                         heard.add(reached);
@@ -56,7 +57,7 @@ class ThresholdsTest {
     private void awaitTold(int count) {
         await().pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(5))
-                .atMost(ofMinutes(1))
+                .atMost(ofSeconds(30))
                 .until(() -> heard.size() >= count);
     }
 
@@ -88,6 +89,17 @@ class ThresholdsTest {
                         "acme 80% 100/100",
                         "acme 100% 100/100");
         assertThat(heard.peek().periodEnd()).isEqualTo("2027-02-01T00:00:00Z");
+    }
+
+    @Test
+    void workOfANewKeyIsMeasuredByItsOwnLimitAndNotByTheDefault() {
+        try (Headgate headgate = start(MONTHLY + ", limitFrom: contract", "2027-01-19T08:00:00Z")) {
+            headgate.limit("plan").charge("acme", 400);
+            headgate.quota("plan", "acme");
+            awaitTold(1);
+        }
+
+        assertThat(told()).containsExactly("acme 80% 400/500");
     }
 
     @Test

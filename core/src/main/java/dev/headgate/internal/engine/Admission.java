@@ -199,9 +199,7 @@ final class Admission {
         if (charge.limiter.divisions != null && charge instanceof RankedCharge ranked) {
             ranked.admitted(now);
         }
-        if (charge.limiter.thresholds != null) {
-            charge.limiter.thresholds.charged(charge.counter, now);
-        }
+        charge.limiter.grown(charge.counter, now);
         charge.remaining = charge.counter.figure(now);
         charge.nanos = now;
         charge.state = Charge.OPEN;

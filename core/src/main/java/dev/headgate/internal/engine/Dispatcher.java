@@ -1,7 +1,7 @@
 package dev.headgate.internal.engine;
 
 import dev.headgate.decision.LimitEvent;
-import dev.headgate.internal.engine.Events.Lane;
+import dev.headgate.internal.engine.Events.EventKind;
 import dev.headgate.internal.share.Marks;
 import dev.headgate.time.Clock;
 import java.lang.System.Logger.Level;
@@ -14,7 +14,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
-/** The one thread that calls the listeners. Each lane has a queue of its own, and rejections come last. */
+/** The one thread that calls the listeners. Each kind has a queue of its own, and rejections come last. */
 final class Dispatcher {
     private static final System.Logger LOG = System.getLogger(Dispatcher.class.getName());
     private static final int MOST_REJECTIONS = 10_000;
@@ -29,7 +29,7 @@ final class Dispatcher {
     final Crossings sharedCrossings;
     final LongAdder failures = new LongAdder();
 
-    private final Map<Lane, LongAdder> dropped = new EnumMap<>(Lane.class);
+    private final Map<EventKind, LongAdder> dropped = new EnumMap<>(EventKind.class);
     private final List<Consumer<? super LimitEvent>> listeners;
     private final Thread thread = new Thread(null, this::run, "headgate-events", 0, false);
     private volatile boolean idle;
@@ -40,19 +40,19 @@ final class Dispatcher {
 
     Dispatcher(List<Consumer<? super LimitEvent>> listeners, Clock clock, Marks own, Marks shared) {
         this.listeners = listeners;
-        rejections = queue(Lane.REJECTION, MOST_REJECTIONS);
-        bans = queue(Lane.BAN, MOST_OTHERS);
-        ownCrossings = new Crossings(own, clock, queue(Lane.THRESHOLD, MOST_OTHERS));
-        sharedCrossings = new Crossings(shared, clock, queue(Lane.THRESHOLD, MOST_OTHERS));
+        rejections = queue(EventKind.REJECTION, MOST_REJECTIONS);
+        bans = queue(EventKind.BAN, MOST_OTHERS);
+        ownCrossings = new Crossings(own, clock, queue(EventKind.THRESHOLD, MOST_OTHERS));
+        sharedCrossings = new Crossings(shared, clock, queue(EventKind.THRESHOLD, MOST_OTHERS));
         thread.setDaemon(true);
     }
 
-    private <T> EventQueue<T> queue(Lane lane, int most) {
-        return new EventQueue<>(most, dropped.computeIfAbsent(lane, none -> new LongAdder()), this::wake);
+    private <T> EventQueue<T> queue(EventKind kind, int most) {
+        return new EventQueue<>(most, dropped.computeIfAbsent(kind, none -> new LongAdder()), this::wake);
     }
 
-    long dropped(Lane lane) {
-        return Objects.requireNonNull(dropped.get(lane)).sum();
+    long dropped(EventKind kind) {
+        return Objects.requireNonNull(dropped.get(kind)).sum();
     }
 
     void start() {

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Where the engine says what has happened, for the application's listeners and traces. No method blocks. */
 public final class Events {
     /** Events that share a queue. Shadow rejections and fallbacks go with rejections. */
-    public enum Lane {
+    public enum EventKind {
         REJECTION,
         BAN,
         THRESHOLD
@@ -112,8 +112,8 @@ public final class Events {
     }
 
     /** How many events no listener has heard, because they came too fast. */
-    public long dropped(Lane lane) {
-        return dispatcher == null ? 0 : dispatcher.dropped(lane);
+    public long dropped(EventKind kind) {
+        return dispatcher == null ? 0 : dispatcher.dropped(kind);
     }
 
     /** How often a listener has thrown. */

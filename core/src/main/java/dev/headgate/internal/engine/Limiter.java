@@ -49,7 +49,7 @@ final class Limiter {
     final @Nullable Divisions divisions;
 
     /** Null unless the rule has some, and somebody listens. */
-    final @Nullable Thresholds thresholds;
+    private final @Nullable Thresholds thresholds;
 
     /** The decision for a call that the rule leaves alone. */
     final Decision unlimited;
@@ -101,6 +101,13 @@ final class Limiter {
         // A limit of 0 blocks even what costs nothing.
         long amount = cost == 0 && allowed.capacity() == 0 ? 1 : cost;
         return new Charge(this, counter, allowed, (int) Math.min(Integer.MAX_VALUE, amount), estimate);
+    }
+
+    /** Notes that a key may have used more of its limit than before. Needs the counter's lock. */
+    void grown(Counter counter, long now) {
+        if (thresholds != null) {
+            thresholds.charged(counter, now);
+        }
     }
 
     /** Decides a call that lacks its key, under {@code skip} or {@code reject}. */

@@ -121,6 +121,7 @@ final class LookedUp {
             allowance.applyTo(counter);
             if (counter.used() > 0 && !counter.is(Counter.RETIRED)) {
                 limiter.shares.record(counter, 0, limiter.now());
+                limiter.grown(counter, limiter.now());
             }
         } finally {
             counter.unlock();

@@ -8,7 +8,12 @@ final class Settlement {
 
     /** Counts a charge that has had no admission, and returns the counter that holds it. */
     static Counter record(Charge charge) {
-        return add(charge, charge.cost);
+        Counter counter = add(charge, charge.cost);
+        // The key's first answer may have come since the charge was made, and found no usage yet.
+        if (NewKeys.isNew(charge)) {
+            LookedUp.follow(charge.limiter, counter.key());
+        }
+        return counter;
     }
 
     /**
@@ -58,9 +63,7 @@ final class Settlement {
             }
             limiter.shares.record(counter, cost, limiter.now());
             charge.recorded(cost, limiter.now());
-            if (limiter.thresholds != null) {
-                limiter.thresholds.charged(counter, limiter.now());
-            }
+            limiter.grown(counter, limiter.now());
         } finally {
             counter.unlock();
         }

@@ -7,6 +7,7 @@ import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.internal.share.Report.Figure;
 import dev.headgate.internal.share.UsageWatcher;
 import dev.headgate.internal.syntax.Percents;
+import dev.headgate.internal.window.Allowance;
 import dev.headgate.internal.window.Counter;
 import dev.headgate.internal.window.Keys;
 import dev.headgate.internal.window.Period;
@@ -76,7 +77,8 @@ final class Thresholds implements UsageWatcher {
 
     @Override
     public boolean reported(Counter counter, Figure figure, long now) {
-        if (!reaches((long) counter.used() + figure.elsewhere(), percents[0], counter)) {
+        if (!reaches((long) counter.used() + figure.elsewhere(), percents[0], counter)
+                || counter.anchor() == Allowance.UNKNOWN_ANCHOR) {
             return true;
         }
         Window window = counter.window();

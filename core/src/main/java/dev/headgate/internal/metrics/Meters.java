@@ -82,14 +82,14 @@ public final class Meters {
 
     private void addEvents(Events events) {
         own.counter("events.errors", "Events at which a listener threw", events, Events::failures);
-        for (Events.Lane lane : Events.Lane.values()) {
+        for (Events.EventKind kind : Events.EventKind.values()) {
             own.counter(
                     "events.dropped",
                     "Events that no listener heard",
                     events,
-                    it -> it.dropped(lane),
+                    it -> it.dropped(kind),
                     "kind",
-                    Words.of(lane));
+                    Words.of(kind));
         }
     }
 

@@ -6,7 +6,6 @@ import dev.headgate.server.request.EnvoyUnits;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -61,7 +60,7 @@ public final class Conversion {
 
     public String yaml(boolean calendarMonths) {
         Map<String, Long> uses = leaves.stream().collect(Collectors.groupingBy(Leaf::ruleName, Collectors.counting()));
-        Map<Leaf, String> names = new IdentityHashMap<>();
+        Map<Leaf, String> names = new HashMap<>();
         Map<List<String>, List<String>> byGivenName = new HashMap<>();
         for (Leaf leaf : leaves) {
             String name = uses.getOrDefault(leaf.ruleName(), 0L) > 1 ? leaf.distinctName() : leaf.ruleName();

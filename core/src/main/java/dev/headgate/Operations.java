@@ -4,14 +4,20 @@ import dev.headgate.fleet.KeyUsage;
 import dev.headgate.fleet.Overview;
 import dev.headgate.fleet.PeriodUsage;
 import dev.headgate.internal.engine.Engine;
+import dev.headgate.internal.engine.Lookups;
 import dev.headgate.internal.live.RuleUpdates;
+import dev.headgate.internal.live.Store;
 import dev.headgate.internal.monitoring.Monitor;
 import dev.headgate.internal.monitoring.UsageExport;
+import dev.headgate.internal.window.Keys;
 import dev.headgate.live.Governance;
+import dev.headgate.live.StoreException;
 import java.util.List;
+import java.util.concurrent.CompletionStage;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A limiter as its operators use it: live rules, the fleet's state, and single keys. The admin API is built on it. */
 public final class Operations {
@@ -50,6 +56,24 @@ public final class Operations {
      */
     public Stream<PeriodUsage> usageByKey(String rule, PeriodUsage.Which period) {
         return UsageExport.of(engine.rules(), rule, period);
+    }
+
+    /**
+     * Has every node call a rule's {@code limitFrom} and {@code anchor} again, as {@link Limit#invalidate} does, and waits.
+     *
+     * @param key as {@link #usage} takes it; null for all keys
+     * @throws dev.headgate.rule.ConfigException if there is no such rule, or it names no function
+     * @throws StoreException if Redis or the function fails
+     */
+    public void invalidate(String rule, @Nullable String key) {
+        CompletionStage<Void> done = key == null
+                ? engine.lookups().invalidate(rule, Keys.NONE)
+                : engine.lookups().invalidate(monitor.keys().key(rule, key));
+        Store.await(done.exceptionally(failure -> {
+            throw failure.getCause() instanceof Lookups.NoAnswer none
+                    ? new StoreException(none.getMessage() + ", so this node keeps its last answer for now")
+                    : Store.failure(failure);
+        }));
     }
 
     /** The whole fleet's nodes and traffic. It waits for the master. */

@@ -3,6 +3,7 @@ package dev.headgate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headgate.decision.Decision;
+import dev.headgate.fleet.PeriodUsage.Which;
 import dev.headgate.time.Clock;
 import dev.headgate.time.FakeClock;
 import java.nio.file.Path;
@@ -105,6 +106,9 @@ class BillingDayTest {
         assertThat(plan.tryAcquire("ann", 100).remaining(0)).isEqualTo(200);
         before.settle(650);
         assertThat(plan.quota("ann").remaining()).isEqualTo(250);
+        assertThat(billed(Which.CURRENT))
+                .containsExactlyInAnyOrder("2027-01-01 2027-02-01 650", "2027-01-15 2027-02-15 100");
+        assertThat(billed(Which.PREVIOUS)).containsExactly("2026-12-15 2027-01-15 300");
         clock.leapTo(Instant.parse("2027-02-01T00:00:00Z"));
         assertThat(plan.quota("ann").remaining()).isEqualTo(900);
         assertThat(plan.quota("ann").resetAfter()).isEqualTo(Duration.ofDays(14));
@@ -130,6 +134,7 @@ class BillingDayTest {
         days.down = false;
 
         assertThat(plan.tryAcquire("ann").retryAfter()).isEqualTo(Duration.ofDays(26));
+        assertThat(billed(Which.CURRENT)).containsExactly("2027-01-15 2027-02-15 1200");
     }
 
     @Test
@@ -150,6 +155,13 @@ class BillingDayTest {
         clock.nanos += 2_000_000_000L;
 
         assertThat(plan.tryAcquire("ann").allowed()).isTrue();
+    }
+
+    private List<String> billed(Which period) {
+        try (var lines = headgate.operations().usageByKey("plan", period)) {
+            return lines.map(line -> (line.start() + " " + line.end() + " " + line.used()).replace("T00:00:00Z", ""))
+                    .toList();
+        }
     }
 
     private Limit plan(String calendar, String start) {

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headgate.decision.Decision;
 import dev.headgate.decision.Outcome;
+import dev.headgate.internal.window.Digests;
 import dev.headgate.live.Signature;
+import dev.headgate.live.StoreException;
 import dev.headgate.rule.ConfigException;
 import dev.headgate.time.FakeClock;
 import java.nio.file.Path;
@@ -42,13 +44,14 @@ class LimitFromTest {
     }
 
     @Test
-    void aLookUpSaysThatItDoesNotKnowTheLimitOfAKeyThatThisNodeHasNotSeen() {
+    void aLookUpSaysThatItDoesNotKnowTheLimitOfAKeyWhileTheFunctionFails() {
         Limit plan = plan(HOURLY);
+        contracts.down = true;
         var unseen = headgate.operations().usage(plan.rule().name(), "ann");
         assertThat(unseen.limit()).isEqualTo(5);
         assertThat(unseen.caveat()).contains("come from the application");
 
-        plan.tryAcquire("ann", 20);
+        contracts.down = false;
         var seen = headgate.operations().usage(plan.rule().name(), "ann");
         assertThat(seen.limit()).isEqualTo(50);
         assertThat(seen.caveat()).isNull();
@@ -196,7 +199,6 @@ class LimitFromTest {
         var by = new Signature("ann", "a new price list");
         headgate.operations().governance().publish(by, 0, "rules: [{name: plan, limitFrom: offer}]", 50, null);
 
-        IntStream.range(0, 40).forEach(i -> headgate.tryAcquire("plan", "key" + i));
         var keys = IntStream.range(0, 40)
                 .mapToObj(i -> headgate.operations().usage("plan", "key" + i))
                 .toList();
@@ -217,6 +219,21 @@ class LimitFromTest {
         plan.invalidate("s3cret", "ann");
 
         assertThat(contracts.reads).containsExactly("s3cret|ann", "s3cret\\007cann|x", "s3cret|ann");
+    }
+
+    @Test
+    void anOperatorsLookUpAsksForAKeyUnlessItHasOnlyItsHash() {
+        plan("limit: 5, per: 1h, by: [api-key]");
+        contracts.with("s3cret", 50);
+        Operations operations = headgate.operations();
+
+        assertThat(operations.usage("plan", Digests.hash("s3cret")).caveat()).contains("come from the application");
+        assertThat(operations.usage("plan", "s3cret").limit()).isEqualTo(50);
+        contracts.with("s3cret", 60);
+        operations.invalidate("plan", Digests.hash("s3cret"));
+        assertThat(operations.usage("plan", Digests.hash("s3cret")).limit()).isEqualTo(60);
+        contracts.down = true;
+        assertThatThrownBy(() -> operations.invalidate("plan", "s3cret")).isInstanceOf(StoreException.class);
     }
 
     @Test

@@ -69,6 +69,7 @@ final class Api {
                 new Operation("POST", "/api/rules/rollback", EDITOR, this::rollback),
                 new Operation("POST", "/api/keys/limit", EDITOR, this::setLimit),
                 new Operation("POST", "/api/keys/reset", EDITOR, this::reset),
+                new Operation("POST", "/api/keys/invalidate", EDITOR, (request, caller) -> invalidate(request)),
                 new Operation("POST", "/api/blocks", EDITOR, this::block),
                 new Operation("POST", "/api/blocks/lift", EDITOR, this::lift));
     }
@@ -166,6 +167,12 @@ final class Api {
     private Object reset(HttpServletRequest request, Caller caller) {
         var body = new Body(request, RULE, KEY, REASON);
         return governance.reset(signed(caller, body), body.text(RULE), body.text(KEY));
+    }
+
+    private Object invalidate(HttpServletRequest request) {
+        var body = new Body(request, RULE, KEY);
+        operations.invalidate(body.text(RULE), body.optionalText(KEY));
+        return Map.of(RULE, body.text(RULE));
     }
 
     private Object blocks(HttpServletRequest request) {

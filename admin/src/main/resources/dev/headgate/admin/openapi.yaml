@@ -272,6 +272,24 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/AuditEntry"}
         default: {$ref: "#/components/responses/Problem"}
+  /api/keys/invalidate:
+    post:
+      summary: Have the whole fleet call a rule's limitFrom and anchor again, for one key or for all
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [rule]
+              properties:
+                rule: {type: string}
+                key: {$ref: "#/components/schemas/Key"}
+      responses:
+        "200":
+          description: The fleet has been told
+          content: {application/json: {schema: {type: object, required: [rule], properties: {rule: {type: string}}}}}
+        default: {$ref: "#/components/responses/Problem"}
   /api/blocks:
     get:
       summary: The blocks in force on this node, newest first

@@ -26,8 +26,9 @@ class OpenApiTest {
 
     @Test
     void everyOperationIsDescribedAndAnswersAsDescribed(@TempDir Path history) {
-        try (var started = new Site("{history: " + history
-                + ", rules: [{name: api, limit: 1, per: 1h, by: [user]}, {name: month, limit: 9, calendar: month}]}")) {
+        try (var started = new Site(
+                "{history: " + history
+                        + ", rules: [{name: api, limit: 1, limitFrom: contract, per: 1h, by: [user]}, {name: month, limit: 9, calendar: month}]}")) {
             site = started;
             String yaml = Site.send(site.api(Site.VIEWER, "openapi.yaml")).body();
             description = new Gson()
@@ -59,6 +60,7 @@ class OpenApiTest {
             post("rejections/search", Map.of("find", "bob"));
             post("keys/lookup", Map.of("rule", "api", "key", "bob"));
             post("keys/reset", Map.of("rule", "api", "key", "bob", "reason", "r"));
+            post("keys/invalidate", Map.of("rule", "api", "key", "bob"), Map.of("rule", "api"));
             post("rules/rollback", Map.of("baseVersion", 2, "toVersion", 0, "reason", "r"));
             post("keys/limit", Map.of("rule", "api", "key", "bob", "limit", 7, "reason", "r"));
             post("rules/draft", Map.of("rules", "rules: []", "rule", "api", "limit", 7));

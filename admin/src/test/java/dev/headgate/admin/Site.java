@@ -57,6 +57,7 @@ final class Site implements AutoCloseable {
         headgate = Headgate.builder()
                 .configText(yaml)
                 .clock(clock)
+                .limitFrom("contract", key -> null)
                 .metrics(metrics)
                 .build();
         var context = new ServletContextHandler();

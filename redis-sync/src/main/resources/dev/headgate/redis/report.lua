@@ -102,7 +102,8 @@ local function apply(index, key, stored, sent, ask)
   local fresh = decode_row(stamp .. sent, 1)
   local own, old = replace_row(record, fresh)
   -- Only an overdraft, or a share granted before one was known of, is repaid; what an outage added is not.
-  ask.repayable = ask.hasty and own == fresh and ask.owed + (old and old.hold - old.usage or 0) or 0
+  -- A calendar's period is billed by itself, so the next one owes nothing.
+  ask.repayable = ask.hasty and own == fresh and not fresh.calendar and ask.owed + (old and old.hold - old.usage or 0) or 0
   local asked = ask.asks
   ask.active = own.usage > (old and old.usage or 0) or ask.want > own.share
   if ask.bucket then

@@ -39,6 +39,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             TopCommand.class,
             UsageCommand.class,
             ResetCommand.class,
+            InvalidateCommand.class,
             BlocksCommand.class,
             HelpCommand.class
         })

@@ -6,13 +6,17 @@ import dev.headgate.admin.Role;
 import dev.headgate.health.Health;
 import dev.headgate.internal.engine.Tally;
 import dev.headgate.internal.http.RequestLimiter;
+import dev.headgate.server.service.RemoteLookup;
 import dev.headgate.server.service.Service;
 import dev.headgate.server.text.Columns;
 import java.io.IOException;
 import java.net.Inet6Address;
 import java.net.InetAddress;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -31,6 +35,7 @@ import picocli.CommandLine.Option;
 @SuppressWarnings("NullAway.Init")
 final class ServeCommand extends Subcommand {
     private static final String TOKEN_VARIABLE = "HEADGATE_TOKEN";
+    private static final String LOOKUP_VARIABLE = "HEADGATE_LOOKUP_TOKEN";
     private static final int HIGHEST_PORT = 65_535;
 
     @Option(names = "--config", paramLabel = "FILE", description = "The headgate.yaml. Default: $HEADGATE_CONFIG.")
@@ -66,6 +71,13 @@ final class ServeCommand extends Subcommand {
             description = "Prints these as JSON Lines: " + EventLines.KINDS + ".")
     private @Nullable List<String> events;
 
+    @Option(
+            names = "--lookup",
+            paramLabel = "NAME=URL",
+            description = "Where to post a key for the limitFrom or anchor of this name, with the token in $"
+                    + LOOKUP_VARIABLE + ". The answer is 200 and a number, or 204.")
+    private Map<String, URI> lookups = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
     @Override
     void run() throws Exception {
         checkPort("--port", port);
@@ -94,6 +106,7 @@ final class ServeCommand extends Subcommand {
 
     private Service start(Service.Options options) throws Exception {
         Headgate.Builder limiter = Headgate.builder().config(config);
+        RemoteLookup.register(limiter, lookups, secret(null, LOOKUP_VARIABLE));
         if (events != null) {
             limiter.listener(new EventLines(events, out()));
         }

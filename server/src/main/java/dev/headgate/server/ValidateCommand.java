@@ -8,6 +8,7 @@ import dev.headgate.server.text.Columns;
 import dev.headgate.server.text.RuleSummary;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -25,6 +26,11 @@ final class ValidateCommand extends Subcommand {
         Offline limiter = Offline.read(file);
         List<ResolvedRule> rules = limiter.engine().rules().rules();
         warnOfCaveats(limiter.settings(), rules);
+        rules.stream()
+                .flatMap(rule -> Stream.concat(Stream.ofNullable(rule.limitFrom()), Stream.ofNullable(rule.anchor())))
+                .distinct()
+                .forEach(name -> err().println("warning: the application must register " + name
+                        + ", and serve needs --lookup " + name + "=URL"));
         limiter.engine().book().unused().forEach(unused -> err().println("warning: " + unused));
 
         out().println(file + " is valid, with " + Columns.count(rules.size(), "rule"));

@@ -285,7 +285,7 @@ final class Lookup {
         }
 
         void fail(String problem, @Nullable Throwable cause) {
-            done.completeExceptionally(new IllegalStateException(use.title + " " + problem, cause));
+            done.completeExceptionally(new Lookups.NoAnswer(use.title + " " + problem, cause));
         }
 
         void follow(Call later) {

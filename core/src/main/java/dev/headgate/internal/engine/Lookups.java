@@ -5,6 +5,7 @@ import dev.headgate.internal.rule.Pacing;
 import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.internal.share.Node;
 import dev.headgate.internal.syntax.Words;
+import dev.headgate.internal.window.Digests;
 import dev.headgate.internal.window.Keys;
 import dev.headgate.internal.window.Periods;
 import dev.headgate.internal.window.Window;
@@ -26,6 +27,15 @@ import org.jspecify.annotations.Nullable;
 public final class Lookups {
     /** Finds what is registered for a field under a name. */
     public interface Registry extends BiFunction<Field, String, @Nullable KeyFunction> {}
+
+    /** A function has not given an answer that can be used. */
+    public static final class NoAnswer extends IllegalStateException {
+        private static final long serialVersionUID = 1;
+
+        NoAnswer(String message, @Nullable Throwable cause) {
+            super(message, cause);
+        }
+    }
 
     private static final long HIGHEST_LIMIT = 2_000_000_000;
 
@@ -101,10 +111,38 @@ public final class Lookups {
     public CompletableFuture<Void> invalidate(String rule, Object key) {
         List<Lookup> named = of(rule);
         if (named.isEmpty()) {
-            throw new ConfigException("rule: " + Words.quote(rule) + " has neither limitFrom nor anchor");
+            throw new ConfigException("rule: " + Words.quote(rule)
+                    + (rules.get().named(rule) == null ? " is not in force" : " has neither limitFrom nor anchor"));
         }
         CompletableFuture<Void> here = invalidateHere(named, key);
         return node == null ? here : CompletableFuture.allOf(here, node.invalidations.announce(rule, key));
+    }
+
+    public CompletableFuture<Void> invalidate(KeyView key) {
+        return invalidate(key.rule(), Keys.parse(key.text()));
+    }
+
+    /**
+     * Gives a rule's functions time to answer for a key that is new, unless it is named by a hash.
+     *
+     * @param typed how an operator has named the key
+     */
+    public void await(KeyView view, String typed) {
+        Object key = Keys.parse(view.text());
+        for (Limiter limiter : limiters(view.rule()).toList()) {
+            if (limiter.allowances.covers(key)
+                    && Stream.of(limiter.format.valuesOf(typed)).noneMatch(Digests::isHash)) {
+                try {
+                    LookedUp.await(limiter, key, () -> LookedUp.argument(LookedUp.hasHash(key) ? typed : key));
+                } catch (IllegalStateException unanswered) {
+                    // The view says so.
+                }
+            }
+        }
+    }
+
+    private Stream<Limiter> limiters(String rule) {
+        return rules.get().limiters().filter(limiter -> limiter.rule.name().equals(rule));
     }
 
     private static CompletableFuture<Void> invalidateHere(List<Lookup> lookups, Object key) {
@@ -117,9 +155,7 @@ public final class Lookups {
     }
 
     private List<Lookup> of(String rule) {
-        return rules.get()
-                .limiters()
-                .filter(limiter -> limiter.rule.name().equals(rule))
+        return limiters(rule)
                 .flatMap(limiter -> limiter.lookedUp == null ? Stream.empty() : limiter.lookedUp.all.stream())
                 .distinct()
                 .toList();

@@ -128,6 +128,7 @@ public final class Monitor implements Observer {
     /** Waits for the master, if the rule is shared. */
     public KeyUsage usage(RuleUpdates rules, String rule, String text) {
         KeyView key = inspector.key(rule, text);
+        engine.lookups().await(key, text);
         CompletableFuture<Board.Postings> postings = key.place() == null ? null : postings();
         return inspector.usage(rule, key, Store.await(inspector.holdings(key)), pulses(rules, postings));
     }

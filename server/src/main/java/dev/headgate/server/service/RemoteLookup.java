@@ -1,5 +1,7 @@
 package dev.headgate.server.service;
 
+import dev.headgate.Headgate;
+import dev.headgate.rule.ConfigException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -7,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -21,12 +24,20 @@ public final class RemoteLookup implements Function<String, @Nullable Long> {
     private final URI url;
     private final @Nullable String token;
 
-    /** @throws IllegalArgumentException unless the URL is one of HTTP or HTTPS */
-    public RemoteLookup(URI url, @Nullable String token) {
+    /** Makes each name one that {@code limitFrom} and {@code anchor} can use. */
+    public static void register(Headgate.Builder builder, Map<String, URI> urls, @Nullable String token) {
+        urls.forEach((name, url) -> {
+            var lookup = new RemoteLookup(name, url, token);
+            builder.limitFrom(name, lookup).anchor(name, lookup);
+        });
+    }
+
+    private RemoteLookup(String name, URI url, @Nullable String token) {
         if (url.getHost() == null
                 || url.getUserInfo() != null
                 || !String.valueOf(url.getScheme()).matches("https?")) {
-            throw new IllegalArgumentException("needs an http or https URL with a host, and without a password");
+            throw new ConfigException(
+                    "--lookup " + name + ": needs an http or https URL with a host, and without a password");
         }
         this.url = url;
         this.token = token;

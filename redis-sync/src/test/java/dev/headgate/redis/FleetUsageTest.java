@@ -121,7 +121,7 @@ class FleetUsageTest extends NodeFixture {
     @Test
     void depositsThatTimeOutAndArriveLateCountOnce() {
         DelayProxy path = resources.add(DelayProxy.start(redis.port(), Duration.ZERO));
-        Headgate node = node(path.uri(), 1000);
+        Headgate node = node(path.uri(), 1000, Duration.ofMillis(200));
         node.limit("plan").charge("ann", 1);
         used(node);
 

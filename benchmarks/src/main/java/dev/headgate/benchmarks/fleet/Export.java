@@ -12,6 +12,7 @@ import dev.headgate.testbed.RedisServer;
 import dev.headgate.testbed.Scratch;
 import dev.headgate.testbed.Table;
 import java.io.File;
+import java.time.Duration;
 import java.util.BitSet;
 import java.util.Iterator;
 import java.util.Objects;
@@ -55,6 +56,7 @@ public final class Export {
             Supplier<Headgate> node = () -> plan().redis(RedisSettings.builder()
                             .master(redis.uri())
                             .namespace("export")
+                            .slowCall(Duration.ofSeconds(2))
                             .build())
                     .build();
             Table table = table("with Redis");
@@ -81,7 +83,8 @@ public final class Export {
         table.row(
                         "slow log: commands over 10 ms " + when,
                         redis.command("SLOWLOG", "LEN").strip())
-                .row("longest script " + when + ", ms", meter.scriptMillis(100));
+                .row("longest script " + when + ", ms", meter.scriptMillis(100))
+                .row("Redis CPU per key " + when + ", microseconds", 1e6 * meter.cpuSeconds() / KEYS);
         redis.command("SLOWLOG", "RESET");
     }
 

@@ -20,7 +20,10 @@ import org.jspecify.annotations.Nullable;
  * for a master that has lost them in a failover. Runs on the node's thread, but for {@link #flush} and {@link #hurry}.
  */
 final class Depositor {
-    private static final int KEPT_BOOKINGS = 5 * Batch.CAPACITY;
+    /** Keeps the master's script to a millisecond or two. */
+    private static final int MOST_BOOKINGS = 100;
+
+    private static final int KEPT_BOOKINGS = 1_000;
 
     private static final int STEP_KEYS = 2_000;
 
@@ -118,7 +121,7 @@ final class Depositor {
 
     private void gather() {
         List<Booking> bookings = new ArrayList<>();
-        while (bookings.size() < Batch.CAPACITY && (keys.hasNext() || !rules.isEmpty())) {
+        while (bookings.size() < MOST_BOOKINGS && (keys.hasNext() || !rules.isEmpty())) {
             if (rule != null && keys.hasNext()) {
                 Object key = keys.next();
                 Change change = rule.changes(shard.index).take(key);

@@ -10,7 +10,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A node's {@link SharedLedger}s, and the {@link Depositor} of each shard. */
@@ -53,18 +52,22 @@ final class Ledgers {
         return byRule.values();
     }
 
-    /** Completes once the master has all that was used until now. */
+    /** Completes once the master has all that was used until now. One slow call does not fail it. */
     CompletableFuture<Void> flush() {
-        return onAll(Depositor::flush);
-    }
-
-    /** The same, but it tries harder, and never fails. */
-    CompletableFuture<Void> leave() {
-        return onAll(depositor -> depositor
+        if (byRule.isEmpty()) {
+            return CompletableFuture.completedFuture(null);
+        }
+        return CompletableFuture.allOf(depositors.stream()
+                .map(depositor -> depositor
                         .flush()
                         .exceptionallyCompose(failure -> depositor.flush())
                         .exceptionallyCompose(failure -> depositor.flush()))
-                .exceptionally(failure -> null);
+                .toArray(CompletableFuture<?>[]::new));
+    }
+
+    /** The same, but it never fails. */
+    CompletableFuture<Void> leave() {
+        return flush().exceptionally(failure -> null);
     }
 
     /** Says so if the node stops with usage that the master lacks. */
@@ -72,12 +75,6 @@ final class Ledgers {
         if (depositors.stream().anyMatch(Depositor::owes)) {
             alarms.raise("stop", "This node has stopped before Redis had its latest usage", node.clock.nanos());
         }
-    }
-
-    private CompletableFuture<Void> onAll(Function<Depositor, CompletableFuture<Void>> task) {
-        return byRule.isEmpty()
-                ? CompletableFuture.completedFuture(null)
-                : CompletableFuture.allOf(depositors.stream().map(task).toArray(CompletableFuture<?>[]::new));
     }
 
     /** For those who hold a counter's lock. */

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** What this node has yet to deposit of one shared rule's periods. It outlives counters, so evictions cost it nothing. */
 final class SharedLedger implements Ledger, UsagePages.Origin {
     private static final int FEWEST_KEYS_PER_SHARD = 4_096;
+    private static final long PAUSE_NANOS = 1_000_000_000;
 
     final Account account;
     private final String overflow;
@@ -81,9 +82,17 @@ final class SharedLedger implements Ledger, UsagePages.Origin {
         return new UsagePages() {
             @Override
             public CompletableFuture<@Nullable List<KeyPortion>> next() {
-                return node.stopped()
-                        ? CompletableFuture.failedFuture(new IllegalStateException("The limiter is closed"))
-                        : deposited.thenCompose(done -> pages.next());
+                if (node.stopped()) {
+                    return CompletableFuture.failedFuture(new IllegalStateException("The limiter is closed"));
+                }
+                if (deposited.isDone()) {
+                    return deposited.thenCompose(done -> pages.next());
+                }
+                // A long backlog is no failure, so the reader gets empty pages in place of a timeout.
+                var pause = new CompletableFuture<@Nullable List<KeyPortion>>();
+                var unused = deposited.whenComplete((done, failure) -> pause.complete(List.of()));
+                node.later(PAUSE_NANOS, () -> pause.complete(List.of()));
+                return pause;
             }
         };
     }

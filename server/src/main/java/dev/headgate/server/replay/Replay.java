@@ -23,6 +23,8 @@ public final class Replay {
     private static final int UNREADABLE_SHOWN = 10;
 
     /**
+     * What the command line chooses.
+     *
      * @param top how many keys to list for each rule
      * @param bufferBytes the room for putting lines in order
      * @param fields the members of a JSON line, by the part of a request that each holds

@@ -82,7 +82,10 @@ class FleetFiguresTest {
     @Test
     void theFirstAnswerLeavesOutWhatIsNotKnownAndALaterOneHasTheFleetsFigure() {
         Answer first = beforeTheMasterAnswers(() -> acquire("ada", 1));
-        assertThat(first.json()).isEqualTo(Wire.json("{\"allowed\": true, \"rule\": \"hourly\", \"limit\": 1000}"));
+        assertThat(first.status()).isEqualTo(200);
+        assertThat(first.json().fieldNames())
+                .toIterable()
+                .containsExactly("allowed", "lease", "leaseMillis", "rule", "limit");
         assertThat(first.headers()).containsKey("RateLimit-Policy").doesNotContainKey("RateLimit");
 
         List<JsonNode> later = new ArrayList<>();

@@ -3,10 +3,24 @@ package dev.headgate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.headgate.annotations.By;
+import dev.headgate.annotations.CalendarUnit;
+import dev.headgate.annotations.RateLimit;
+import dev.headgate.config.Property;
+import dev.headgate.decision.Quota;
+import dev.headgate.internal.rule.LayeredRules;
+import dev.headgate.live.Governance;
+import dev.headgate.live.Signature;
 import dev.headgate.rule.ConfigException;
 import dev.headgate.time.FakeClock;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInfo;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -53,6 +67,59 @@ class CalendarTest {
         assertThatThrownBy(() -> builder(window).build())
                 .isInstanceOf(ConfigException.class)
                 .hasMessageContaining(message);
+    }
+
+    /** Spring and Quarkus both hand their properties to {@code configProperties}. */
+    @Test
+    @RateLimit(
+            name = "plan",
+            limit = 10,
+            calendar = CalendarUnit.MONTH,
+            zone = "Asia/Tokyo",
+            anchor = "day",
+            limitFrom = "contract",
+            by = By.USER)
+    void anAnnotationAndAFrameworksPropertiesGiveTheSameRule(TestInfo test) {
+        List<Property> properties = Stream.of(
+                        "name=plan",
+                        "limit=10",
+                        "calendar=MONTH",
+                        "zone=Asia/Tokyo",
+                        "anchor=day",
+                        "limit-from=contract",
+                        "by[0]=user")
+                .map(line -> line.split("=", 2))
+                .map(pair -> new Property("rules[0]." + pair[0], pair[1], "the test"))
+                .toList();
+        RateLimit annotation = test.getTestMethod().orElseThrow().getAnnotation(RateLimit.class);
+
+        try (Headgate headgate = Headgate.builder()
+                .configProperties(List.of(properties), text -> text)
+                .limitFrom("contract", key -> null)
+                .anchor("day", key -> null)
+                .clock(new FakeClock())
+                .build()) {
+            assertThat(headgate.rules().all()).containsExactly(LayeredRules.check(annotation, "here"));
+        }
+    }
+
+    @Test
+    void aLiveRuleMovesTheZoneWithItsUsageAndCanPutPerInTheCalendarsPlace(@TempDir Path history) {
+        try (Headgate headgate = builder("calendar: day")
+                .settings(settings -> settings.history(history))
+                .clock(new FakeClock())
+                .build()) {
+            Governance governance = headgate.operations().governance();
+            var by = new Signature("ann", "a move");
+            headgate.tryAcquire("plan", "ann", 4);
+
+            governance.publish(by, 0, "rules: [{name: plan, zone: '+09:00'}]", 100, null);
+            assertThat(headgate.quota("plan", "ann")).isEqualTo(new Quota(10, 6, Duration.ofHours(24)));
+            assertThat(headgate.quota("plan", "bob")).isEqualTo(new Quota(10, 10, Duration.ofHours(15)));
+
+            governance.publish(by, 1, "rules: [{name: plan, per: 1m}]", 100, null);
+            assertThat(headgate.limit("plan").rule().calendar()).isNull();
+        }
     }
 
     private static Headgate.Builder builder(String window) {

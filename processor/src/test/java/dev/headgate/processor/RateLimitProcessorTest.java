@@ -43,6 +43,7 @@ class RateLimitProcessorTest {
             limit = -1, per = "1m"                           | limit: must be between 0 and
             limit = 1, per = "soon"                          | per: 'soon' is not a duration
             limit = 1                                        | per: is missing
+            limit = 1, calendar = CalendarUnit.DAY, zone = "Mars/Gale" | zone: unknown zone
             limit = 1, per = "1m", burst = 5                 | burst: needs the algorithm token-bucket
             limit = 1, per = "1m", by = "heder:X"            | did you mean 'header:'?
             limit = 1, per = "1m", exempt = @RateLimit.Exempt(ranges = "10/8") | '10/8' is not an address

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 import javax.crypto.SecretKey;
 import javax.crypto.spec.SecretKeySpec;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
@@ -52,6 +53,8 @@ class Club {
 
     final FakeClock clock = new FakeClock();
     final List<String> checked = new CopyOnWriteArrayList<>();
+
+    final Map<String, Supplier<Integer>> contracts = new ConcurrentHashMap<>();
 
     /** A user's look-up ends as this does. */
     final Map<String, CompletableFuture<Void>> lookUps = new ConcurrentHashMap<>();
@@ -105,6 +108,14 @@ class Club {
         return builder -> builder.clock(clock);
     }
 
+    @Bean
+    HeadgateCustomizer customers() {
+        return builder -> builder.limitFrom(
+                        "contract",
+                        user -> contracts.getOrDefault(user, () -> null).get())
+                .anchor("billing-day", user -> 3);
+    }
+
     /** One that publishes no events. */
     static AuthenticationManager silent(UserDetailsService users) {
         return new ProviderManager(new DaoAuthenticationProvider(users));
@@ -137,7 +148,7 @@ class Club {
             shared = configuration.getAuthenticationManager();
         }
 
-        @GetMapping({"/page", "/office", "/assets/logo", "/api/orders"})
+        @GetMapping({"/page", "/office", "/assets/logo", "/api/orders", "/v1/search"})
         void page() {}
 
         @GetMapping("/v1/completions")

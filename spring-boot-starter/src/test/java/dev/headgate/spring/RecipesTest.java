@@ -4,22 +4,27 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headgate.Headgate;
+import dev.headgate.Limit;
 import dev.headgate.testbed.Poll;
 import dev.headgate.testbed.Recipes;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
+import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.crypto.Mac;
 import org.junit.jupiter.api.AfterAll;
@@ -49,6 +54,7 @@ class RecipesTest {
                         "A login form",
                         "A JSON login",
                         "A public API with plans",
+                        "A monthly plan",
                         "A token budget",
                         "A site with anonymous and signed-in limits")
                 .replaceAll(".*failureWhen.*location.*\n", "");
@@ -211,6 +217,40 @@ class RecipesTest {
             return all.stream().allMatch(CompletableFuture::isDone);
         });
         return all.stream().map(answer -> outcome(answer.join())).toList();
+    }
+
+    @Test
+    void aMonthlyPlanHasTheLimitOfTheContractUntilTheBillingDay() {
+        HttpRequest.Builder search = signedIn("/v1/search", user);
+        Limit monthly = context.getBean(Headgate.class).limit("monthly");
+        // The clock began on 1 January 1970.
+        Duration rest =
+                Duration.between(Instant.ofEpochMilli(club.clock.epochMillis()), Instant.parse("1970-01-02T23:00:00Z"));
+        club.contracts.put(user, () -> 5);
+
+        HttpHeaders first = send(search).join().headers();
+        assertThat(first.firstValue("RateLimit-Policy").orElseThrow())
+                .contains("\"monthly\";q=5")
+                .doesNotContain("q=5;w");
+        assertThat(first.firstValue("RateLimit")).hasValue("\"monthly\";r=4;t=" + rest.toSeconds());
+        assertThat(outcomes(search, 4)).containsOnly("200");
+        assertThat(send(search).join().headers().firstValueAsLong("Retry-After"))
+                .hasValue(rest.toSeconds());
+        assertThat(outcomes(signedIn("/v1/search", user + "-on-trial"), 4)).containsExactly("200", "200", "200", "429");
+
+        club.contracts.put(user, () -> 6);
+        monthly.invalidate(user);
+        assertThat(outcomes(search, 2)).containsExactly("200", "429");
+
+        Supplier<Integer> down = () -> {
+            throw new IllegalStateException("The database is down");
+        };
+        club.contracts.putAll(Map.of(user, down, user + "-unseen", down));
+        club.clock.advance(rest);
+        assertThat(outcomes(search, 6)).containsOnly("200");
+        club.clock.advance(Duration.ZERO); // the refresh fails
+        assertThat(outcomes(search, 1)).containsOnly("429");
+        assertThat(outcomes(signedIn("/v1/search", user + "-unseen"), 1)).containsOnly("503");
     }
 
     @Test

@@ -25,7 +25,7 @@ final class Contest {
         RANDOM,
         /** At even gaps. */
         EVEN,
-        /** A second's worth at once, every second. */
+        /** A second's worth at once, from a job that sleeps for a second in between. */
         PULSES,
         /** Pages of five requests at once, at random times. */
         PAGES
@@ -58,7 +58,9 @@ final class Contest {
                 return;
             }
             boolean random = pattern == Pattern.RANDOM || pattern == Pattern.PAGES;
-            double gaps = random ? -Math.log(1 - world.random.nextDouble()) : 1;
+            double gaps = random
+                    ? -Math.log(1 - world.random.nextDouble())
+                    : pattern == Pattern.EVEN ? 1 : world.random.nextDouble(1, 1.04);
             world.after((long) (gaps * size() * SECOND / perSecond), this::next);
             int place = places[world.random.nextInt(places.length)];
             for (int i = size(); i > 0; i--) {

@@ -1,8 +1,14 @@
 package dev.headgate.simulation;
 
+import static dev.headgate.annotations.Algorithm.FIXED_WINDOW;
+import static dev.headgate.annotations.Algorithm.SLIDING_WINDOW;
+import static dev.headgate.annotations.Algorithm.TOKEN_BUCKET;
 import static dev.headgate.annotations.Priority.CRITICAL;
 import static dev.headgate.annotations.Priority.LOW;
 import static dev.headgate.annotations.Priority.NORMAL;
+import static dev.headgate.simulation.Contest.Pattern.PAGES;
+import static dev.headgate.simulation.Contest.Pattern.PULSES;
+import static dev.headgate.simulation.Contest.Pattern.RANDOM;
 
 import dev.headgate.annotations.Algorithm;
 import dev.headgate.annotations.Scope;
@@ -12,8 +18,10 @@ import dev.headgate.rule.RuleBuilder;
 import dev.headgate.simulation.Contest.Pattern;
 import dev.headgate.simulation.Contest.Sender;
 import dev.headgate.testbed.Table;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.ToDoubleFunction;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 
@@ -61,7 +69,13 @@ public final class Fairness {
 
     /** 100 a second overall and 60 for each tenant; two tenants send 300 and 100 a second, and one sends 10. */
     static Result tenants(
-            World world, RuleBuilder site, Placement placement, Pattern pattern, int warmUp, int seconds) {
+            World world,
+            RuleBuilder site,
+            Placement placement,
+            Pattern pattern,
+            Pattern ofHeavy,
+            int warmUp,
+            int seconds) {
         Rule rule = site.build();
         Rule each = Rule.named("tenant")
                 .limit(60)
@@ -74,8 +88,8 @@ public final class Fairness {
                 : new Contest(world, warmUp, seconds, rule, each);
         double scale = scale(rule);
         Sender light = contest.send("light", NORMAL, pattern, 10 * scale, placement.places[0]);
-        Sender heavy = contest.send("heavy", NORMAL, Pattern.RANDOM, 300 * scale, placement.places[1]);
-        Sender other = contest.send("other", NORMAL, Pattern.RANDOM, 100 * scale, placement.places[2]);
+        Sender heavy = contest.send("heavy", NORMAL, ofHeavy, 300 * scale, placement.places[1]);
+        Sender other = contest.send("other", NORMAL, ofHeavy, 100 * scale, placement.places[2]);
         return new Result(contest.run(), light, heavy, other);
     }
 
@@ -101,24 +115,38 @@ public final class Fairness {
     public static void main(String[] args) {
         NODE_LOG.setLevel(Level.OFF);
         try (VirtualRedis redis = new VirtualRedis()) {
-            Table tenants = table("A light tenant beside two heavy ones", "light served", "heavy, a second");
-            add(tenants, redis, Algorithm.SLIDING_WINDOW, Placement.ALONE, Pattern.RANDOM, "without fairBy");
-            for (Placement placement : Placement.values()) {
-                for (Pattern pattern : Pattern.values()) {
-                    add(tenants, redis, Algorithm.SLIDING_WINDOW, placement, pattern, "fairBy");
-                }
+            Table table = table("A light tenant beside two heavy ones", "the heavy ones, a second");
+            for (Placement placement : List.of(Placement.ALONE, Placement.EVERYWHERE)) {
+                new Case("without fairBy", placement, placement.rule(SLIDING_WINDOW))
+                        .addTo(table, redis, RANDOM, RANDOM);
             }
-            tenants.print();
-            Table others = table("The other algorithms", "light served", "heavy, a second");
-            Table classes =
-                    table("Critical traffic beside normal and low", "critical served", "low and normal, a second");
-            for (Algorithm algorithm : List.of(
-                    Algorithm.SLIDING_WINDOW, Algorithm.FIXED_WINDOW, Algorithm.TOKEN_BUCKET, Algorithm.CONCURRENCY)) {
+            for (Placement placement : Placement.values()) {
+                Case fair = new Case(
+                        "sliding-window",
+                        placement,
+                        placement.rule(SLIDING_WINDOW).fairBy("tenant"));
+                for (Pattern pattern : List.of(RANDOM, PULSES, PAGES)) {
+                    fair.addTo(table, redis, pattern, RANDOM);
+                }
+                fair.addTo(table, redis, RANDOM, PULSES);
+            }
+            RuleBuilder queued =
+                    Placement.ALONE.rule(SLIDING_WINDOW).fairBy("tenant").queue("500ms");
+            for (Pattern pattern : List.of(PULSES, PAGES)) {
+                new Case("with queue: 500ms", Placement.ALONE, queued).addTo(table, redis, pattern, RANDOM);
+            }
+            table.print();
+            Table others = table("The other algorithms", "the heavy ones, a second");
+            Table classes = table("Critical traffic beside low and normal", "low and normal, a second");
+            for (Algorithm algorithm : List.of(SLIDING_WINDOW, FIXED_WINDOW, TOKEN_BUCKET, Algorithm.CONCURRENCY)) {
+                String name = algorithm.name().toLowerCase(Locale.ROOT).replace('_', '-');
                 for (Placement placement : List.of(Placement.ALONE, Placement.EVERYWHERE, Placement.APART)) {
-                    if (algorithm != Algorithm.SLIDING_WINDOW) {
-                        add(others, redis, algorithm, placement, Pattern.RANDOM, "fairBy");
+                    if (algorithm != SLIDING_WINDOW) {
+                        new Case(name, placement, placement.rule(algorithm).fairBy("tenant"))
+                                .addTo(others, redis, RANDOM, RANDOM);
                     }
-                    add(classes, redis, algorithm, placement, Pattern.RANDOM, "priority");
+                    new Case(name, placement, placement.rule(algorithm).priority())
+                            .addTo(classes, redis, RANDOM, RANDOM);
                 }
             }
             others.print();
@@ -126,36 +154,40 @@ public final class Fairness {
         }
     }
 
-    private static Table table(String title, String served, String rest) {
-        return new Table(title, "rule", "placement", "traffic", served, "waited", "limit used", rest, "most at once");
+    private static Table table(String title, String rest) {
+        return new Table(title, "rule", "placement", "traffic", "served", "worst seed", "waited", "limit used", rest);
     }
 
-    /** Adds the means of a minute from a cold start, over several seeds. */
-    private static void add(
-            Table table, VirtualRedis redis, Algorithm algorithm, Placement placement, Pattern pattern, String field) {
-        double[] means = new double[5];
-        int most = 0;
-        for (int seed = 1; seed <= SEEDS; seed++) {
-            World world = placement.world(redis, seed);
-            RuleBuilder rule = placement.rule(algorithm);
-            Result result = field.equals("priority")
-                    ? classes(world, rule.priority(), placement, pattern, 0, 60)
-                    : tenants(world, field.equals("fairBy") ? rule.fairBy("tenant") : rule, placement, pattern, 0, 60);
-            means[0] += 100 * result.light.served() / SEEDS;
-            means[1] += 100 * result.light.waited() / SEEDS;
-            means[2] += 100 * result.contest.used() / SEEDS;
-            means[3] += result.heavy.admittedPerSecond() / SEEDS;
-            means[4] += result.other.admittedPerSecond() / SEEDS;
-            most = Math.max(most, result.contest.most());
+    private record Case(String name, Placement placement, RuleBuilder rule) {
+        /** Adds the means of a minute from a cold start, over several seeds. */
+        void addTo(Table table, VirtualRedis redis, Pattern pattern, Pattern ofHeavy) {
+            List<Result> results = new ArrayList<>();
+            for (int seed = 1; seed <= SEEDS; seed++) {
+                World world = placement.world(redis, seed);
+                results.add(
+                        rule.build().priority().isEmpty()
+                                ? tenants(world, rule, placement, pattern, ofHeavy, 0, 60)
+                                : classes(world, rule, placement, pattern, 0, 60));
+            }
+            ToDoubleFunction<ToDoubleFunction<Result>> mean =
+                    figure -> results.stream().mapToDouble(figure).sum() / SEEDS;
+            table.row(
+                    name,
+                    placement.label,
+                    (ofHeavy == RANDOM ? pattern.name() : "heavy " + ofHeavy).toLowerCase(Locale.ROOT),
+                    percent(mean.applyAsDouble(result -> result.light.served())),
+                    percent(results.stream()
+                            .mapToDouble(result -> result.light.served())
+                            .min()
+                            .orElseThrow()),
+                    percent(mean.applyAsDouble(result -> result.light.waited())),
+                    percent(mean.applyAsDouble(result -> result.contest.used())),
+                    Math.round(mean.applyAsDouble(result -> result.heavy.admittedPerSecond())) + " and "
+                            + Math.round(mean.applyAsDouble(result -> result.other.admittedPerSecond())));
         }
-        table.row(
-                algorithm.name().toLowerCase(Locale.ROOT).replace('_', '-') + ", " + field,
-                placement.label,
-                pattern.name().toLowerCase(Locale.ROOT),
-                String.format(Locale.ROOT, "%.1f%%", means[0]),
-                String.format(Locale.ROOT, "%.0f%%", means[1]),
-                String.format(Locale.ROOT, "%.1f%%", means[2]),
-                String.format(Locale.ROOT, "%.0f and %.0f", means[3], means[4]),
-                most);
+    }
+
+    private static String percent(double part) {
+        return String.format(Locale.ROOT, "%.1f%%", 100 * part);
     }
 }

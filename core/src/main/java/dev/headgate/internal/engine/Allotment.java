@@ -15,6 +15,13 @@ final class Allotment {
     /** What is kept for a class or a tenant that has not been seen, as a part of the limit. */
     private static final int UNSEEN_PART = 100;
 
+    // The margin for light flows, in standard deviations: where a wait makes up for bad luck, and where it cannot.
+    private static final double WAITING_MARGIN = 0.7;
+    private static final double HASTY_MARGIN = 2.5;
+
+    /** A pace that is known from a few requests may well be higher. */
+    private static final double EARLY_MARGIN = 1.5;
+
     /** By class: what a light flow leaves free, what a heavy one does, and what it does before the limit is short. */
     final Reserve[] beforeLight = new Reserve[Levels.CLASSES];
 
@@ -24,8 +31,10 @@ final class Allotment {
     /** By class: what heavy flows lack of their parts. */
     final double[] lacking = new double[Levels.CLASSES];
 
-    final boolean[] hasHeavy = new boolean[Levels.CLASSES];
     final Levels levels = new Levels();
+
+    /** The most that a heavy flow sends at once. */
+    double heavyBurst;
 
     private final Collection<Flow> flows;
     private final Map<List<Long>, Double> elsewhere = new HashMap<>();
@@ -36,8 +45,10 @@ final class Allotment {
 
     private double heavyDue;
     private double lightVariance;
+    private double evenVariance;
     private double divisible;
     private double own;
+    private int lowestHeavy = -1;
 
     /** @param untracked by class, the demand of flows that there was no room to keep */
     Allotment(Collection<Flow> flows, double[] untracked, List<Row> others) {
@@ -90,47 +101,64 @@ final class Allotment {
         if (served) {
             lightDue += flow.demand;
             lightVariance += flow.demand * flow.arrivals.burst();
+            evenVariance += flow.demand * flow.arrivals.lastCost();
         } else {
             heavyDue += flow.part;
+            heavyBurst = Math.max(heavyBurst, flow.part > 0 ? flow.arrivals.burst() : 0);
         }
         if (!flow.light) {
-            hasHeavy[flow.rank()] = true;
+            lowestHeavy = Math.max(lowestHeavy, flow.rank());
             lacking[flow.rank()] += Math.max(0, Math.min(flow.part, flow.demand) - flow.used(now));
         }
     }
 
     /** @param steadySpanNanos the window's length, if flows that are new can be expected to keep their pace; else 0 */
-    void reserve(Limiter limiter, int room, int cost, boolean peaksApply, long steadySpanNanos, long now) {
+    void reserve(Limiter limiter, int room, int cost, Reserve.Bursts bursts, long steadySpanNanos, long now) {
         double unseen = room >= UNSEEN_PART / 2L * cost ? Math.max(cost, room / UNSEEN_PART) : 0;
-        Reserve ahead = new Reserve();
+        Reserve ahead = new Reserve(bursts);
         double steadyAhead = 0;
+        int classesAhead = 0;
         for (int rank = 0; rank < Levels.CLASSES; rank++) {
-            beforeLight[rank] = ahead.copy();
+            // Heavy flows keep the whole margin free, and a light one may dip into it: or it would be shed as often as
+            // they.
+            beforeLight[rank] = ahead.copy(0.55);
             ahead.addSteady(untracked[rank]);
-            Reserve heavy = ahead.copy();
+            Reserve heavy = ahead.copy(classesAhead > 1 ? 1.25 : 1);
             heavy.atLeast(limiter.rule.fairBy().isEmpty() ? 0 : unseen);
             double steadyLight = steadyAhead;
+            boolean present = false;
             for (Flow flow : flows) {
                 if (flow.rank() == rank) {
-                    double steady = steadySpanNanos == 0 ? 0 : flow.steadyDemand(steadySpanNanos, room, now);
-                    ahead.add(flow, peaksApply);
+                    double steady =
+                            steadySpanNanos > 0 && flow.isSteady(steadySpanNanos, now) && flow.demand <= room / 4.0
+                                    ? flow.demand * (flow.arrivals.isYoung() ? EARLY_MARGIN : 1)
+                                    : 0;
+                    ahead.add(flow);
+                    present = true;
                     steadyAhead += steady;
                     if (flow.light && flow.demand < levels.of(rank)) {
-                        heavy.add(flow, peaksApply);
-                        steadyLight += steady <= room / 5.0 ? steady : 0;
+                        heavy.add(flow);
+                        steadyLight += steady;
                     }
                 }
             }
             beforeHeavy[rank] = heavy;
-            foreseen[rank] = new Reserve();
-            foreseen[rank].addSteady(Math.min(steadyLight, room / 5.0));
+            classesAhead += present ? 1 : 0;
+            foreseen[rank] = new Reserve(bursts);
+            foreseen[rank].addSteady(Math.min(steadyLight, room / 4.0));
             ahead.atLeast(limiter.rule.priority().isEmpty() ? 0 : unseen);
         }
     }
 
+    /** Whether this class, or a lower one, has a heavy flow. */
+    boolean hasHeavyFrom(int rank) {
+        return lowestHeavy >= rank;
+    }
+
     /** Returns the room that this node needs for the chance of its light flows, and cannot take from its heavy ones. */
-    double margin(double deviations) {
-        return Math.max(0, deviations * Math.sqrt(lightVariance) - heavyDue);
+    double margin(boolean canWait) {
+        double chance = canWait ? WAITING_MARGIN * Math.sqrt(evenVariance) : HASTY_MARGIN * Math.sqrt(lightVariance);
+        return Math.max(0, chance - heavyDue);
     }
 
     /** Returns how much of the limit this node should hold, besides its margin. What nobody asks for goes by demand. */

@@ -96,13 +96,9 @@ final class Arrivals {
         return recent;
     }
 
-    /** Returns what has come in the latest ticks. */
-    double within(int ticks) {
-        double sum = 0;
-        for (int ago = 0; ago < ticks; ago++) {
-            sum += byTick[at(ago)];
-        }
-        return sum;
+    /** Returns what came in one tick, of which 0 is the present one. */
+    double ago(int ticks) {
+        return byTick[at(ticks)];
     }
 
     /** Returns the most that a span has brought of late. */

@@ -23,6 +23,9 @@ final class Division {
     private static final int SHORT_FOR_SPANS = 4;
     private static final long LONGEST_ALLOTMENT_NANOS = 1_000_000_000;
 
+    /** In a fleet, a light request may wait for this part of a window, so that not every node keeps room idle for it. */
+    private static final int GRACE_PART = 8;
+
     private final Flows flows;
     private final Window window;
     private final @Nullable Seat seat;
@@ -56,8 +59,42 @@ final class Division {
         this.lastAt = now;
     }
 
-    /** Returns the flow of a request that has come to the key. */
-    synchronized Flow enrol(RankedCharge charge, long now) {
+    /** Returns what becomes of a request that finds others queued. A light one need not join them where it can wait for a top-up instead. */
+    synchronized Verdict judgeBehindOthers(RankedCharge charge, long now, @Nullable Ticket ticket) {
+        Flow flow = enrol(charge, now);
+        charge.flow = flow;
+        boolean seated = seat != null && seat.isShort(counter, now);
+        if (seated && flow.light && canWait()) {
+            return judge(charge, limiter.shares.check(counter, cost, now, ticket), now, ticket);
+        }
+        noteShortage(true, now);
+        allotIfStale(counter.limit(), now);
+        charge.shed = seated;
+        return Verdict.FULL;
+    }
+
+    private void noteShortage(boolean full, long now) {
+        if (full) {
+            stale |= now >= shortUntil;
+            shortUntil = now + SHORT_FOR_SPANS * flows.spanNanos();
+        }
+    }
+
+    /** Allotting takes a look at each flow, so it waits for as many requests. */
+    private void allotIfStale(int room, long now) {
+        if (stale
+                || now - allottedAt > LONGEST_ALLOTMENT_NANOS
+                || arrivalsSince > flows.all().size() + room / 16) {
+            allot(now);
+        }
+    }
+
+    /** Whether a light request that finds no room can wait for the fleet's. */
+    private boolean canWait() {
+        return seat != null && seat.holdsDue() && seat.census.outwaits(flows.lastsNanos());
+    }
+
+    private Flow enrol(RankedCharge charge, long now) {
         limiter = charge.limiter;
         counter = charge.counter;
         cost = charge.cost;
@@ -71,25 +108,18 @@ final class Division {
         Flow flow = enrol(charge, now);
         charge.flow = flow;
         int alone = seat == null ? counter.limit() : seat.census.roomAlone(counter, cost);
-        if ((long) counter.used() + cost > alone || wouldBeFull(alone, now)) {
-            stale |= now >= shortUntil;
-            shortUntil = now + SHORT_FOR_SPANS * flows.spanNanos();
-        }
+        noteShortage(wouldBeFull(alone, now), now);
         boolean seated = seat != null && seat.isShort(counter, now);
         boolean isShort = seated || now < shortUntil;
         if (!isShort && verdict.admits() && counter.used() < alone / 2) {
             return verdict;
         }
-        // Allotting takes a look at each flow, so it waits for as many requests.
-        if (stale
-                || now - allottedAt > LONGEST_ALLOTMENT_NANOS
-                || arrivalsSince > flows.all().size() + alone / 16) {
-            allot(now);
-        }
+        allotIfStale(alone, now);
         double over = flow.used(now) + cost - flow.part;
-        boolean light = flow.light && over < cost;
+        boolean light = flow.light && over < cost && flow.demand < counter.limit();
         boolean fits = verdict.admits() || verdict == Verdict.WAIT;
-        if (!fits && (light || !seated) && !favours(flow, light, ticket, now)) {
+        boolean waitsInstead = !fits && light && seat != null && seat.census.mayWait(counter, ticket, now);
+        if (!fits && !waitsInstead && !window.adapts() && (light || !seated)) {
             return verdict;
         }
         if (window.adapts()) {
@@ -97,7 +127,7 @@ final class Division {
             return charge.shed ? Verdict.OVERLOADED : fits ? verdict : overdraws(charge, flow, light, verdict);
         }
         if (seated) {
-            charge.shed = seat.paces(flow, light, cost, flows.lastsNanos(flow), now)
+            charge.shed = seat.paces(flow, light, allotment.levels.of(flow.rank()), flows.lastsNanos(flow), now)
                     || (seat.holdsDue() && !light && !verdict.admits())
                     || (seat.holdsDue() && givesWay(flow, light, over, seat.room(counter, light, now), now));
         } else if (isShort) {
@@ -105,16 +135,7 @@ final class Division {
         } else {
             charge.shed = fits && takesWhatIsForeseen(flow, alone, now);
         }
-        return charge.shed ? Verdict.OVERLOADED : fits ? verdict : Verdict.WAIT;
-    }
-
-    /** Whether a request that the limit refuses gets a second chance: past an estimate, or by waiting for the fleet. */
-    private boolean favours(Flow flow, boolean light, @Nullable Ticket ticket, long now) {
-        return window.adapts()
-                || (light
-                        && seat != null
-                        && flow.demand < counter.limit()
-                        && seat.census.mayWait(counter, ticket, now));
+        return charge.shed ? Verdict.OVERLOADED : waitsInstead ? Verdict.WAIT : verdict;
     }
 
     /**
@@ -123,15 +144,17 @@ final class Division {
      */
     private Verdict overdraws(Charge charge, Flow flow, boolean light, Verdict verdict) {
         long after = (long) counter.used() + cost;
-        boolean owed =
-                after - flows.heldBelow(flow.rank()) <= counter.limit() || (light && allotment.hasHeavy[flow.rank()]);
-        return owed && after <= Math.min(charge.allowance.capacity(), 2L * counter.limit()) ? Verdict.ADMIT : verdict;
+        long lower = flows.heldBelow(flow.rank());
+        boolean owed = (lower > 0 && after - lower <= Math.max(lower, counter.limit()))
+                || (light && allotment.hasHeavyFrom(flow.rank()) && after <= 2L * (counter.limit() + 2L * cost));
+        return owed && after <= charge.allowance.capacity() ? Verdict.ADMIT : verdict;
     }
 
     private boolean givesWay(Flow flow, boolean light, double over, int room, long now) {
-        long grace = Math.max(limiter.queueNanos / 2, seat == null ? 0 : seat.graceNanos(counter));
-        if (counter.used() == 0 || limiter.queueNanos / 2 >= flows.lastsNanos(flow)) {
-            return false; // nobody is served, or the queue's order is enough
+        boolean canWait = canWait();
+        long grace = Math.max(limiter.queueNanos / 2, canWait ? window.nanos() / GRACE_PART : 0);
+        if (counter.used() == 0 || limiter.queueNanos / 2 >= flows.lastsNanos(flow) || (light && canWait)) {
+            return false; // nobody is served, or those who go before it can wait
         }
         if (window.adapts() && flow.part == 0) {
             return true;
@@ -154,11 +177,8 @@ final class Division {
 
     /** The first window of an overload: the limit is not full yet, but would be for those who come at an even pace. */
     private boolean takesWhatIsForeseen(Flow flow, int room, long now) {
-        boolean heavy = flow.used(now) > room / 5
-                || (flow.rank() > 0 && limiter.rule.fairBy().isEmpty());
         return window.hasRate()
-                && heavy
-                && flow.steadyDemand(window.nanos(), room, now) == 0
+                && flow.demand > room / 4.0
                 && !allotment.foreseen[flow.rank()].isLeft(counter, room - cost, limiter.queueNanos / 2, now);
     }
 
@@ -168,7 +188,7 @@ final class Division {
             refused.advance(now, room);
             return (long) counter.used() + refused.used() + cost > room;
         }
-        refusedPermits *= Math.exp(Math.min(0, refusedAt - now) / flows.holdNanos());
+        refusedPermits *= Math.exp(Math.min(0, refusedAt - now) / flows.lastsNanos());
         refusedAt = now;
         return counter.used() + Math.floor(refusedPermits) + cost > room;
     }
@@ -179,7 +199,9 @@ final class Division {
         allotment.divide(limit, seat == null ? 0 : seat.margin(now), window.hasRate() ? flows.perSpan() : 0, now);
         boolean wholeSpans = window.hasRate() && flows.spanNanos() == window.nanos();
         int room = seat != null && seat.isShort(counter, now) ? (int) allotment.due() : limit;
-        allotment.reserve(limiter, room, cost, wholeSpans, wholeSpans ? window.nanos() : 0, now);
+        Reserve.Bursts bursts =
+                canWait() ? Reserve.Bursts.WAIT : wholeSpans ? Reserve.Bursts.UP_TO_PEAK : Reserve.Bursts.ANY_TIME;
+        allotment.reserve(limiter, room, cost, bursts, wholeSpans ? window.nanos() : 0, now);
         allottedAt = now;
         arrivalsSince = 0;
         stale = false;
@@ -194,9 +216,7 @@ final class Division {
         flows.admit(flow, amount, now);
         turn = Math.max(turn, flow.turn);
         flow.turn = turn + amount;
-        if (seat != null) {
-            seat.spend(flow, amount, flows.lastsNanos(flow), now);
-        }
+        flow.credit = Math.max(-amount, flow.credit - amount);
     }
 
     /** Counts work that is done, or what a request has turned out to cost on top. */
@@ -235,7 +255,7 @@ final class Division {
             return null;
         }
         allot(now);
-        return seat.row(locked, allotment, flows.recent());
+        return seat.row(allotment, flows.recent(), flows.lastsNanos());
     }
 
     /** Takes what the other nodes have told, and has this node hold its due. Needs the counter's lock. */

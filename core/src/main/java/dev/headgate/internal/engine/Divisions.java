@@ -54,10 +54,6 @@ final class Divisions {
         return version.cohort().canary() ? classesOfCanary : classes;
     }
 
-    int flows() {
-        return flows.get();
-    }
-
     private void tickLater() {
         if (!byKey.isEmpty() && ticking.compareAndSet(false, true)) {
             clock.schedule(census == null ? SWEEP_NANOS : census.periodNanos(), this::tick);

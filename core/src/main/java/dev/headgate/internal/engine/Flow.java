@@ -27,10 +27,12 @@ final class Flow {
     double part = Double.MAX_VALUE;
 
     /** Whether it asks for less than its part, and so should be served in full. */
-    boolean light = true;
+    volatile boolean light = true;
 
-    /** Where nodes hold no fixed shares: when it will have earned what it has been admitted. */
-    long earnedAt;
+    /** Where a node holds no due: what it has earned and not used, as of {@link #creditedAt}. */
+    double credit;
+
+    long creditedAt;
 
     /** Its place in a queue's round robin: the lowest goes first. Read without the lock. */
     volatile long turn;
@@ -41,6 +43,7 @@ final class Flow {
         this.usage = usage;
         this.firstAt = now;
         this.lastAt = now;
+        this.creditedAt = now;
     }
 
     @SuppressWarnings("EnumOrdinal") // the classes are declared in their order
@@ -64,20 +67,19 @@ final class Flow {
         return (int) Math.max(1, Math.min(usage.limit(), Math.ceil(part)));
     }
 
-    /** Returns what it needs in order to go on at its present pace for a span, if that is slow and even; else 0. */
-    double steadyDemand(long spanNanos, int limit, long now) {
-        if (arrivals.isBursty()) {
+    /** Returns what a flow that is less than a span old would ask for in one, if it has shown a pace and keeps it; else 0. */
+    double earlyPace(long spanNanos, long now) {
+        long lived = lastAt - firstAt;
+        if (!arrivals.isYoung() || lived < spanNanos / Arrivals.TICKS) {
             return 0;
         }
-        if (!arrivals.isYoung()) {
-            return demand;
-        }
-        // A few requests in quick succession say nothing of a pace, and neither do those that have stopped.
-        long lived = lastAt - firstAt;
-        double pace = (arrivals.recent() - arrivals.lastCost()) * spanNanos / Math.max(1, lived);
-        boolean even = lived >= spanNanos / Arrivals.TICKS
-                && pace <= limit / 5.0
-                && pace * (now - lastAt) < 2.0 * arrivals.lastCost() * spanNanos;
-        return even ? pace : 0;
+        double pace = (arrivals.recent() - arrivals.lastCost()) * spanNanos / lived;
+        boolean stopped = pace * (now - lastAt) > 4 * arrivals.burst() * spanNanos;
+        return stopped ? 0 : Math.min(pace, arrivals.recent() * spanNanos / (now - firstAt) * 2);
+    }
+
+    /** Whether its requests come one by one, and it has been there for long enough to tell their pace. */
+    boolean isSteady(long spanNanos, long now) {
+        return !arrivals.isBursty() && (!arrivals.isYoung() || earlyPace(spanNanos, now) > 0);
     }
 }

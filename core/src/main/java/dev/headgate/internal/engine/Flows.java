@@ -52,14 +52,11 @@ final class Flows {
 
     /** Returns for how long an admission takes up room. */
     double lastsNanos(Flow flow) {
-        if (window.hasRate()) {
-            return (double) window.nanos();
-        }
-        return flow.holdNanos > 0 ? flow.holdNanos : holdNanos();
+        return flow.holdNanos > 0 ? flow.holdNanos : lastsNanos();
     }
 
-    double holdNanos() {
-        return holdNanos > 0 ? holdNanos : SHORTEST_SPAN_NANOS;
+    double lastsNanos() {
+        return window.hasRate() ? (double) window.nanos() : holdNanos > 0 ? holdNanos : SHORTEST_SPAN_NANOS;
     }
 
     /** Returns whether a new tick has begun. */
@@ -83,7 +80,7 @@ final class Flows {
             } else {
                 ofRule.incrementAndGet();
             }
-            Counter usage = window.refills() ? first.table.untracked(empty.key()) : empty.copyAsLog(now);
+            Counter usage = window.hasRate() ? first.table.untracked(empty.key()) : empty.copyAsLog(now);
             flow = new Flow(id, usage, tick, now);
             flow.allot(limit, limit);
             byId.put(id, flow);
@@ -142,7 +139,8 @@ final class Flows {
         }
         for (Flow flow : byId.values()) {
             int used = flow.used(now);
-            double load = flow.arrivals.mean() * lastsNanos(flow) / spanNanos();
+            double load =
+                    Math.max(flow.arrivals.mean(), flow.earlyPace(spanNanos(), now)) * lastsNanos(flow) / spanNanos();
             // Permits that are held for long, or never released, have not shown in the mean yet.
             flow.demand = window.hasRate() || now - flow.lastAt < 2 * lastsNanos(flow) ? load : Math.max(load, used);
             untracked[flow.rank()] -= flow.arrivals.recent();
@@ -156,7 +154,7 @@ final class Flows {
 
     /** Returns how much of the limit an arrival in a span stands for. */
     double perSpan() {
-        return (window.hasRate() ? (double) window.nanos() : holdNanos()) / spanNanos();
+        return lastsNanos() / spanNanos();
     }
 
     /** Returns what the last span has asked for, in the units of the limit. */

@@ -11,9 +11,11 @@ import org.jspecify.annotations.Nullable;
  * {@link Division} what becomes of it. Its methods need the counter's lock.
  */
 final class RankedCharge extends Charge {
-    /** The order of a queue: by class, and within one the tenants take turns. */
+    /** The order of a queue: by class, then light tenants, and then the heavy ones in turn. */
     static final Comparator<Charge> QUEUE_ORDER = Comparator.comparing(
                     (Charge charge) -> charge instanceof RankedCharge ranked ? ranked.id.priority() : Ranking.USUAL)
+            .thenComparing(
+                    charge -> !(charge instanceof RankedCharge ranked && ranked.flow != null && ranked.flow.light))
             .thenComparingLong(
                     charge -> charge instanceof RankedCharge ranked && ranked.flow != null ? ranked.flow.turn : 0);
 
@@ -45,26 +47,24 @@ final class RankedCharge extends Charge {
     /** Returns what becomes of it, given the verdict of the rule's limit. */
     Verdict judge(Verdict ofLimit, long now, @Nullable Ticket ticket) {
         shed = false;
-        if (cost == 0
+        // Waiting would not mend these, so they are nobody's demand.
+        boolean hopeless = cost == 0
                 || cost > allowance.capacity()
                 || ofLimit == Verdict.UNAVAILABLE
-                || counter.is(Counter.BLOCKED)
-                || (counter.is(Counter.QUEUED) && !first && ofLimit == Verdict.FULL)) {
-            enrol(now);
+                || counter.is(Counter.PAUSED)
+                || counter.blockedNanos(now) > 0;
+        Division current = hopeless ? null : divisions.of(this, now);
+        division = current;
+        if (current == null) {
             return ofLimit;
         }
-        division = divisions.of(this, now);
-        Verdict judged = division == null ? ofLimit : division.judge(this, ofLimit, now, ticket);
+        boolean behind = counter.is(Counter.QUEUED) && !first && (ticket == null || !ticket.waits());
+        Verdict judged =
+                behind ? current.judgeBehindOthers(this, now, ticket) : current.judge(this, ofLimit, now, ticket);
         if (judged == Verdict.WAIT) {
             arrive(now);
         }
         return judged;
-    }
-
-    /** Finds its flow, though it is not judged. */
-    private void enrol(long now) {
-        division = cost == 0 || cost > allowance.capacity() ? null : divisions.of(this, now);
-        flow = division == null ? null : division.enrol(this, now);
     }
 
     /** It counts as demand once this rule has had the last word, so that what another rule refuses does not. */

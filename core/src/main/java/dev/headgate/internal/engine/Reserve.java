@@ -12,33 +12,56 @@ import dev.headgate.internal.window.Counter;
  * ten random arrivals a window need eighteen places to lose only one in a hundred.
  */
 final class Reserve {
-    private static final double DEVIATIONS = 2.2;
+    // The margin for chance, in standard deviations. Of many arrivals, those beyond the same margin are a smaller part.
+    private static final double MOST_DEVIATIONS = 2.6;
+    private static final double LEAST_DEVIATIONS = 1.7;
+    private static final double FEW_ARRIVALS = 12;
 
     /** The chance of finding no permit that is aimed at, as its logarithm. */
-    private static final double LOG_OF_LOSS = Math.log(0.002);
+    private static final double LOG_OF_LOSS = Math.log(0.003);
 
+    /** What is known of the flows' bursts. */
+    enum Bursts {
+        /** They can wait for room, so none is kept for them. */
+        WAIT,
+        /** They may come at any time. */
+        ANY_TIME,
+        /** The same, but hardly more in a window than in the busiest of late, which tells when a regular one is due. */
+        UP_TO_PEAK
+    }
+
+    private final Bursts bursts;
     private double demand;
     private double variance;
     private double burst;
     private double least;
-
-    /** By the ticks from now: how much more can come without a span that is busier than any of late. */
-    private final double[] belowPeak = new double[TICKS];
-
+    private double caution = 1;
+    private int cost = 1;
     private boolean bursty;
 
-    void add(Flow flow, boolean peaksApply) {
+    /** By the tick from now: how much more can come by its end, without a window that is busier than any of late. */
+    private final double[] belowPeak = new double[TICKS];
+
+    Reserve(Bursts bursts) {
+        this.bursts = bursts;
+    }
+
+    void add(Flow flow) {
         Arrivals arrivals = flow.arrivals;
+        double atOnce = bursts == Bursts.WAIT ? arrivals.lastCost() : arrivals.burst();
         demand += flow.demand;
-        variance += flow.demand * arrivals.burst();
+        variance += flow.demand * atOnce;
+        cost = Math.max(cost, arrivals.lastCost());
         // A burst that has not come again fades with its mean.
-        burst = Math.max(burst, Math.min(arrivals.burst(), Math.max(arrivals.lastCost(), TICKS * arrivals.mean())));
-        bursty |= peaksApply && arrivals.isBursty();
-        double most = 1.5 * arrivals.peak() - 0.5 * arrivals.mean();
-        double counted = arrivals.recent();
-        for (int ticks = 0; ticks < TICKS; ticks++) {
-            belowPeak[ticks] += Math.max(0, most - counted);
-            counted = peaksApply ? arrivals.within(TICKS - 1 - ticks) : 0;
+        burst = Math.max(burst, Math.min(atOnce, Math.max(arrivals.lastCost(), TICKS * arrivals.mean())));
+        if (bursts == Bursts.UP_TO_PEAK) {
+            bursty |= arrivals.isBursty();
+            double most = 2 * arrivals.peak() - arrivals.mean();
+            double counted = arrivals.recent();
+            for (int ticks = 0; ticks < TICKS; ticks++) {
+                counted -= arrivals.ago(TICKS - 1 - ticks);
+                belowPeak[ticks] += Math.max(0, most - counted);
+            }
         }
     }
 
@@ -52,12 +75,15 @@ final class Reserve {
         least = Math.max(least, amount);
     }
 
-    Reserve copy() {
-        Reserve copy = new Reserve();
+    /** Returns a copy that keeps this multiple of the margin for chance. */
+    Reserve copy(double part) {
+        Reserve copy = new Reserve(bursts);
+        copy.caution = part;
         copy.demand = demand;
         copy.variance = variance;
         copy.burst = burst;
         copy.least = least;
+        copy.cost = cost;
         copy.bursty = bursty;
         System.arraycopy(belowPeak, 0, copy.belowPeak, 0, TICKS);
         return copy;
@@ -69,23 +95,31 @@ final class Reserve {
      * @param graceNanos for how long the flows that go before can wait for room
      */
     boolean isLeft(Counter counter, double most, long graceNanos, long now) {
+        // Tokens that stay in a bucket are not lost, so it can afford to be careful.
+        double care = caution * (counter.window().refills() && bursts != Bursts.WAIT ? 2 : 1);
+        double many = variance == 0 ? 1 : Math.max(1, demand * demand / variance / FEW_ARRIVALS);
+        double deviations = Math.max(LEAST_DEVIATIONS, MOST_DEVIATIONS - 0.7 * Math.log(many));
+        if (bursts == Bursts.WAIT) {
+            // It only spares them a wait, which is not worth much idle room.
+            deviations *= Math.pow(Math.max(0, 1 - demand / Math.max(1, most)), 3);
+        }
         for (int ticks = 0; ticks < TICKS; ticks++) {
-            long ahead = counter.spanNanos() / TICKS * ticks + graceNanos;
-            int used = counter.usedAfter(ahead, now);
+            int used = counter.usedAfter(counter.spanNanos() / TICKS * ticks + graceNanos, now);
             if (used == 0) {
                 break;
             }
-            if (used + Math.round(needed(ticks)) > most) {
+            if (used + Math.round(neededBy(ticks, deviations, care)) > most) {
                 return false;
             }
         }
         return true;
     }
 
-    private double needed(int ticks) {
-        double part = (double) ticks / TICKS;
-        double expected = atOnce() + demand * part + DEVIATIONS * Math.sqrt(variance * part);
-        return Math.max(least, bursty ? Math.min(expected, belowPeak[ticks]) : expected);
+    /** Usage may expire as late as the end of a tick. */
+    private double neededBy(int tick, double deviations, double care) {
+        double chance = atOnce() + deviations * Math.sqrt(variance * (tick + 1) / TICKS);
+        double expected = demand * (tick + 0.7) / TICKS + Math.max(atOnce(), care * chance);
+        return Math.max(least, bursty ? Math.min(expected, belowPeak[tick]) : expected);
     }
 
     private double atOnce() {
@@ -94,10 +128,10 @@ final class Reserve {
 
     /** Returns the permits to keep free. Each one more is needed only if another arrival comes before a release. */
     long permits(int limit) {
-        double byLoad = atOnce() + 3 * Math.sqrt(variance);
-        double cost = Math.max(1, bursty ? 1 : atOnce());
-        double byRace = demand < limit ? atOnce() + cost * (LOG_OF_LOSS / Math.log(demand / limit) - 0.5) : byLoad;
-        double most = Math.max(limit / 2, 2 * demand);
-        return Math.round(Math.max(least, Math.min(most, Math.max(atOnce(), Math.min(byLoad, byRace)))));
+        double byLoad = atOnce() + 3 * caution * Math.sqrt(variance);
+        double races = demand < limit ? Math.max(0, LOG_OF_LOSS / Math.log(demand / limit) - 0.5) : limit;
+        double byRace = atOnce() + Math.sqrt(atOnce() * cost) * races * caution;
+        double most = bursts == Bursts.WAIT ? Math.max(cost, limit / 20) : Math.max(limit / 2, 2 * demand);
+        return Math.round(Math.max(least, Math.min(most, Math.min(byLoad, byRace))));
     }
 }

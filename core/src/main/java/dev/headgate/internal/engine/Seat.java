@@ -7,7 +7,7 @@ import java.util.List;
 
 /**
  * One key's {@link Division} in a fleet. While the fleet asks for more than the limit, the node holds its due as its
- * share, and divides that. Where dues would be only a few requests, or the rule is exact, it paces its heavy flows
+ * share, and divides that. Where dues would be only a few requests, or heavy bursts would overrun them, or the rule is exact, it paces its heavy flows
  * instead, and shares move by need.
  */
 final class Seat {
@@ -16,10 +16,6 @@ final class Seat {
 
     /** The part of their due at which heavy flows are paced, which leaves room for chance. */
     private static final double PACE = 0.95;
-
-    // The margin for light flows, in standard deviations: where a wait makes up for bad luck, and where it cannot.
-    private static final double WAITING_MARGIN = 0.7;
-    private static final double HASTY_MARGIN = 2.5;
 
     final Census census;
 
@@ -59,8 +55,8 @@ final class Seat {
         return census.isHeld(counter) && (holdsDue() || (recent > 0 && census.isBusy(counter, recent, now)));
     }
 
-    Row row(Counter counter, Allotment allotment, double recent) {
-        margin = allotment.margin(census.outwaitsWindow(counter) ? WAITING_MARGIN : HASTY_MARGIN);
+    Row row(Allotment allotment, double recent, double lastsNanos) {
+        margin = allotment.margin(census.outwaits(lastsNanos));
         return new Row(recent, margin, allotment.wants());
     }
 
@@ -74,7 +70,9 @@ final class Seat {
     }
 
     void hold(Counter counter, Allotment allotment, int cost, long now) {
-        boolean thin = counter.limit() < (long) THINNEST_DUE * cost * (others.size() + 1) || census.isExact();
+        boolean thin = counter.limit() < (long) THINNEST_DUE * cost * (others.size() + 1)
+                || 2 * allotment.heavyBurst > allotment.due()
+                || census.isExact();
         double wanted = allotment.due() + margin;
         if (thin || !isShort(counter, now)) {
             due = Census.NO_DUE;
@@ -90,21 +88,16 @@ final class Seat {
         return census.room(counter, light ? counter.limit() : due, now);
     }
 
-    /** Returns for how long a light request that finds no room can wait without much harm. */
-    long graceNanos(Counter counter) {
-        return holdsDue() ? census.graceNanos(counter) : 0;
-    }
-
-    /** Whether a heavy flow is ahead of its pace, on a node that holds no due. */
-    boolean paces(Flow flow, boolean light, int cost, double lastsNanos, long now) {
-        return !holdsDue()
-                && !light
-                && (flow.part == 0 || flow.earnedAt - now > Math.max(0, 1 - cost / flow.part) * lastsNanos / 2);
-    }
-
-    void spend(Flow flow, int cost, double lastsNanos, long now) {
-        double nanos = Math.min(8 * lastsNanos, lastsNanos * cost / (PACE * Math.max(flow.part, 1e-9)));
-        boolean paced = !holdsDue() && !flow.light && now < shortUntil;
-        flow.earnedAt = paced ? Math.max(flow.earnedAt, now - (long) (lastsNanos / 2)) + (long) nanos : now;
+    /** Whether a heavy flow has used up what it has earned, on a node that holds no due. */
+    boolean paces(Flow flow, boolean light, double level, double lastsNanos, long now) {
+        if (holdsDue() || light) {
+            return false;
+        }
+        // It may save up for a burst of twice its tenant's part, since bursts come to this node at uneven times.
+        double most =
+                Math.max(flow.arrivals.lastCost(), Math.max(flow.part / 2, Math.min(2 * level, flow.arrivals.burst())));
+        flow.credit = Math.min(most, flow.credit + PACE * flow.part * (now - flow.creditedAt) / lastsNanos);
+        flow.creditedAt = now;
+        return flow.credit <= 0 || flow.part == 0;
     }
 }

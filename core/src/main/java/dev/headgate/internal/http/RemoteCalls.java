@@ -17,6 +17,7 @@ import dev.headgate.internal.syntax.Address;
 import dev.headgate.internal.syntax.Dimensions;
 import dev.headgate.internal.syntax.RangeMap;
 import dev.headgate.rule.Rule;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -33,8 +34,12 @@ public final class RemoteCalls {
     /** Callers choose the order of a bundle's rules, so only the header text of short lists is worth keeping. */
     private static final int MOST_CACHED_POLICIES = 2;
 
-    /** The name under which a call brings its class. */
+    /** The dimension that gives a call's class. */
     public static final String PRIORITY = "priority";
+
+    // A class and a tenant that a call names apart from its key. No dimension has such a name.
+    public static final String NAMED_PRIORITY = " priority";
+    public static final String NAMED_TENANT = " tenant";
 
     private record RemoteCall(Map<String, String> byDimension, Address address) {}
 
@@ -70,8 +75,9 @@ public final class RemoteCalls {
     }
 
     /** Adds a call that brings a key for a rule that has no dimensions. */
-    public void add(Bundle bundle, Rule rule, String key, long cost) {
-        bundle.add(byKey.computeIfAbsent(rule.name(), name -> rules.chain(List.of(name), new KeyParts(1))), key, cost);
+    public void add(Bundle bundle, Rule rule, String key, Map<String, String> named, long cost) {
+        @Nullable String[] call = {key, null, named.get(NAMED_PRIORITY), named.get(NAMED_TENANT)};
+        bundle.add(byKey.computeIfAbsent(rule.name(), name -> rules.chain(List.of(name), new KeyParts(1))), call, cost);
     }
 
     /** Writes the quota headers of a decision, and Retry-After if it is worth retrying. */
@@ -114,7 +120,18 @@ public final class RemoteCalls {
 
         @Override
         public Function<RemoteCall, Priority> priority(Rule rule) {
-            return call -> Ranking.named(call.byDimension.get(PRIORITY));
+            return call -> Ranking.named(call.byDimension.getOrDefault(NAMED_PRIORITY, call.byDimension.get(PRIORITY)));
+        }
+
+        @Override
+        public List<Source<RemoteCall>> tenant(Rule rule) {
+            List<Source<RemoteCall>> parts = new ArrayList<>(KeyReader.super.tenant(rule));
+            var first = parts.get(0).reader();
+            parts.set(
+                    0,
+                    new Source<>(
+                            call -> call.byDimension.getOrDefault(NAMED_TENANT, first.apply(call)), Effort.HEADER));
+            return parts;
         }
 
         @Override

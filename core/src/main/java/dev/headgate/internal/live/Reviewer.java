@@ -1,5 +1,6 @@
 package dev.headgate.internal.live;
 
+import dev.headgate.annotations.Priority;
 import dev.headgate.internal.engine.KeyView;
 import dev.headgate.internal.engine.WrittenKeys;
 import dev.headgate.internal.rule.Conditions;
@@ -229,8 +230,12 @@ final class Reviewer {
     /** Live rules are stored, sent to every node and shown to viewers. */
     private void requireNoSecret(RuleSpec spec, RuleSet rules) {
         ResolvedRule rule = rules.named(spec.name());
-        for (Field field : List.of(Field.WHEN, Field.UNLESS)) {
-            spec.get(field, List.<Condition>of())
+        for (Field field : List.of(Field.WHEN, Field.UNLESS, Field.PRIORITY)) {
+            (field == Field.PRIORITY
+                            ? spec.get(field, Map.<Priority, List<Condition>>of()).values().stream()
+                                    .flatMap(List::stream)
+                                    .toList()
+                            : spec.get(field, List.<Condition>of()))
                     .forEach(condition -> condition
                             .terms()
                             .forEach((term, values) -> values.forEach(

@@ -153,13 +153,8 @@ public final class Census {
     }
 
     /** Whether a request can wait until all that is in use now has come back. */
-    public boolean outwaitsWindow(Counter counter) {
-        return !rule.hasty(null) && counter.window().hasRate() && counter.spanNanos() <= rule.patienceNanos();
-    }
-
-    /** Returns a wait that is short beside the longest. */
-    public long graceNanos(Counter counter) {
-        return rule.hasty(null) ? 0 : Math.min(counter.spanNanos() / 8, rule.patienceNanos() / 8);
+    public boolean outwaits(double lastsNanos) {
+        return !rule.hasty(null) && lastsNanos <= rule.patienceNanos();
     }
 
     /** Whether a request that the ladder would refuse, since others have overloaded its key, can wait for room instead. */

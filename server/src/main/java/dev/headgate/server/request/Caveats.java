@@ -63,14 +63,16 @@ public final class Caveats {
                 warnings.add(rule.problem(conditionsOf(rule), cause).getMessage());
             }
             rule.by().forEach(dimension -> unseen(settings, rule, Field.BY, dimension, warnings));
+            rule.fairBy().forEach(dimension -> unseen(settings, rule, Field.FAIR_BY, dimension, warnings));
             if (!rule.planLimits().isEmpty()) {
                 unseen(settings, rule, Field.PLAN_LIMITS, By.PLAN, warnings);
             }
-            for (String dimension : rule.by()) {
+            for (String dimension : rule.dimensions()) {
                 if (Settings.PRINCIPAL.equals(settings.dimensions().get(dimension))) {
                     String cause = "/check knows no principal, so " + dimension + " is always missing; give its source"
                             + " under dimensions, such as " + dimension + ": header:X-User";
-                    warnings.add(rule.problem(Field.BY, cause).getMessage());
+                    warnings.add(rule.problem(rule.by().contains(dimension) ? Field.BY : Field.FAIR_BY, cause)
+                            .getMessage());
                 }
             }
         }
@@ -101,6 +103,6 @@ public final class Caveats {
     }
 
     private static Field conditionsOf(Rule rule) {
-        return rule.when().isEmpty() ? Field.UNLESS : Field.WHEN;
+        return !rule.when().isEmpty() ? Field.WHEN : rule.unless().isEmpty() ? Field.PRIORITY : Field.UNLESS;
     }
 }

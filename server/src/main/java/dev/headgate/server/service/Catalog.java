@@ -135,7 +135,10 @@ final class Catalog {
     /** A dimension that is left out follows whenMissing. One that is misspelt would put all callers on one counter. */
     private static void refuseMisspelt(Rule rule, Set<String> given) {
         for (String name : given) {
-            if (!rule.by().contains(name) && !name.equals(By.IP) && !name.equals(By.PLAN)) {
+            if (!ResolvedRule.of(rule).dimensions().contains(name)
+                    && !name.equals(RemoteCalls.PRIORITY)
+                    && !name.equals(By.IP)
+                    && !name.equals(By.PLAN)) {
                 throw Refused.malformed(
                         "The rule " + Words.quote(rule.name()) + " is by " + rule.by() + ", not " + Words.quote(name));
             }

@@ -3,6 +3,7 @@ package dev.headgate.server.service;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.headgate.internal.engine.Bundle;
 import dev.headgate.internal.engine.Chain;
+import dev.headgate.internal.http.RemoteCalls;
 import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.Rule;
 import java.util.ArrayList;
@@ -12,7 +13,7 @@ import java.util.Map;
 
 /** The items of a call to /v1/acquire or /v1/charge, read into a bundle. */
 final class Items {
-    private static final List<String> ITEM = List.of("rule", "key", "cost");
+    private static final List<String> ITEM = List.of("rule", "key", "cost", "priority", "tenant");
     private static final List<String> BATCH = List.of("items");
     private static final int HIGHEST_COST = 2_000_000_000;
 
@@ -65,12 +66,32 @@ final class Items {
         Rule rule = catalog.named(item.get("rule").textValue());
         JsonNode key = item.path("key");
         long cost = cost(item.path("cost"));
+        Map<String, String> standing = standing(item);
         if (rule.by().isEmpty() && key.isValueNode()) {
-            catalog.calls().add(bundle, rule, text(key), cost);
+            catalog.calls().add(bundle, rule, text(key), standing, cost);
         } else {
-            catalog.add(bundle, rule, values(rule, key), cost);
+            Map<String, String> values = values(rule, key);
+            catalog.check(rule, values);
+            values.putAll(standing);
+            catalog.calls().add(bundle, rule, values, cost);
         }
         rules.add(rule);
+    }
+
+    /** Returns the class and the tenant that an item names. */
+    private static Map<String, String> standing(JsonNode item) {
+        Map<String, String> standing = new HashMap<>();
+        if (item.hasNonNull("priority")) {
+            String named = item.get("priority").asText();
+            if (!List.of("critical", "normal", "low").contains(named)) {
+                throw Refused.malformed("priority must be critical, normal or low");
+            }
+            standing.put(RemoteCalls.NAMED_PRIORITY, named);
+        }
+        if (item.hasNonNull("tenant")) {
+            standing.put(RemoteCalls.NAMED_TENANT, text(item.get("tenant")));
+        }
+        return standing;
     }
 
     private Map<String, String> values(Rule rule, JsonNode key) {

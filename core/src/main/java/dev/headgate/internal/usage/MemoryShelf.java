@@ -6,7 +6,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A shelf in the heap, at about 170 bytes a key. */
+/** A shelf in the heap, at about 200 bytes a key. */
 final class MemoryShelf implements Shelf {
     private static final int CALLS_PER_TIDYING = 10;
 

@@ -51,7 +51,7 @@ class ProviderTest extends SimulationFixture {
             work(world.nodes.get(worker % 3));
         }
         for (int place = 0; place < 3; place++) {
-            world.runFor(4 * SECOND + place * 370 * MILLI);
+            world.runFor(4 * SECOND + place * 370L * MILLI);
             long pausedAt = world.now();
             assertThat(between(pausedAt - 3 * SECOND, pausedAt)).isGreaterThan(250);
 

@@ -8,9 +8,12 @@ import org.jspecify.annotations.Nullable;
 /** Holds the limit in each day, week or month. Periods differ in length and by key, so {@link #nanos} is only a guide. */
 final class CalendarWindow extends Window {
     /** The latest period of each anchor, which spares a request the calendar's arithmetic. Races are harmless. */
-    private record Known(Periods periods, @Nullable Period[] latest) {
+    private static final class Known {
+        final Periods periods;
+        final @Nullable Period[] latest = new Period[Periods.LAST_ANCHOR + 1];
+
         Known(Rate rate) {
-            this(Objects.requireNonNull(rate.periods()), new Period[Periods.LAST_ANCHOR + 1]);
+            periods = Objects.requireNonNull(rate.periods());
         }
     }
 

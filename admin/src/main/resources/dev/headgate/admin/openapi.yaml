@@ -501,7 +501,7 @@ components:
         region: {type: string}
     Fleet:
       type: object
-      required: [periodMillis, nodes, requests, traffic, canary, hotKeys, rejections]
+      required: [periodMillis, nodes, requests, traffic, capacity, canary, hotKeys, rejections]
       properties:
         periodMillis: {type: integer}
         problem: {type: string, description: Why only this node is shown.}
@@ -551,6 +551,16 @@ components:
               canaryRejected: {type: integer, format: int64}
               restAllowed: {type: integer, format: int64}
               restRejected: {type: integer, format: int64}
+        capacity:
+          type: array
+          items:
+            type: object
+            description: An adaptive rule at the end of each period, oldest first, summed over nodes and keys.
+            required: [rule, inFlight, limit]
+            properties:
+              rule: {type: string}
+              inFlight: {type: array, items: {type: integer, format: int64}}
+              limit: {type: array, items: {type: integer, format: int64}, description: "-1 where none was needed."}
         hotKeys: {type: array, items: {$ref: "#/components/schemas/HotKey"}}
         rejections: {type: array, items: {$ref: "#/components/schemas/Rejection"}}
     KeyUsage:

@@ -29,7 +29,7 @@ public @interface RateLimit {
      */
     String name() default "";
 
-    /** How much one key may use; 0 blocks all. */
+    /** How much one key may use; 0 blocks all. An adaptive rule needs none, and takes it as an upper bound. */
     long limit() default UNSET;
 
     /** The window. For concurrency it is optional: the longest that a permit may be held, 10 minutes by default. */

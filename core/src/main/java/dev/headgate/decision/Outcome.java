@@ -6,7 +6,10 @@ public enum Outcome {
     ALLOWED,
     /** It is over a limit. */
     LIMITED,
-    /** It cannot be judged now: Redis is out of reach and the rule denies, or it cannot wait for its answer. */
+    /**
+     * The client is not at fault: the service is overloaded, Redis is out of reach and the rule denies, or the request cannot
+     * wait for its answer.
+     */
     UNAVAILABLE,
     /** It lacks a key that its rule requires. */
     MISSING_KEY,

@@ -16,6 +16,7 @@ public record Overview(
         List<Status> nodes,
         Series requests,
         List<Series> traffic,
+        List<Capacity> capacity,
         List<Trial> canary,
         List<HotKey> hotKeys,
         List<RejectedKey> rejections) {
@@ -47,6 +48,13 @@ public record Overview(
 
     /** A rule's decisions in each of the last periods, oldest first. What shadow mode would reject counts as rejected. */
     public record Series(String rule, List<Long> allowed, List<Long> rejected) {}
+
+    /**
+     * An adaptive rule at the end of each of the last periods, oldest first, summed over nodes and keys.
+     *
+     * @param limit -1 where none was needed. A node or key without one adds what it had in flight.
+     */
+    public record Capacity(String rule, List<Long> inFlight, List<Long> limit) {}
 
     /** A canary's decisions beside those for the other keys, since the rules last changed. */
     public record Trial(String rule, long canaryAllowed, long canaryRejected, long restAllowed, long restRejected) {

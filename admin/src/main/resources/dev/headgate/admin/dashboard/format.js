@@ -30,7 +30,13 @@ export function localTime(iso) {
   return new Date(date - 60_000 * date.getTimezoneOffset()).toISOString().slice(0, 16);
 }
 
+/** The limit of an adaptive rule that gives none. */
+const UNBOUNDED = 2_000_000_000;
+
 export function terms({ limit, per, by, algorithm }) {
-  const amount = count(Number(limit)) + (algorithm === 'concurrency' ? ' at once' : ` per ${per}`);
+  const bound = Number(limit) < UNBOUNDED ? `, at most ${count(Number(limit))} at once` : '';
+  const amount = algorithm === 'adaptive'
+    ? `adaptive${bound}`
+    : count(Number(limit)) + (algorithm === 'concurrency' ? ' at once' : ` per ${per}`);
   return by && by !== '[]' ? `${amount} by ${by.slice(1, -1)}` : amount;
 }

@@ -1,6 +1,7 @@
 // Allowed and rejected requests, rule by rule.
 
 import { api } from './api.js';
+import { capacityChart } from './capacity.js';
 import { chart } from './chart.js';
 import { el } from './dom.js';
 import { count, percent, plural, rate, sum, terms } from './format.js';
@@ -33,7 +34,8 @@ function render([fleet, rules]) {
       tile('Tracked keys', count(sum(heard.map(node => node.trackedKeys))), fleet.problem ? 'on this node alone' : 'summed over the nodes'),
       releaseTile(rules)),
     fleet.traffic.length
-      ? el('div.grid', fleet.traffic.map(series => ruleCard(series, fields.get(series.rule), seconds, recent)))
+      ? el('div.grid', fleet.traffic.map(series => ruleCard(series, fields.get(series.rule), seconds, recent,
+        fleet.capacity.find(one => one.rule === series.rule))))
       : el('div.card', empty('No traffic in the last two minutes', 'A chart appears here for each rule that decides a request.')),
     idle.length > 0 && el('p.soft', `Idle: ${idle.slice(0, 20).join(', ')}${idle.length > 20 ? `, and ${idle.length - 20} more` : ''}`),
   ];
@@ -56,7 +58,7 @@ function releaseTile({ release, stage }) {
     : tile('Live rules', 'None', 'file and code only');
 }
 
-function ruleCard(series, fields, seconds, recent) {
+function ruleCard(series, fields, seconds, recent, capacity) {
   const shadow = fields?.mode === 'shadow';
   const lines = ['allowed', 'rejected'].map(tone => ({
     tone,
@@ -67,5 +69,6 @@ function ruleCard(series, fields, seconds, recent) {
     [ruleName(series.rule), ' ', shadow && badge('plain', 'shadow')],
     fields && el('span.soft', terms(fields)),
     el('div.row', lines.map(line => legend(line.tone, `${rate(recent(series[line.tone]))}/s ${line.name}`))),
-    chart(lines, { unit: '/s' }));
+    chart(lines, { unit: '/s' }),
+    capacity && capacityChart(capacity));
 }

@@ -119,7 +119,7 @@ public final class OverloadBench {
             trial.run(peer.open().apply(trial::nanos), seconds -> List.of(line.at(seconds)));
             lines.add(line);
         }
-        Timeline.draw("The same settings before 48 shared processors, simulated", lines, file);
+        Timeline.draw("Settings for 12 workers, before 48 shared processors", lines, file);
     }
 
     private static void realTime(List<Peer> peers, Path file) throws IOException {

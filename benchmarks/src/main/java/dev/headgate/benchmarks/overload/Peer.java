@@ -57,25 +57,30 @@ record Peer(String name, String setting, Function<LongSupplier, Gate> open) {
                                 .build()));
             }
         }
-        for (double times : new double[] {2, 2.5, 3.2, 4, 6}) {
+        for (double times : new double[] {2.5, 4, 6}) {
             long timeout = Math.round(times * micros);
-            all.add(netflix(
-                    "AIMD",
-                    "timeout " + timeout / 1000.0 + " ms",
-                    () -> AIMDLimit.newBuilder()
-                            .initialLimit(fitting)
-                            .minLimit(1)
-                            .maxLimit(MOST)
-                            .timeout(timeout, TimeUnit.MICROSECONDS)
-                            .build()));
+            for (int least : new int[] {workers, fitting}) {
+                String setting = "timeout " + timeout / 1000.0 + " ms, minLimit " + least;
+                all.add(netflix(
+                        "AIMD",
+                        setting,
+                        () -> AIMDLimit.newBuilder()
+                                .initialLimit(fitting)
+                                .minLimit(least)
+                                .maxLimit(MOST)
+                                .timeout(timeout, TimeUnit.MICROSECONDS)
+                                .build()));
+            }
         }
-        Rule fixed = Rule.named("fixed")
-                .algorithm(Algorithm.CONCURRENCY)
-                .limit(fitting)
-                .per("1d")
-                .build();
-        all.add(new Peer("Headgate concurrency", "limit " + fitting, nanos -> new AdaptiveGate(fixed, nanos)));
-        all.add(Sentinel.peer("threads", "maxThread " + fitting, rule -> rule.setMaxThread(fitting)));
+        for (int limit : new int[] {fitting, workers * 5 / 2}) {
+            Rule fixed = Rule.named("fixed")
+                    .algorithm(Algorithm.CONCURRENCY)
+                    .limit(limit)
+                    .per("1d")
+                    .build();
+            all.add(new Peer("Headgate concurrency", "limit " + limit, nanos -> new AdaptiveGate(fixed, nanos)));
+            all.add(Sentinel.peer("threads", "maxThread " + limit, rule -> rule.setMaxThread(limit)));
+        }
         all.add(Sentinel.peer("adaptive", "highestSystemLoad 0", rule -> rule.setHighestSystemLoad(0)));
         for (int times : new int[] {2, 4}) {
             long millis = times * micros / 1000;

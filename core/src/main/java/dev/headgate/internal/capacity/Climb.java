@@ -79,7 +79,7 @@ final class Climb {
         if (first.backlog == 0
                 || grown < 1
                 || otherCalls
-                || busier > 1.2 * Math.sqrt(grown)
+                || Math.max(busier, next.allPerSecond / first.allPerSecond) > 1.2 * Math.sqrt(grown)
                 || (next.inLine && !first.inLine)) {
             first = next;
             return false;

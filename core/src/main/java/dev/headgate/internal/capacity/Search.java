@@ -45,6 +45,8 @@ final class Search {
     /** What a round is for. A dip is followed by a round with little headroom and one with all, and the better one holds. */
     private enum Step {
         HOLD,
+        /** The limit seems far too low, so a rough figure will do. */
+        GROW,
         DIP,
         TRY_LEAN,
         TRY_AMPLE
@@ -188,7 +190,7 @@ final class Search {
         if (hasEased()) {
             return true;
         }
-        if (dipping) {
+        if (dipping || step == Step.GROW) {
             return error < DIP_PRECISION || round.calls >= MOST_CALLS;
         }
         boolean plainChange = Math.abs(Math.log(round.latency() / lastLatency)) > 0.3 + 3 * error;
@@ -254,11 +256,13 @@ final class Search {
         if (step == Step.TRY_AMPLE) {
             lean = lastPerSecond > perSecond * (1.02 + Math.hypot(error(), lastError));
         }
+        boolean growing = step == Step.GROW;
         step = step == Step.TRY_LEAN ? Step.TRY_AMPLE : Step.HOLD;
         if (step == Step.TRY_AMPLE) {
             limit = standing + withHeadroom(width);
-        } else if (latency < (lean ? 1.02 : 1.1) * bareLatency) {
-            limit = standing + Math.max(withHeadroom(width), 1.5 * (limit - standing));
+        } else if (latency < (lean ? 1.02 : 1.1) * bareLatency * (growing ? Math.sqrt(doubt) : 1)) {
+            step = Step.GROW;
+            limit = standing + Math.max(withHeadroom(width), (growing ? 2 : 1.5) * (limit - standing));
         } else if (narrower || --roundsToDip < 0) {
             dip(Math.max(DIP * width, working / 3), standing);
         } else {
@@ -273,15 +277,19 @@ final class Search {
 
     private void endDip(double latency, double perSecond, double working, double standing) {
         double doubt = 1 + Math.hypot(error(), lastError);
-        boolean stillQueued = perSecond > 0.92 * doubt * lastPerSecond && latency < lastLatency && working >= 2;
+        // Below the width, throughput falls with the limit. After a deep cut, no doubt could hide that.
+        boolean deep = working < 0.4 * lastPerSecond * lastLatency || (!hasDipped && working > 30);
+        boolean stillQueued =
+                working >= 2 && latency < lastLatency && perSecond > (deep ? 0.85 : 0.92 * doubt) * lastPerSecond;
         boolean confirms = hasDipped && !stillQueued && Math.abs(Math.log(latency / bareLatency)) < 2 * error();
         boolean clipped = latency > 4 * scale;
+        boolean surprises = latency > 1.5 * doubt * bareLatency;
         bareLatency = confirms ? (bareLatency + latency) / 2 : latency;
         if (refused > 0 && stillQueued) {
-            dip(0.6 * working, standing);
+            dip(0.55 * working, standing);
             return;
         }
-        step = scatter < 1.5 ? Step.TRY_LEAN : Step.HOLD;
+        step = surprises ? Step.GROW : scatter < 1.5 ? Step.TRY_LEAN : Step.HOLD;
         hasDipped = true;
         scale = bareLatency;
         roundsToDip = clipped ? 0 : roundsBetweenDips;

@@ -53,6 +53,7 @@ final class Surge {
         return slow.calls >= 2
                 && now - lastEnd > usual.latency
                 && !usual.isNew()
+                && inFlight > 4 * FEWEST_CALLS
                 && slow.calls > 2 * quickCalls
                 && isGrowing(inFlight)
                 && isBeyondChance((now - lastEnd) * usual.perSecond);
@@ -84,7 +85,7 @@ final class Surge {
             slow.calls = 0;
         }
         if (quick || latency > Math.max(LEAP * usual.latency, slow.calls == 0 ? 0 : 2 * lastSlow)) {
-            quickCalls++;
+            quickCalls += quick ? 1 : 0;
             return false;
         }
         if (slow.calls == 0) {

@@ -9,8 +9,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +57,16 @@ public final class CompiledRules {
                 byLabel.put(limiter.rule.label(), limiter.divisions.classes(limiter.rule));
             }
         });
+        return byLabel;
+    }
+
+    /** What reads each adaptive rule, by the name that its decisions are counted under. */
+    public Map<String, Supplier<Optional<Occupancy>>> occupancies() {
+        Map<String, Supplier<Optional<Occupancy>>> byLabel = new HashMap<>();
+        limiters()
+                .filter(limiter -> limiter.window.adapts())
+                .forEach(
+                        limiter -> byLabel.put(limiter.rule.label(), () -> Optional.ofNullable(Occupancy.of(limiter))));
         return byLabel;
     }
 

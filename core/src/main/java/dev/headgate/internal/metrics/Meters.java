@@ -35,6 +35,7 @@ public final class Meters {
     private final MeterGroup own;
     private final Map<Tally, MeterGroup> byRule = new HashMap<>();
     private final ClassMeters classes;
+    private final AdaptiveMeters adaptive;
     private boolean closed;
 
     public Meters(@Nullable Object chosen, Monitor monitor) {
@@ -42,6 +43,7 @@ public final class Meters {
         this.monitor = monitor;
         this.own = new MeterGroup(registry);
         this.classes = new ClassMeters(registry);
+        this.adaptive = new AdaptiveMeters(registry);
     }
 
     /** Registers the node's meters, and from now on those of each rule for as long as it is in force. */
@@ -77,6 +79,7 @@ public final class Meters {
             addSharing(node);
         }
         engine.onPublication(published -> classes.follow(published.classTallies()));
+        engine.onPublication(published -> adaptive.follow(published.occupancies()));
         engine.onPublication(published -> follow(published.tallies(), node != null));
     }
 
@@ -152,6 +155,7 @@ public final class Meters {
         closed = true;
         follow(List.of(), false);
         classes.close();
+        adaptive.close();
         own.remove();
     }
 }

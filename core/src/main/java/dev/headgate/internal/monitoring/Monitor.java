@@ -52,6 +52,7 @@ public final class Monitor implements Observer {
     private final @Nullable Board board;
     private final Inspector inspector;
     private final Traffic traffic = new Traffic();
+    private final Occupancies occupancies = new Occupancies();
     private final HotKeys hotKeys = new HotKeys();
     private final Rejections rejections = new Rejections();
     private final Overshoot overshoot = new Overshoot();
@@ -91,6 +92,7 @@ public final class Monitor implements Observer {
     /** To be called once in each period, by one thread. */
     public void endPeriod() {
         traffic.endPeriod(tallies(engine.rules()));
+        occupancies.endPeriod(engine.rules().occupancies());
         hotKeys.endPeriod(PERIOD_MILLIS / 1000.0, traffic::inLastPeriod);
         if (board != null && ++periods % PERIODS_PER_OVERSHOOT == 0) {
             overshoot.measure(rejections.newestFirst(region), inspector);
@@ -183,6 +185,7 @@ public final class Monitor implements Observer {
                 status,
                 traffic.requests(),
                 traffic.series(),
+                occupancies.charts(),
                 trials,
                 hotKeys.top(),
                 rejections.newestFirst(region));

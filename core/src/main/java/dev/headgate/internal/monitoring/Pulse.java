@@ -1,5 +1,6 @@
 package dev.headgate.internal.monitoring;
 
+import dev.headgate.fleet.Overview.Capacity;
 import dev.headgate.fleet.Overview.HotKey;
 import dev.headgate.fleet.Overview.RejectedKey;
 import dev.headgate.fleet.Overview.Series;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param sentAt in epoch milliseconds by the node's clock; 0 from an older node
  * @param requests null from an older node
+ * @param capacity the same
  */
 record Pulse(
         int format,
@@ -20,11 +22,12 @@ record Pulse(
         Status node,
         @Nullable Series requests,
         List<Series> traffic,
+        @Nullable List<Capacity> capacity,
         List<Trial> canary,
         List<HotKey> hotKeys,
         List<RejectedKey> rejections) {
     /** Only the node's status. */
     Pulse brief() {
-        return new Pulse(format, sentAt, node, null, List.of(), List.of(), List.of(), List.of());
+        return new Pulse(format, sentAt, node, null, List.of(), null, List.of(), List.of(), List.of());
     }
 }

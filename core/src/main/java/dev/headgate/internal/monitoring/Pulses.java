@@ -1,6 +1,7 @@
 package dev.headgate.internal.monitoring;
 
 import dev.headgate.fleet.Overview;
+import dev.headgate.fleet.Overview.Capacity;
 import dev.headgate.fleet.Overview.HotKey;
 import dev.headgate.fleet.Overview.RejectedKey;
 import dev.headgate.fleet.Overview.Series;
@@ -79,6 +80,7 @@ final class Pulses {
         List<Status> nodes = new ArrayList<>();
         Series requests = NO_REQUESTS;
         Map<String, Series> traffic = new TreeMap<>();
+        Map<String, Capacity> capacity = new TreeMap<>();
         Map<String, Trial> canary = new TreeMap<>();
         for (Heard heard : byNode.values()) {
             Pulse pulse = heard.pulse();
@@ -92,6 +94,11 @@ final class Pulses {
                     .filter(series -> !series.allowed().equals(NOTHING)
                             || !series.rejected().equals(NOTHING))
                     .forEach(series -> traffic.merge(series.rule(), series, (a, b) -> merge(a, b, Long::sum)));
+            if (pulse.capacity() != null && missed < Traffic.PERIODS) {
+                pulse.capacity()
+                        .forEach(chart ->
+                                capacity.merge(chart.rule(), Occupancies.shifted(chart, missed), Occupancies::sum));
+            }
             if (pulse.node().version() == own.node().version()) {
                 pulse.canary().forEach(trial -> canary.merge(trial.rule(), trial, Trial::plus));
             }
@@ -105,6 +112,7 @@ final class Pulses {
                 nodes,
                 requests,
                 List.copyOf(traffic.values()),
+                List.copyOf(capacity.values()),
                 List.copyOf(canary.values()),
                 hottest(rates),
                 rejections(wanted).limit(MOST_REJECTIONS).toList());

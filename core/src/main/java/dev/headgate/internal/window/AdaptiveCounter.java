@@ -2,6 +2,7 @@ package dev.headgate.internal.window;
 
 import dev.headgate.internal.capacity.Controller;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The permits of one key of an adaptive rule, and the controller that they feed. That counts in calls of the usual
@@ -13,7 +14,10 @@ public final class AdaptiveCounter extends LogCounter {
 
     private static final double COST_WEIGHT = 1.0 / 256;
 
-    private final Controller controller = new Controller();
+    /** A key gets its controller only after so many calls, so that a flood of keys takes little memory. */
+    private static final int UNWATCHED_CALLS = 4;
+
+    private @Nullable Controller controller;
     private double usualCost = 1;
     private double callsPerCost = 1;
     private long costs;
@@ -34,6 +38,9 @@ public final class AdaptiveCounter extends LogCounter {
 
     /** Returns the controller's limit; the largest {@code int} while it sees no need for one. */
     public int found(long now) {
+        if (controller == null) {
+            return Integer.MAX_VALUE;
+        }
         return (int) (controller.limit(used * callsPerCost, Math.max(latest, now) * 1e-9) * usualCost + 0.5);
     }
 
@@ -45,26 +52,33 @@ public final class AdaptiveCounter extends LogCounter {
                 usualCost += (cost - usualCost) * Math.max(COST_WEIGHT, 1.0 / costs);
                 callsPerCost = 1 / usualCost;
             }
-            controller.admitted(used * callsPerCost, seconds(now));
+            if (costs > UNWATCHED_CALLS) {
+                controller = controller == null ? new Controller() : controller;
+                controller.admitted(used * callsPerCost, seconds(now));
+            }
         }
         super.add(cost, now);
     }
 
     /** Notes that a request found no room. */
     public void refused(long now) {
-        controller.refused(seconds(now));
+        if (controller != null) {
+            controller.refused(seconds(now));
+        }
     }
 
     /** Learns from a call that was admitted at {@code stamp}, before its permit is given back. */
     public void ended(int cost, long stamp, long now, boolean failed) {
-        if (cost > 0) {
+        if (cost > 0 && controller != null) {
             controller.ended((now - stamp) * 1e-9, failed, Math.max(1, used * callsPerCost), seconds(now));
         }
     }
 
     @Override
     public void refund(int cost, long stamp, long now) {
-        controller.released();
+        if (controller != null) {
+            controller.released();
+        }
         super.refund(cost, stamp, now);
     }
 

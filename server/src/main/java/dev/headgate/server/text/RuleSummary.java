@@ -15,7 +15,9 @@ public final class RuleSummary {
     /** The limit and the key, and then only what differs from the defaults. */
     public static String of(Rule rule) {
         ResolvedRule resolved = ResolvedRule.of(rule);
-        return String.format(Locale.ROOT, "%,d ", rule.limit())
+        String amount = String.format(Locale.ROOT, "%,d ", rule.limit());
+        String bound = resolved.spec().has(Field.LIMIT) ? ", at most " + amount : " ";
+        return (resolved.adapts() ? "what the service can take" + bound : amount)
                 + (resolved.hasRate() ? "per " + window(resolved) : "at once")
                 + (rule.by().isEmpty() ? " in all" : " by " + String.join(" and ", rule.by()))
                 + Stream.of(Field.values())

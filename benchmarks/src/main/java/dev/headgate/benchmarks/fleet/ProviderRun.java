@@ -44,6 +44,7 @@ public final class ProviderRun {
                 "rule",
                 "calls a second",
                 "most in any second",
+                "the same, after the cold first 3 s",
                 "last call after the first 429, ms",
                 "calls after a round trip");
         boolean kept = measure(
@@ -82,10 +83,8 @@ public final class ProviderRun {
             callers.forEach(CompletableFuture::join);
             calls = provider.arrivals();
         }
-        long most = calls.stream()
-                .mapToLong(at -> between(calls, at, at + SECOND).size())
-                .max()
-                .orElseThrow();
+        long most = busiestSecond(calls);
+        long mostWarm = busiestSecond(between(calls, calls.get(0) + 3 * SECOND, System.nanoTime()));
         long served = 0;
         long slowest = 0;
         long late = 0;
@@ -97,7 +96,7 @@ public final class ProviderRun {
                     .filter(call -> call - refused.get(0) > ROUND_TRIP)
                     .count();
         }
-        table.row(name, served / (4.0 * PAUSES), most, slowest / MILLI, late);
+        table.row(name, served / (4.0 * PAUSES), most, mostWarm, slowest / MILLI, late);
         return most <= 105 && late == 0;
     }
 
@@ -129,6 +128,13 @@ public final class ProviderRun {
         while (running.get()) {
             client.target(provider.uri() + "/ok").request().get().close();
         }
+    }
+
+    private static long busiestSecond(List<Long> calls) {
+        return calls.stream()
+                .mapToLong(at -> between(calls, at, at + SECOND).size())
+                .max()
+                .orElseThrow();
     }
 
     private static List<Long> between(List<Long> calls, long from, long to) {

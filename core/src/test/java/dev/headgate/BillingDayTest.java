@@ -151,8 +151,8 @@ class BillingDayTest {
         Limit plan = plan("month", "2027-01-31T20:00:00Z");
         plan.tryAcquire("ann", 1000);
 
-        clock.wallMillis += Duration.ofHours(5).toMillis();
-        clock.nanos += 2_000_000_000L;
+        clock.wallMillis = Instant.parse("2027-02-01T01:00:00Z").toEpochMilli();
+        clock.nanos = 2_000_000_000L;
 
         assertThat(plan.tryAcquire("ann").allowed()).isTrue();
     }
@@ -182,7 +182,9 @@ class BillingDayTest {
         volatile long wallMillis;
 
         void leapTo(Instant time) {
-            nanos += (time.toEpochMilli() - wallMillis) * 1_000_000;
+            long leap = (time.toEpochMilli() - wallMillis) * 1_000_000;
+            long before = nanos;
+            nanos = before + leap;
             wallMillis = time.toEpochMilli();
             timers.advance(Duration.ofSeconds(10));
         }

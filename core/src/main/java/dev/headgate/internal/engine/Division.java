@@ -126,7 +126,7 @@ final class Division {
             charge.shed = fits && isShort && counter.used() > 0 && givesWay(flow, light, over, alone, now);
             return charge.shed ? Verdict.OVERLOADED : fits ? verdict : overdraws(charge, flow, light, verdict);
         }
-        if (seated) {
+        if (seated && seat != null) {
             charge.shed = seat.paces(flow, light, allotment.levels.of(flow.rank()), flows.lastsNanos(flow), now)
                     || (seat.holdsDue() && !light && !verdict.admits())
                     || (seat.holdsDue() && givesWay(flow, light, over, seat.room(counter, light, now), now));
@@ -153,7 +153,7 @@ final class Division {
     private boolean givesWay(Flow flow, boolean light, double over, int room, long now) {
         boolean canWait = canWait();
         long grace = Math.max(limiter.queueNanos / 2, canWait ? window.nanos() / GRACE_PART : 0);
-        if (counter.used() == 0 || limiter.queueNanos / 2 >= flows.lastsNanos(flow) || (light && canWait)) {
+        if (counter.used() == 0 || limiter.queueNanos >= 2 * flows.lastsNanos(flow) || (light && canWait)) {
             return false; // nobody is served, or those who go before it can wait
         }
         if (window.adapts() && flow.part == 0) {

@@ -17,6 +17,9 @@ final class Flow {
     final long firstAt;
     long lastAt;
 
+    /** When a request of it was last judged, which is before that counts as an arrival. */
+    long seenAt;
+
     /** For how long its permits are held; 0 until one has been released. */
     double holdNanos;
 

@@ -131,7 +131,9 @@ final class Flows {
     /** Brings each flow's demand up to date, and drops those that have ended. Returns by class what no flow accounts for. */
     double[] measure(long now) {
         int before = byId.size();
-        byId.values().removeIf(flow -> advanced(flow.arrivals).hasEnded() && now - flow.seenAt > spanNanos() && flow.used(now) == 0);
+        byId.values()
+                .removeIf(flow ->
+                        advanced(flow.arrivals).hasEnded() && now - flow.seenAt > spanNanos() && flow.used(now) == 0);
         ofRule.addAndGet(byId.size() - before);
         double[] untracked = new double[Levels.CLASSES];
         for (int rank = 0; rank < untracked.length; rank++) {

@@ -131,7 +131,8 @@ final class Reserve {
         double byLoad = atOnce() + 3 * caution * Math.sqrt(variance);
         double races = demand < limit ? Math.max(0, LOG_OF_LOSS / Math.log(demand / limit) - 0.5) : limit;
         double byRace = atOnce() + Math.sqrt(atOnce() * cost) * races * caution;
-        double most = bursts == Bursts.WAIT ? Math.max(cost, limit / 20.0) : Math.max(Math.floor(limit / 2.0), 2 * demand);
+        double most =
+                bursts == Bursts.WAIT ? Math.max(cost, limit / 20.0) : Math.max(Math.floor(limit / 2.0), 2 * demand);
         return Math.round(Math.max(least, Math.min(most, Math.min(byLoad, byRace))));
     }
 }

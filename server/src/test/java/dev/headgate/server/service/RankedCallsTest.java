@@ -2,7 +2,9 @@ package dev.headgate.server.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headgate.server.Servers;import dev.headgate.server.Wire;import dev.headgate.time.FakeClock;
+import dev.headgate.server.Servers;
+import dev.headgate.server.Wire;
+import dev.headgate.time.FakeClock;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -20,7 +22,8 @@ class RankedCallsTest {
     }
 
     private int acquire(String members) {
-        return Wire.post(service.port(), "/v1/acquire", "{'rule': 'r'" + members + "}").status();
+        return Wire.post(service.port(), "/v1/acquire", "{'rule': 'r'" + members + "}")
+                .status();
     }
 
     @ParameterizedTest

@@ -10,7 +10,7 @@ record RedisMarks(Transport transport, KeyNames names) implements Marks {
     private static final Script TAKE = Script.load("marks.lua");
 
     @Override
-    public CompletableFuture<List<Long>> take(List<Mark> marks) {
+    public CompletableFuture<List<Long>> take(List<ThresholdMark> marks) {
         List<Object> arguments = new ArrayList<>(List.of(GRACE_MILLIS));
         marks.forEach(mark -> arguments.addAll(List.of(mark.token(), mark.withinMillis(), mark.endMillis())));
         List<String> keys = marks.stream().map(mark -> names.mark(mark.name())).toList();

@@ -7,7 +7,7 @@ import dev.headgate.config.RedisSettings;
 import dev.headgate.decision.LimitEvent.ThresholdReached;
 import dev.headgate.health.Health.State;
 import dev.headgate.internal.share.Marks;
-import dev.headgate.internal.share.Marks.Mark;
+import dev.headgate.internal.share.Marks.ThresholdMark;
 import dev.headgate.internal.share.Master;
 import dev.headgate.testbed.Poll;
 import dev.headgate.testbed.RedisServer;
@@ -100,10 +100,10 @@ class FleetThresholdsTest extends NodeFixture {
             long hour = 3_600_000;
             List<Long> answers = master.marks()
                     .take(List.of(
-                            new Mark("m", "first", -hour, hour),
-                            new Mark("m", "second", -hour + 500, hour + 500),
-                            new Mark("m", "first", -hour, hour),
-                            new Mark("m", "next", 3 * hour, 5 * hour)))
+                            new ThresholdMark("m", "first", -hour, hour),
+                            new ThresholdMark("m", "second", -hour + 500, hour + 500),
+                            new ThresholdMark("m", "first", -hour, hour),
+                            new ThresholdMark("m", "next", 3 * hour, 5 * hour)))
                     .join();
 
             assertThat(answers).containsExactly(Marks.TAKEN, hour, Marks.TAKEN, Marks.TAKEN);

@@ -3,7 +3,7 @@ package dev.headgate.internal.engine;
 import dev.headgate.decision.LimitEvent;
 import dev.headgate.internal.engine.Thresholds.Crossing;
 import dev.headgate.internal.share.Marks;
-import dev.headgate.internal.share.Marks.Mark;
+import dev.headgate.internal.share.Marks.ThresholdMark;
 import dev.headgate.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
@@ -82,8 +82,8 @@ final class Crossings {
         batch.removeIf(crossing -> (now - crossing.end) / MILLI >= Marks.GRACE_MILLIS);
         queue.dropped.add(waiting - batch.size());
         if (!batch.isEmpty()) {
-            List<Mark> wanted = batch.stream()
-                    .map(crossing -> new Mark(
+            List<ThresholdMark> wanted = batch.stream()
+                    .map(crossing -> new ThresholdMark(
                             crossing.name(),
                             token + System.identityHashCode(crossing),
                             Math.floorDiv(crossing.within - now, MILLI),

@@ -52,7 +52,7 @@ final class OwnMarks implements Marks {
     }
 
     @Override
-    public CompletableFuture<List<Long>> take(List<Mark> marks) {
+    public CompletableFuture<List<Long>> take(List<ThresholdMark> marks) {
         long now = clock.epochMillis();
         if (!loaded) {
             loaded = true;
@@ -64,7 +64,7 @@ final class OwnMarks implements Marks {
         }
         List<Long> answers = new ArrayList<>();
         StringBuilder news = new StringBuilder();
-        for (Mark mark : marks) {
+        for (ThresholdMark mark : marks) {
             String name = Digests.of(mark.name(), DIGEST_BYTES);
             Long end = ends.get(name);
             if (end != null && now + mark.withinMillis() < end) {

@@ -23,8 +23,8 @@ public interface Marks {
      * @param withinMillis a time in the period, which may be past
      * @param endMillis the period's end
      */
-    record Mark(String name, String token, long withinMillis, long endMillis) {}
+    record ThresholdMark(String name, String token, long withinMillis, long endMillis) {}
 
     /** Answers each mark with {@link #TAKEN}, {@link #NO_ROOM}, or the milliseconds until the one in its way ends. */
-    CompletableFuture<List<Long>> take(List<Mark> marks);
+    CompletableFuture<List<Long>> take(List<ThresholdMark> marks);
 }

@@ -77,7 +77,7 @@ class KeptUsageTest {
             try (Headgate headgate = start(MONTH, START.plus(Duration.ofDays(day)))) {
                 for (int i = 0; i < 500; i++) {
                     String key = "customer" + (int) (100 * Math.pow(random.nextDouble(), 3));
-                    long cost = 1 + random.nextInt(9);
+                    long cost = 1L + random.nextInt(9);
                     boolean fits = expected.getOrDefault(key, 0L) + cost <= 1000;
                     assertThat(headgate.tryAcquire("plan", key, cost).allowed()).isEqualTo(fits);
                     expected.merge(key, fits ? cost : 0, Long::sum);

@@ -100,7 +100,7 @@ class UsageByKeyTest {
             Limit plan = headgate.limit("plan");
             for (int i = 0; i < 30_000; i++) {
                 String key = "customer" + (int) (500 * Math.pow(random.nextDouble(), 3));
-                long cost = 1 + random.nextInt(40);
+                long cost = 1L + random.nextInt(40);
                 int dice = random.nextInt(100);
                 if (dice == 0) {
                     plan.reset(key);

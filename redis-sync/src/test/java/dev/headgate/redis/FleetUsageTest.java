@@ -26,8 +26,7 @@ import org.junit.jupiter.api.Test;
 
 class FleetUsageTest extends NodeFixture {
     /** A zone in which it is far from midnight, so that no period ends during a test. */
-    private static final String ZONE =
-            LocalTime.now(ZoneOffset.UTC).plusHours(2).getHour() < 4 ? "+06:00" : "UTC";
+    private final String zone = LocalTime.now(ZoneOffset.UTC).plusHours(2).getHour() < 4 ? "+06:00" : "UTC";
 
     private final RedisServer redis = redis();
 
@@ -41,7 +40,7 @@ class FleetUsageTest extends NodeFixture {
                         rules:
                           - {name: plan, limit: 1000, calendar: month, zone: '%s', by: [user]}
                           - {name: hourly, limit: 100, per: 1h, algorithm: fixed-window, by: [ip]}
-                        """.formatted(ZONE))
+                        """.formatted(zone))
                 .maxKeys(maxKeys)
                 .metrics(new SimpleMeterRegistry())
                 .redis(settings(s -> s.master(uri).slowCall(slowCall).reportInterval(Duration.ofMillis(500))))
@@ -159,7 +158,7 @@ class FleetUsageTest extends NodeFixture {
                 node.limit("plan").charge("customer" + i, 3);
                 expected.merge("customer" + i, 3L, Long::sum);
             }
-            node.operations().usageByKey("plan", PREVIOUS).findAny();
+            assertThat(node.operations().usageByKey("plan", PREVIOUS)).isEmpty();
         }
 
         redis.command("FLUSHALL");

@@ -2,7 +2,7 @@ package dev.headgate.internal.share;
 
 import dev.headgate.internal.share.LedgerMaster.Booking;
 import dev.headgate.internal.share.LedgerMaster.Deposit;
-import dev.headgate.internal.usage.Changes.Change;
+import dev.headgate.internal.usage.Changes.KeyChange;
 import dev.headgate.internal.window.Counter;
 import dev.headgate.internal.window.Keys;
 import java.util.ArrayDeque;
@@ -124,7 +124,7 @@ final class Depositor {
         while (bookings.size() < MOST_BOOKINGS && (keys.hasNext() || !rules.isEmpty())) {
             if (rule != null && keys.hasNext()) {
                 Object key = keys.next();
-                Change change = rule.changes(shard.index).take(key);
+                KeyChange change = rule.changes(shard.index).take(key);
                 if (change != null) {
                     bookings.add(new Booking(rule.account, Keys.text(key), change.wipe(), change.portions()));
                 }

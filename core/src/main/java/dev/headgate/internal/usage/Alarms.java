@@ -10,15 +10,15 @@ public final class Alarms {
     private static final System.Logger LOG = System.getLogger(Alarms.class.getName());
     private static final long QUIET_NANOS = 60_000_000_000L;
 
-    private record Alarm(String text, long loggedAt) {}
+    private record LastAlarm(String text, long loggedAt) {}
 
-    private final Map<String, Alarm> bySubject = new ConcurrentSkipListMap<>();
+    private final Map<String, LastAlarm> bySubject = new ConcurrentSkipListMap<>();
 
     /** Logs a subject at most once a minute. */
     public void raise(String subject, String text, long now) {
-        Alarm last = bySubject.get(subject);
+        LastAlarm last = bySubject.get(subject);
         boolean quiet = last != null && now - last.loggedAt < QUIET_NANOS;
-        bySubject.put(subject, new Alarm(text, last != null && quiet ? last.loggedAt : now));
+        bySubject.put(subject, new LastAlarm(text, last != null && quiet ? last.loggedAt : now));
         if (!quiet) {
             LOG.log(Level.WARNING, text);
         }
@@ -29,6 +29,6 @@ public final class Alarms {
     }
 
     public List<String> all() {
-        return bySubject.values().stream().map(Alarm::text).toList();
+        return bySubject.values().stream().map(LastAlarm::text).toList();
     }
 }

@@ -19,7 +19,7 @@ public final class Changes {
     public record Wipe(long atMillis, long position) {}
 
     /** One key's: first its reset, if any, and then its amounts. It stands still once it is taken. */
-    public static final class Change {
+    public static final class KeyChange {
         private List<Portion> portions = List.of();
 
         /** What has been added to the last of those, so that a request allocates nothing. */
@@ -74,7 +74,7 @@ public final class Changes {
 
     private static final int REMEMBERED_RESETS = 1_024;
 
-    private final ConcurrentHashMap<Object, Change> byKey = new ConcurrentHashMap<>();
+    private final ConcurrentHashMap<Object, KeyChange> byKey = new ConcurrentHashMap<>();
 
     /** When keys were last reset, oldest first. A reset cannot empty an evicted counter that a call still holds. */
     private final Map<Object, Long> resetMillis = new LinkedHashMap<>();
@@ -87,7 +87,7 @@ public final class Changes {
             return;
         }
         while (true) {
-            Change change = of(counter.key());
+            KeyChange change = of(counter.key());
             synchronized (change) {
                 if (!change.taken) {
                     change.add(period, counter, amount);
@@ -144,8 +144,8 @@ public final class Changes {
         });
     }
 
-    public @Nullable Change take(Object key) {
-        Change change = byKey.remove(key);
+    public @Nullable KeyChange take(Object key) {
+        KeyChange change = byKey.remove(key);
         if (change != null) {
             synchronized (change) {
                 change.taken = true;
@@ -164,7 +164,7 @@ public final class Changes {
     }
 
     /** Puts a change that could not be stored before those that have come since. */
-    void putBack(Object key, Change earlier) {
+    void putBack(Object key, KeyChange earlier) {
         edit(key, change -> {
             change.close();
             change.refused = change.portions.isEmpty() && change.wipe == null && change.counter == null;
@@ -177,7 +177,7 @@ public final class Changes {
     }
 
     boolean isRefused(Object key) {
-        Change change = byKey.get(key);
+        KeyChange change = byKey.get(key);
         return change != null && change.refused;
     }
 
@@ -186,9 +186,9 @@ public final class Changes {
         return byKey.keySet();
     }
 
-    private void edit(Object key, Consumer<Change> edit) {
+    private void edit(Object key, Consumer<KeyChange> edit) {
         while (true) {
-            Change change = of(key);
+            KeyChange change = of(key);
             synchronized (change) {
                 if (!change.taken) {
                     change.refused = false;
@@ -199,9 +199,9 @@ public final class Changes {
         }
     }
 
-    private Change of(Object key) {
-        Change known = byKey.get(key);
-        return known != null ? known : byKey.computeIfAbsent(key, same -> new Change());
+    private KeyChange of(Object key) {
+        KeyChange known = byKey.get(key);
+        return known != null ? known : byKey.computeIfAbsent(key, same -> new KeyChange());
     }
 
     private static List<Portion> endedBy(Wipe wipe, List<Portion> portions) {

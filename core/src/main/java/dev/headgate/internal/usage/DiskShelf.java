@@ -119,12 +119,12 @@ final class DiskShelf implements Shelf {
                 }));
     }
 
-    private interface Reading {
+    private interface FrameRead {
         @Nullable
         Frame run() throws IOException;
     }
 
-    private static @Nullable Frame unchecked(Reading reading) {
+    private static @Nullable Frame unchecked(FrameRead reading) {
         try {
             return reading.run();
         } catch (IOException e) {

@@ -1,7 +1,7 @@
 package dev.headgate.internal.usage;
 
 import dev.headgate.internal.syntax.Words;
-import dev.headgate.internal.usage.Changes.Change;
+import dev.headgate.internal.usage.Changes.KeyChange;
 import dev.headgate.internal.window.Alignment;
 import dev.headgate.internal.window.Counter;
 import dev.headgate.internal.window.Depot;
@@ -94,7 +94,7 @@ final class LocalLedger implements Ledger, Depot, UsagePages.Origin {
      * @param lastChance whether a change that does not fit is dropped, which bounds the changes by the counters
      */
     private @Nullable Saved save(Object key, boolean lastChance) {
-        Change change = null;
+        KeyChange change = null;
         Saved saved = null;
         moving.lock();
         try {
@@ -116,7 +116,7 @@ final class LocalLedger implements Ledger, Depot, UsagePages.Origin {
         return saved;
     }
 
-    private void keep(Object key, @Nullable Change change, boolean lastChance, String cause) {
+    private void keep(Object key, @Nullable KeyChange change, boolean lastChance, String cause) {
         if (change != null && lastChance) {
             alarms.raise(
                     id + " loss", rule + " has lost usage of keys " + ++losses + " times: " + cause, clock.nanos());
@@ -125,7 +125,7 @@ final class LocalLedger implements Ledger, Depot, UsagePages.Origin {
         }
     }
 
-    private Saved apply(Change change, Saved stored) {
+    private Saved apply(KeyChange change, Saved stored) {
         Counter counter = change.counter();
         if (counter == null) {
             List<Portion> used = change.after(stored.portions()).stream()

@@ -12,6 +12,7 @@ import java.util.Iterator;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -44,7 +45,7 @@ class DiskShelfTest {
         });
         while (!writer.isDone()) {
             shelf.tidy(value -> false);
-            Thread.yield();
+            LockSupport.parkNanos(1_000_000);
         }
         writer.join();
         shelf.tidy(value -> false);

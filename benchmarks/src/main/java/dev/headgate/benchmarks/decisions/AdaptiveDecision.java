@@ -24,7 +24,7 @@ import org.openjdk.jmh.annotations.TearDown;
 @State(Scope.Benchmark)
 @SuppressWarnings("NullAway.Init") // JMH sets the fields
 public class AdaptiveDecision {
-    private static final Jmh.Length LENGTH = new Jmh.Length(3, 2);
+    private static final Jmh.Length LENGTH = new Jmh.Length(4, 2);
 
     public enum Kind {
         HEADGATE,

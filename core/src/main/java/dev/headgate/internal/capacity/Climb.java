@@ -21,6 +21,10 @@ final class Climb {
 
     private final double start;
     private final double tolerated;
+
+    /** Zero after a cold start. */
+    private final double perSecondBefore;
+
     private final Round round = new Round();
     private int allCalls;
     private int growingRounds;
@@ -34,6 +38,7 @@ final class Climb {
         this.start = start;
         latencyBefore = usual.latency;
         tolerated = usual.backlog(2);
+        perSecondBefore = usual.isNew() ? 0 : usual.perSecond;
         highestAt = now;
         round.begin(now);
     }
@@ -97,8 +102,20 @@ final class Climb {
         return last.perSecond;
     }
 
-    /** Whether the backlog has stopped growing. */
-    boolean isOver(double now) {
-        return now - highestAt > (highestAt - start) / 2 + 3 * Math.max(latencyBefore, last.latency);
+    /**
+     * Whether the backlog has stopped growing only because the callers have run out of threads or connections. It then
+     * stays at its highest, where that of independent arrivals would stray by its square root.
+     */
+    boolean isPinned(Round recent, double recentHighest) {
+        double backlog = recent.inFlight();
+        return recentHighest - backlog < Math.sqrt(backlog) / 4
+                && recent.fastest > 3 * latencyBefore
+                && backlog > tolerated
+                && Math.abs(recent.perSecond() - perSecondBefore) > 0.2 * perSecondBefore;
+    }
+
+    /** Whether the backlog has stopped growing, for some of the latencies of late. */
+    boolean isOver(double latency, double now) {
+        return now - highestAt > (highestAt - start) / 2 + 3 * Math.max(latency, last.latency);
     }
 }

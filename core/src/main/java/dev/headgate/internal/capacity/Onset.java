@@ -70,14 +70,16 @@ final class Onset {
     }
 
     private @Nullable Search endRound(double inFlight, double now) {
-        boolean pinned = isPinned(round.inFlight());
+        boolean pinned = climb != null && climb.isPinned(round, roundHighest);
         if (!pinned || Math.abs(round.inFlight() - pinnedAt) > Math.sqrt(pinnedAt) / 4) {
             pinnedAt = round.inFlight();
             pinnedCalls = 0;
-        } else if ((pinnedCalls += round.calls) > PINNED_TURNS * Math.max(pinnedAt, ROUND_CALLS)) {
-            return new Search(usual, usual.latency, round.perSecond(), inFlight, now);
         }
-        if (climb != null && climb.isOver(now)) {
+        pinnedCalls += round.calls;
+        if (climb != null && pinned && pinnedCalls > round.calls + PINNED_TURNS * Math.max(pinnedAt, ROUND_CALLS)) {
+            return new Search(usual, climb.latencyBefore, round.perSecond(), inFlight, now);
+        }
+        if (climb != null && !pinned && climb.isOver(Math.max(usual.latency, round.latency()), now)) {
             climb = null;
         }
         if (!pinned && !surge.isSuspected()) {
@@ -85,17 +87,6 @@ final class Onset {
         }
         beginRound(now);
         return null;
-    }
-
-    /**
-     * Whether the backlog has stopped growing only because the callers have run out of threads or connections. It then
-     * stays at its highest, where that of independent arrivals would stray by its square root.
-     */
-    private boolean isPinned(double backlog) {
-        return roundHighest - backlog < Math.sqrt(backlog) / 4
-                && round.fastest > 3 * usual.latency
-                && backlog > usual.backlog(2)
-                && (usual.isNew() || Math.abs(round.perSecond() / usual.perSecond - 1) > 0.2);
     }
 
     private void beginRound(double now) {

@@ -80,6 +80,44 @@ class AdaptiveTest {
                 Named.of("a hang", well.paused(6)));
     }
 
+    @Test
+    void aBacklogThatOnlyTheCallersThreadsHoldBackIsOverloadToo() {
+        Threads callers = new Threads(200, POOL.load(100, 4));
+        assertThat(callers.answers.latency(0.5)).isLessThan(4 * POOL.serviceSeconds());
+    }
+
+    @Test
+    void threadsThatAlwaysHaveACallAtAHealthyServiceAreRefusedNothing() {
+        assertThat(new Threads(50, POOL.workers(50).mix(0.005, 0.9).load(30, 5)).refused)
+                .isZero();
+    }
+
+    /** Requests that find no free thread never reach the limiter. The stage runs twice; the answers are the second's. */
+    private static final class Threads {
+        final Answers answers;
+        int refused;
+        private int busy;
+
+        Threads(int count, Stage stage) {
+            Trial trial = new Trial(1, List.of(stage, stage));
+            Gate gate = new AdaptiveGate(trial::nanos);
+            answers = trial.run(() -> busy < count ? enter(gate) : null).get(1);
+        }
+
+        private Gate.Permit enter(Gate gate) {
+            Gate.Permit permit = gate.enter();
+            if (permit == null) {
+                refused++;
+                return null;
+            }
+            busy++;
+            return success -> {
+                busy--;
+                permit.end(success);
+            };
+        }
+    }
+
     private static Stream<Named<List<Stage>>> named(List<Scenarios.Scenario> scenarios) {
         return scenarios.stream().map(scenario -> Named.of(scenario.name(), scenario.stages()));
     }

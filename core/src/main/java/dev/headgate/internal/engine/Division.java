@@ -144,9 +144,12 @@ final class Division {
      */
     private Verdict overdraws(Charge charge, Flow flow, boolean light, Verdict verdict) {
         long after = (long) counter.used() + cost;
+        // Its usual load fits, though the estimate dips while the controller probes.
+        boolean byChance = (light && allotment.hasHeavyFrom(flow.rank()))
+                || (flow.demand <= counter.limit() + cost && allotment.hasHeavyFrom(flow.rank() + 1));
         long lower = flows.heldBelow(flow.rank());
         boolean owed = (lower > 0 && after - lower <= Math.max(lower, counter.limit()))
-                || (light && allotment.hasHeavyFrom(flow.rank()) && after <= 2L * (counter.limit() + 2L * cost));
+                || (byChance && after <= 2L * (counter.limit() + 2L * cost));
         return owed && after <= charge.allowance.capacity() ? Verdict.ADMIT : verdict;
     }
 

@@ -57,6 +57,35 @@ class ReplayTest {
     }
 
     @Test
+    void aCalendarRulesPeakIsThatOfOnePeriodInItsZone() throws IOException {
+        long midnightInBerlin = 31 * 86_400 - 3_600;
+        gets("203.0.113.1", 0, midnightInBerlin - 2, midnightInBerlin - 1, midnightInBerlin, midnightInBerlin + 1);
+
+        assertThat(replay("rules: [{name: plan, paths: [/api/*], limit: 2, calendar: month, zone: Europe/Berlin}]")
+                        .words())
+                .contains("1 would have been limited", "of a key in a calendar month: median 3", "highest 3");
+    }
+
+    @Test
+    void theReportNamesWhatALogCannotTellOfTermsTenantsAndCapacity() throws IOException {
+        gets("203.0.113.1", 0, 1, 2);
+
+        assertThat(replay("""
+                rules:
+                  - {name: plan, paths: [/api/*], limit: 2, calendar: month, limitFrom: contract, anchor: day, by: ip}
+                  - {name: pool, paths: [/api/*], limit: 100, per: 1m, fairBy: 'header:X-Org'}
+                  - {name: database, paths: [/api/*], algorithm: adaptive}
+                """).words())
+                .contains(
+                        "1 would have been limited",
+                        "limitFrom was not called",
+                        "anchor was not called",
+                        "the log has no header:x-org, so fairBy",
+                        "not judged")
+                .doesNotContain("would have waited");
+    }
+
+    @Test
     void theReportNamesWhoIsLimitedOnTheLogsClock() throws IOException {
         gets("203.0.113.2", 0);
         gets("203.0.113.1", 0, 30, 58, 59, 61, 400_000_000);

@@ -5,7 +5,6 @@ import dev.headgate.annotations.Mode;
 import dev.headgate.internal.engine.KeyView;
 import dev.headgate.internal.rule.Conditions;
 import dev.headgate.internal.rule.ResolvedRule;
-import dev.headgate.internal.syntax.Durations;
 import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.Rule;
 import dev.headgate.server.request.Offline;
@@ -99,6 +98,17 @@ final class ReplayResult {
                         dimension, Words.of(rule.whenMissing()));
             }
         }
+        for (String dimension : rule.fairBy()) {
+            if (!logged.test(sources.getOrDefault(dimension, dimension))) {
+                print("  the log has no %s, so fairBy could not tell tenants apart by that", dimension);
+            }
+        }
+        if (rule.limitFrom() != null) {
+            print("  limitFrom was not called, so no key had the limit that it gives");
+        }
+        if (rule.anchor() != null) {
+            print("  anchor was not called, so all keys' periods began on the calendar's first day");
+        }
         boolean tooFine = wholeSeconds && rule.per().toSeconds() == 0;
         if (tooFine) {
             print("  too strict: the log's times are whole seconds, so each second's requests arrive at once");
@@ -110,7 +120,7 @@ final class ReplayResult {
         if (record.keys > 0) {
             print(
                     "  peak requests of a key in %s: median %,d, p90 %,d, p99 %,d, p99.9 %,d, highest %,d",
-                    tooFine ? "1s" : Durations.format(rule.per()),
+                    tooFine ? "1s" : (rule.calendar() != null ? "a " : "") + RuleSummary.window(ResolvedRule.of(rule)),
                     record.peakAt(0.5),
                     record.peakAt(0.9),
                     record.peakAt(0.99),

@@ -1,6 +1,9 @@
 package dev.headgate.server.replay;
 
 import dev.headgate.annotations.Count;
+import dev.headgate.internal.rule.ResolvedRule;
+import dev.headgate.internal.window.Period;
+import dev.headgate.internal.window.Window;
 import dev.headgate.rule.Rule;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -11,6 +14,7 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The keys of one rule. A key that must make room is folded into the totals, so memory is bounded; should it come
@@ -30,6 +34,7 @@ final class RuleRecord {
 
     private final int top;
     private final long windowMicros;
+    private final @Nullable Window calendar;
     /** Least recently seen first. */
     private final Map<Object, KeyRecord> open = new LinkedHashMap<>(16, 0.75f, true);
 
@@ -40,6 +45,7 @@ final class RuleRecord {
     RuleRecord(Rule rule, int top) {
         this.rule = rule;
         this.top = top;
+        this.calendar = rule.calendar() == null ? null : ResolvedRule.of(rule).window();
         this.windowMicros = TimeUnit.MICROSECONDS.convert(rule.per());
     }
 
@@ -49,9 +55,17 @@ final class RuleRecord {
         requests++;
         record.requests++;
         if (rule.count() == Count.ALL || (rule.count() == Count.FAILURES) == (status >= 400)) {
-            record.count(TimeUnit.NANOSECONDS.toMicros(epochNanos) * KeyRecord.SLICES / windowMicros, epochNanos);
+            record.count(slice(epochNanos), epochNanos);
         }
         return record;
+    }
+
+    /** Under a calendar, each period is one slice, and a whole window away from the last. */
+    private long slice(long epochNanos) {
+        Period period = calendar == null ? null : calendar.periodAt(TimeUnit.NANOSECONDS.toMillis(epochNanos), 0);
+        return period != null
+                ? period.startMillis()
+                : TimeUnit.NANOSECONDS.toMicros(epochNanos) * KeyRecord.SLICES / windowMicros;
     }
 
     int openKeys() {

@@ -28,7 +28,7 @@ public final class RuleSummary {
                         .collect(Collectors.joining());
     }
 
-    private static String window(ResolvedRule rule) {
+    public static String window(ResolvedRule rule) {
         return rule.calendar() != null ? "calendar " + rule.show(Field.CALENDAR) : Durations.format(rule.per());
     }
 

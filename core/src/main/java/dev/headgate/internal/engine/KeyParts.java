@@ -11,7 +11,11 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a call that brings the parts of its key in order: as one string, or as an array that may go on with a plan, a class and a tenant. */
-public record KeyParts(int count) implements KeyReader<Object>, Consumer<ResolvedRule> {
+public record KeyParts(int count, boolean namesOneRule) implements KeyReader<Object>, Consumer<ResolvedRule> {
+    public KeyParts(int count) {
+        this(count, true);
+    }
+
     /** Throws unless such a call fits the rule. One with no part lacks its key, and a rule with no dimension takes any. */
     @Override
     public void accept(ResolvedRule rule) {
@@ -38,11 +42,6 @@ public record KeyParts(int count) implements KeyReader<Object>, Consumer<Resolve
     @Override
     public Source<Object> plan() {
         return new Source<>(call -> after(call, 0), Effort.HEADER);
-    }
-
-    @Override
-    public boolean namesOneRule() {
-        return true;
     }
 
     @Override

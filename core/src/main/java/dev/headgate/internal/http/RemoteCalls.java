@@ -77,7 +77,10 @@ public final class RemoteCalls {
     /** Adds a call that brings a key for a rule that has no dimensions. */
     public void add(Bundle bundle, Rule rule, String key, Map<String, String> named, long cost) {
         @Nullable String[] call = {key, null, named.get(NAMED_PRIORITY), named.get(NAMED_TENANT)};
-        bundle.add(byKey.computeIfAbsent(rule.name(), name -> rules.chain(List.of(name), new KeyParts(1))), call, cost);
+        bundle.add(
+                byKey.computeIfAbsent(rule.name(), name -> rules.chain(List.of(name), new KeyParts(1, false))),
+                call,
+                cost);
     }
 
     /** Writes the quota headers of a decision, and Retry-After if it is worth retrying. */

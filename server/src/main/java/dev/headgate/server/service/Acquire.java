@@ -7,7 +7,6 @@ import dev.headgate.decision.Decision;
 import dev.headgate.decision.Outcome;
 import dev.headgate.internal.engine.Bundle;
 import dev.headgate.internal.engine.Chain;
-import dev.headgate.internal.engine.Charge;
 import dev.headgate.internal.engine.Patience;
 import dev.headgate.internal.http.RemoteCalls;
 import dev.headgate.internal.syntax.Words;
@@ -141,7 +140,7 @@ final class Acquire {
                 answer.put("retryAfterMillis", millis(decision.retryAfter()));
             }
         }
-        if (decision.needsCompletion() || (decision instanceof Charge charge && charge.hasEstimate())) {
+        if (decision.needsCompletion() || Leases.hasEstimate(decision)) {
             Duration life = decision.needsCompletion() ? items.bundle().longestHold() : Leases.TO_SETTLE;
             answer.put("lease", leases.open(decision, life)).put("leaseMillis", millis(life));
         }

@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Expiry;
 import dev.headgate.decision.Decision;
+import dev.headgate.internal.engine.Charge;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -43,12 +44,18 @@ final class Leases {
         });
     }
 
+    static boolean hasEstimate(Decision decision) {
+        return decision instanceof Charge charge && charge.hasEstimate();
+    }
+
     /** Returns the lease's name, which cannot be guessed. */
     String open(Decision decision, Duration life) {
         String id = UUID.randomUUID().toString();
         if (decision.needsCompletion()) {
             open.put(id, new Lease(decision, life));
-        } else {
+        }
+        // A call may outlast its permit, and its true cost must not be lost with that.
+        if (hasEstimate(decision)) {
             estimates.put(id, new Estimate(decision, System.nanoTime()));
         }
         return id;
@@ -58,10 +65,10 @@ final class Leases {
     @Nullable
     Decision release(String id) {
         Lease lease = open.asMap().remove(id);
+        Estimate estimate = estimates.remove(id);
         if (lease != null) {
             return lease.decision();
         }
-        Estimate estimate = estimates.remove(id);
         return estimate == null || estimate.expired() ? null : estimate.decision();
     }
 }

@@ -8,6 +8,7 @@ import dev.headgate.internal.rule.LayeredRules;
 import dev.headgate.server.Servers;
 import dev.headgate.server.Wire;
 import dev.headgate.server.Wire.Answer;
+import dev.headgate.testbed.Poll;
 import dev.headgate.time.FakeClock;
 import java.time.Duration;
 import java.util.Collections;
@@ -194,6 +195,38 @@ class AcquireTest {
         assertThat(release(acquire(login), false)).isEqualTo(200);
 
         assertThat(acquire(login).status()).isEqualTo(429);
+    }
+
+    @Test
+    void aTrueCostLeavesAloneARuleWithoutDimensionsThatCountsCalls() {
+        assertThat(acquire("{'rule': 'plain', 'key': 'bob'}").json().has("lease"))
+                .isFalse();
+        Answer leased =
+                acquire("{'items': [{'rule': 'plain', 'key': 'ada'}, {'rule': 'search', 'key': 'ada', 'cost': 3}]}");
+        Wire.post(service.port(), "/v1/release", "{'lease': " + leased.json().get("lease") + ", 'cost': 12}");
+
+        assertThat(service.headgate().operations().usage("search", "ada").used())
+                .isEqualTo(12);
+        assertThat(service.headgate().operations().usage("plain", "ada").used()).isEqualTo(1);
+    }
+
+    @Test
+    void aCallThatOutlastsItsPermitCanStillBeSettled() {
+        try (Service brief = Servers.start("""
+                rules:
+                  - {name: streams, algorithm: concurrency, limit: 1, per: 1s}
+                  - {name: tokens, limit: 100, per: 1m, by: [user]}
+                """, clock)) {
+            String items = "{'items': [{'rule': 'streams'}, {'rule': 'tokens', 'key': 'ada', 'cost': 3}]}";
+            var answer = Wire.post(brief.port(), "/v1/acquire", items).json();
+            long end = System.nanoTime() + answer.get("leaseMillis").asLong() * 1_100_000;
+            Poll.until("the permit's lease has ended", () -> System.nanoTime() > end);
+            String release = "{'lease': " + answer.get("lease") + ", 'cost': 70}";
+
+            assertThat(Wire.post(brief.port(), "/v1/release", release).status()).isEqualTo(200);
+            assertThat(Wire.post(brief.port(), "/v1/release", release).status()).isEqualTo(404);
+            assertThat(brief.headgate().quota("tokens", "ada").remaining()).isEqualTo(30);
+        }
     }
 
     @Test

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import dev.headgate.decision.Decision;
 import dev.headgate.decision.Outcome;
+import dev.headgate.fleet.PeriodUsage;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -41,6 +43,48 @@ class SettlingTest {
             stream.settle(3000);
             stream.settle(3000);
             assertThat(left(trial, "tokens")).isEqualTo(5500);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"calendar: day", "per: 1d, algorithm: token-bucket"})
+    void aCallThatReservedNothingCanBeCorrectedDownwardWhileTimeRuns(String window) {
+        try (Headgate headgate = Headgate.builder()
+                .configText("rules: [{name: tokens, limit: 1000, by: [user], " + window + "}]")
+                .settings(settings -> settings.history(history))
+                .build()) {
+            Decision call = headgate.tryAcquire("tokens", "ada", 0);
+            call.settle(900);
+            call.settle(200);
+
+            assertThat(headgate.quota("tokens", "ada").remaining()).isGreaterThanOrEqualTo(800);
+        }
+    }
+
+    @Test
+    void callsFromBeforeAKeysBillingDayWasKnownCanBeCorrected() {
+        var down = new AtomicBoolean(true);
+        String rule = "{name: tokens, limit: 1000, calendar: month, anchor: day, onFailure: allow, by: [user]}";
+        try (var trial = new Trial(
+                history,
+                rule,
+                builder -> builder.anchor("day", key -> {
+                    if (down.get()) {
+                        throw new IllegalStateException("The database is down");
+                    }
+                    return 15;
+                }))) {
+            Decision first = trial.headgate.tryAcquire("tokens", "ada", 500);
+            trial.clock.advance(Duration.ofSeconds(20));
+            trial.headgate.tryAcquire("tokens", "ada", 100);
+            down.set(false);
+            assertThat(left(trial, "tokens")).isEqualTo(400);
+            first.settle(50);
+
+            assertThat(left(trial, "tokens")).isEqualTo(850);
+            assertThat(trial.headgate.operations().usageByKey("tokens", PeriodUsage.Which.CURRENT))
+                    .extracting(PeriodUsage::used)
+                    .containsExactly(150L);
         }
     }
 

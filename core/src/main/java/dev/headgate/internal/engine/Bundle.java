@@ -135,6 +135,11 @@ public final class Bundle {
         }
     }
 
+    /** In place of that: takes as much off the keys' usage on this node. */
+    public void giveBack() {
+        charges.forEach(Settlement::giveBack);
+    }
+
     /** Decides without blocking. Cancelling the result gives up a wait. */
     public CompletableFuture<Decision> decide(Patience patience) {
         return Waiter.future(attempt(patience));

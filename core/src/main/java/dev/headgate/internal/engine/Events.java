@@ -28,6 +28,7 @@ public final class Events {
 
     private final @Nullable Dispatcher dispatcher;
     private final @Nullable Supplier<Consumer<Decision>> traces;
+    private final Sightings sightings;
     private final Clock clock;
     private final long maxKeys;
     private final boolean fleet;
@@ -53,12 +54,14 @@ public final class Events {
         this.clock = clock;
         this.maxKeys = maxKeys;
         this.fleet = shared != null;
-        if (listeners.isEmpty()) {
-            dispatcher = null;
-        } else {
-            Marks own = new OwnMarks(directory, clock, 2 * maxKeys);
-            dispatcher = new Dispatcher(List.copyOf(listeners), clock, own, shared != null ? shared : own);
-        }
+        Marks own = new OwnMarks(directory, clock, 2 * maxKeys);
+        Marks widest = shared != null ? shared : own;
+        sightings = new Sightings(widest, clock);
+        dispatcher = listeners.isEmpty() ? null : new Dispatcher(List.copyOf(listeners), clock, own, widest);
+    }
+
+    public Sightings sightings() {
+        return sightings;
     }
 
     void start() {

@@ -1,11 +1,13 @@
 package dev.headgate.internal.engine;
 
 import dev.headgate.internal.rule.Cohort;
+import dev.headgate.internal.rule.EnvoyMatch;
 import dev.headgate.internal.share.Shares;
 import dev.headgate.internal.syntax.Address;
 import dev.headgate.internal.syntax.AddressRanges;
 import dev.headgate.internal.syntax.Dimensions;
 import dev.headgate.internal.syntax.KeyText;
+import dev.headgate.internal.window.Allowance;
 import dev.headgate.internal.window.Counter;
 import dev.headgate.internal.window.Keys;
 import dev.headgate.rule.ConfigException;
@@ -125,6 +127,15 @@ public final class KeyView {
                 && side.lookedUp.isUnknown(Reading.of(side, key, null).allowance());
     }
 
+    /** Returns whether the key's limit comes with its calls, of which this node remembers none. */
+    public boolean lacksOwnLimit() {
+        if (!EnvoyMatch.countsOwnLimits(side.rule)) {
+            return false;
+        }
+        int limit = side.peek(key).limit();
+        return limit == 0 || limit == side.rule.limit();
+    }
+
     /** Returns what a request costs, unless it or a function says otherwise. */
     public long usualCost() {
         return side.rule.cost();
@@ -154,6 +165,10 @@ public final class KeyView {
 
     public Local local() {
         Reading reading = Reading.of(side, key, null);
+        if (EnvoyMatch.countsOwnLimits(side.rule) && !lacksOwnLimit()) {
+            reading = new Reading(
+                    side, reading.counter(), new Allowance(reading.counter().limit(), 0, 0));
+        }
         long limit = lacksAnswer() ? side.rule.limit() : reading.quota().limit();
         long rangeNanos = rangeNanos();
         Counter counter = reading.counter();

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The marks of the rules that a node counts alone, for one thread. With a directory they outlast a restart, as lines of a
+ * The marks of the rules that a node counts alone. With a directory they outlast a restart, as lines of a
  * name's digest and its period's end. The file is added to, and written anew once most of it is out of date.
  */
 final class OwnMarks implements Marks {
@@ -52,7 +52,7 @@ final class OwnMarks implements Marks {
     }
 
     @Override
-    public CompletableFuture<List<Long>> take(List<ThresholdMark> marks) {
+    public synchronized CompletableFuture<List<Long>> take(List<ThresholdMark> marks) {
         long now = clock.epochMillis();
         if (!loaded) {
             loaded = true;

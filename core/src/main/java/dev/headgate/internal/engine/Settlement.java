@@ -8,7 +8,7 @@ final class Settlement {
 
     /** Counts a charge that has had no admission, and returns the counter that holds it. */
     static Counter record(Charge charge) {
-        Counter counter = add(charge, charge.cost);
+        Counter counter = add(charge, charge.cost, charge.limiter.now());
         // The key's first answer may have come since the charge was made, and found no usage yet.
         if (NewKeys.isNew(charge)) {
             LookedUp.follow(charge.limiter, counter.key());
@@ -41,7 +41,7 @@ final class Settlement {
         if (wake) {
             limiter.lines.wake(counter);
         } else if (cost > reserved) {
-            Counter charged = add(charge, cost - reserved);
+            Counter charged = add(charge, cost - reserved, now);
             if (reserved == 0) {
                 charge.counter = charged;
                 charge.nanos = now;
@@ -49,21 +49,44 @@ final class Settlement {
         }
     }
 
-    /** The key is looked up again: its counter may have been evicted since, and one of a cost of 0 is not kept. */
-    private static Counter add(Charge charge, int cost) {
+    /** Takes a charge's cost off its key's latest usage, as far as this node has counted any. */
+    static void giveBack(Charge charge) {
         Limiter limiter = charge.limiter;
-        Counter counter = limiter.counter(charge.counter.key());
-        for (int setbacks = 0; !counter.tryLockLive(); setbacks++) {
-            counter = Admission.recover(limiter, counter, setbacks);
+        Counter counter = lock(charge);
+        try {
+            long now = limiter.now();
+            charge.allowance.applyTo(counter);
+            counter.advance(now, limiter.shares.share(counter, now));
+            int amount = Math.min(charge.cost, counter.used());
+            limiter.shares.refund(counter, amount, counter.stampOfLatest(amount, now), now);
+        } finally {
+            counter.unlock();
         }
+        if (counter.is(Counter.QUEUED)) {
+            limiter.lines.wake(counter);
+        }
+    }
+
+    /** The key is looked up again: its counter may have been evicted since, and one of a cost of 0 is not kept. */
+    private static Counter lock(Charge charge) {
+        Counter counter = charge.limiter.counter(charge.counter.key());
+        for (int setbacks = 0; !counter.tryLockLive(); setbacks++) {
+            counter = Admission.recover(charge.limiter, counter, setbacks);
+        }
+        return counter;
+    }
+
+    private static Counter add(Charge charge, int cost, long now) {
+        Limiter limiter = charge.limiter;
+        Counter counter = lock(charge);
         try {
             // The key may have changed plans since an admission.
             if (charge.state == 0 || counter.limit() == 0) {
                 charge.allowance.applyTo(counter);
             }
-            limiter.shares.record(counter, cost, limiter.now());
-            charge.recorded(cost, limiter.now());
-            limiter.grown(counter, limiter.now());
+            limiter.shares.record(counter, cost, now);
+            charge.recorded(cost, now);
+            limiter.grown(counter, now);
         } finally {
             counter.unlock();
         }

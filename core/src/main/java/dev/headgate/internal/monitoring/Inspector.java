@@ -110,6 +110,9 @@ public final class Inspector {
         if (key.lacksPlan()) {
             return "Its limit depends on its plan, which this node has not seen. The rule's own is shown.";
         }
+        if (key.lacksOwnLimit()) {
+            return "Its limit comes with its calls, and this node has seen none. The highest there can be is shown.";
+        }
         if (key.lacksAnswer()) {
             return "Its terms come from the application, which this node has not asked. The rule's own limit is shown.";
         }

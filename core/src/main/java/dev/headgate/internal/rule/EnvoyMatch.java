@@ -39,6 +39,15 @@ public record EnvoyMatch(String domain, List<Entry> descriptor, List<String> rep
         return spec.has(Field.ENVOY) ? spec.get(Field.ENVOY, NONE) : null;
     }
 
+    /** Names the rule that counts the descriptors which bring a limit of their own in this unit. */
+    public static String ownLimits(String unit) {
+        return "envoy-limit:" + unit;
+    }
+
+    public static boolean countsOwnLimits(Rule rule) {
+        return rule.name().startsWith(ownLimits(""));
+    }
+
     /** Whether the values of an entry must not be kept or shown. Entries are mostly named after headers. */
     public static boolean isSecret(String key) {
         return Dimensions.isSecret(key) || (!key.equals("generic_key") && Dimensions.isSecret(By.HEADER + key));

@@ -119,6 +119,11 @@ final class BucketCounter extends Counter implements Refill {
     }
 
     @Override
+    public long stampOfLatest(int amount, long now) {
+        return now;
+    }
+
+    @Override
     public long nanosUntilAtMost(int most, long now) {
         if (used <= most) {
             return 0;

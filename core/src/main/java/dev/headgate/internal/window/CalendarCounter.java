@@ -69,6 +69,8 @@ final class CalendarCounter extends Counter {
                 added(-moved, part.lastStamp);
                 anchor = day;
                 add(moved, part.lastStamp);
+                // So that each of those calls can still be corrected.
+                add(0, part.firstStamp, calendar.endMillis(part.lastStamp, day));
             }
         }
     }
@@ -136,6 +138,15 @@ final class CalendarCounter extends Counter {
         }
         refunded(cost, before, stamp, now);
         anchor = present;
+    }
+
+    @Override
+    public long stampOfLatest(int amount, long now) {
+        long stamp = Long.MIN_VALUE;
+        for (Part part = first; part != null; part = part.next) {
+            stamp = Math.max(stamp, part.lastStamp);
+        }
+        return first == null ? now : stamp;
     }
 
     @Override

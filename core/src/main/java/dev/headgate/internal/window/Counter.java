@@ -111,6 +111,17 @@ public abstract class Counter {
     /** Takes back an admission made at {@code stamp}, unless it has expired. */
     public abstract void refund(int cost, long stamp, long now);
 
+    /** Returns the stamp with which to {@link #refund} so much of the latest usage. */
+    public long stampOfLatest(int amount, long now) {
+        List<Usage> parts = summarize(Log.ENTRIES, now);
+        long stamp = now;
+        for (int i = parts.size() - 1, left = amount; i >= 0 && left > 0; i--) {
+            stamp = Math.min(now, window.stampOf(now + parts.get(i).forNanos()));
+            left -= parts.get(i).count();
+        }
+        return stamp;
+    }
+
     /** Returns how long it takes until no more than {@code most} is in use. */
     public abstract long nanosUntilAtMost(int most, long now);
 

@@ -4,6 +4,7 @@ import dev.headgate.annotations.Algorithm;
 import dev.headgate.annotations.Mode;
 import dev.headgate.internal.engine.Bundle;
 import dev.headgate.internal.engine.Chain;
+import dev.headgate.internal.engine.Sightings;
 import dev.headgate.internal.rule.EnvoyMatch;
 import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.Rule;
@@ -30,7 +31,7 @@ final class Descriptors {
     private record Call(int descriptor, Selection selection, long hits, boolean stated) {}
 
     private final Catalog catalog;
-    private final Set<String> budgets;
+    private final Sightings budgets;
     private final Bundle bundle = new Bundle();
     private final List<Call> calls = new ArrayList<>();
 
@@ -38,10 +39,10 @@ final class Descriptors {
     private final int[] firstCall;
 
     /**
-     * @param budgets the names of the rules that have been checked with 0 hits, which this adds to
+     * @param budgets the names of the rules that any server has seen checked with 0 hits, which this adds to
      * @param onUnknown is told why a descriptor selects no rule
      */
-    Descriptors(RateLimitRequest request, Catalog catalog, Set<String> budgets, Consumer<String> onUnknown) {
+    Descriptors(RateLimitRequest request, Catalog catalog, Sightings budgets, Consumer<String> onUnknown) {
         int count = request.getDescriptorsCount();
         if (request.getDomain().isEmpty()) {
             throw Refused.malformed("domain must not be empty");
@@ -71,9 +72,12 @@ final class Descriptors {
             if (replaced.contains(rule.name())) {
                 continue;
             }
-            if (rule.mode() == Mode.SHADOW && call.stated && budgets.contains(rule.name())) {
-                // It refuses no call, and so would drop a charge that does not fit.
-                record(call);
+            if (Selection.refunds(request.getDescriptors(call.descriptor))) {
+                if (call.hits != 0) {
+                    done(call).giveBack();
+                }
+            } else if (isShadowCharge(call)) {
+                done(call).record();
             } else {
                 add(bundle, call);
                 calls.add(call);
@@ -100,7 +104,7 @@ final class Descriptors {
     private void add(Bundle to, Call call) {
         Selection selection = call.selection;
         if (call.hits == 0) {
-            budgets.add(selection.rule().name());
+            budgets.see(selection.rule().name());
         }
         catalog.calls().add(to, selection.rule(), selection.values(), call.hits == 0 ? 1 : call.hits);
         if (selection.limit() != null) {
@@ -124,29 +128,42 @@ final class Descriptors {
 
     /** The call was refused, or Envoy gave up waiting. */
     void notAdmitted() {
-        calls.stream()
-                .filter(call -> call.stated && mayComeAfterwards(call.selection))
-                .forEach(this::record);
+        for (Call call : calls) {
+            if (call.stated && countsAllHits(call.selection)) {
+                done(call).record();
+            } else if (call.stated) {
+                budgets.ifSeen(call.selection.rule().name(), done(call)::record);
+            }
+        }
     }
 
-    private void record(Call call) {
+    private Bundle done(Call call) {
         Bundle done = Bundle.ofWorkDone();
         try {
             add(done, call);
-            done.record();
         } catch (IllegalArgumentException lacksItsKey) {
             // There is nobody to charge.
         }
+        return done;
     }
 
     /**
      * envoyproxy/ratelimit counts all hits, in fixed windows. In a sliding one, that would never let a client back in
      * that retries a request whose cost is known beforehand.
      */
-    private boolean mayComeAfterwards(Selection selection) {
-        return budgets.contains(selection.rule().name())
-                || (selection.rule().algorithm() == Algorithm.FIXED_WINDOW
-                        && (selection.limit() != null || EnvoyMatch.of(selection.rule()) != null));
+    private static boolean countsAllHits(Selection selection) {
+        return selection.rule().algorithm() == Algorithm.FIXED_WINDOW
+                && (selection.limit() != null || EnvoyMatch.of(selection.rule()) != null);
+    }
+
+    /** A shadow rule refuses no call, and so would drop a charge that does not fit. */
+    private boolean isShadowCharge(Call call) {
+        Rule rule = call.selection.rule();
+        if (rule.mode() != Mode.SHADOW || !call.stated) {
+            return false;
+        }
+        budgets.ifSeen(rule.name(), () -> {}); // so that this server knows for the next one
+        return budgets.isSeen(rule.name());
     }
 
     /** How a descriptor stands under the tightest of its rules. */

@@ -4,6 +4,7 @@ import dev.headgate.decision.Decision;
 import dev.headgate.decision.Quota;
 import dev.headgate.internal.engine.Bundle;
 import dev.headgate.internal.engine.Patience;
+import dev.headgate.internal.engine.Sightings;
 import dev.headgate.internal.http.RemoteCalls;
 import dev.headgate.server.request.EnvoyUnits;
 import io.envoyproxy.envoy.config.core.v3.HeaderValue;
@@ -22,9 +23,7 @@ import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.ServerCalls;
 import io.grpc.stub.StreamObserver;
 import java.time.Duration;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -36,9 +35,10 @@ final class EnvoyService implements BindableService {
     private final Supplier<Catalog> catalog;
     private final OwnLimits ownLimits;
     private final GrpcRefusals refusals;
-    private final Set<String> budgets = ConcurrentHashMap.newKeySet();
+    private final Sightings budgets;
 
-    EnvoyService(Supplier<Catalog> catalog, OwnLimits ownLimits, GrpcRefusals refusals) {
+    EnvoyService(Supplier<Catalog> catalog, OwnLimits ownLimits, Sightings budgets, GrpcRefusals refusals) {
+        this.budgets = budgets;
         this.ownLimits = ownLimits;
         this.catalog = catalog;
         this.refusals = refusals;

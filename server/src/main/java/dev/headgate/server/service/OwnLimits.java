@@ -45,7 +45,7 @@ final class OwnLimits {
     }
 
     static String ruleOf(RateLimitDescriptor descriptor) {
-        return "envoy-limit:" + unit(descriptor);
+        return EnvoyMatch.ownLimits(unit(descriptor));
     }
 
     static Map<String, String> key(String domain, RateLimitDescriptor descriptor) {

@@ -21,14 +21,26 @@ record Selection(
         Rule rule, Map<String, String> values, @Nullable Long limit) {
     private static final int MOST_KEYS_SHOWN = 16;
 
+    /** The number of a field that is newer than Envoy's stubs for Java. */
+    private static final int IS_NEGATIVE_HITS = 4;
+
+    /** Whether a descriptor gives its hits back. */
+    static boolean refunds(RateLimitDescriptor descriptor) {
+        return descriptor
+                .getUnknownFields()
+                .getField(IS_NEGATIVE_HITS)
+                .getVarintList()
+                .contains(1L);
+    }
+
     /** Throws {@link Refused} for a descriptor that selects none. */
     static List<Selection> of(String domain, RateLimitDescriptor descriptor, Catalog catalog) {
         if (descriptor.getEntriesCount() == 0) {
             throw Refused.malformed("It has no entries");
         }
-        // A field of a later Envoy, such as is_negative_hits, may change what the hits mean.
-        if (descriptor.getUnknownFields().getSerializedSize() > 0) {
-            throw Refused.malformed("Only entries, limit and hits_addend are supported");
+        // A field of a later Envoy may change what the hits mean.
+        if (descriptor.getUnknownFields().asMap().keySet().stream().anyMatch(field -> field != IS_NEGATIVE_HITS)) {
+            throw Refused.malformed("Only entries, limit, hits_addend and is_negative_hits are supported");
         }
         if (descriptor.hasLimit()) {
             long limit = Integer.toUnsignedLong(descriptor.getLimit().getRequestsPerUnit());

@@ -3,6 +3,7 @@ package dev.headgate.server.service;
 import dev.headgate.Headgate;
 import dev.headgate.admin.Access;
 import dev.headgate.admin.AdminServlet;
+import dev.headgate.internal.engine.Engine;
 import dev.headgate.internal.http.RequestLimiter;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -98,12 +99,15 @@ public final class Service implements AutoCloseable {
         jetty.setHandler(new Router(headgate, catalog, metrics, callers, admin));
         if (options.grpcPort() != null) {
             GrpcRefusals refusals = new GrpcRefusals(metrics);
-            OwnLimits ownLimits =
-                    new OwnLimits(RequestLimiter.of(headgate.http()).engine().book());
+            Engine engine = RequestLimiter.of(headgate.http()).engine();
             grpc = new GrpcListener(
                     new InetSocketAddress(options.host(), options.grpcPort()),
                     options.grpcAccess(),
-                    new EnvoyService(catalog, ownLimits, refusals),
+                    new EnvoyService(
+                            catalog,
+                            new OwnLimits(engine.book()),
+                            engine.events().sightings(),
+                            refusals),
                     new GrpcGuard(callers, options.grpcAccess(), refusals));
         }
         jetty.start();

@@ -5,6 +5,7 @@ import static dev.headgate.server.Envoy.hits;
 import static dev.headgate.server.Envoy.request;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.protobuf.UnknownFieldSet;
 import dev.headgate.Headgate;
 import dev.headgate.server.Envoy;
 import dev.headgate.server.Wire;
@@ -16,9 +17,14 @@ import dev.headgate.time.FakeClock;
 import io.envoyproxy.envoy.service.ratelimit.v3.RateLimitResponse;
 import io.envoyproxy.envoy.service.ratelimit.v3.RateLimitResponse.Code;
 import io.envoyproxy.envoy.type.v3.RateLimitUnit;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -124,6 +130,107 @@ class BudgetsTest {
 
         assertThat(serve(envoy, 10, 0, 300)).isEqualTo(10);
         assertThat(Wire.get(envoy.service.port(), "/metrics").body()).containsPattern("shadow.*\"tokens\".* 6.0");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "per: 1m",
+                "per: 1m, algorithm: fixed-window",
+                "per: 100d, algorithm: token-bucket",
+                "calendar: day"
+            })
+    void negativeHitsAreGivenBackDownToNothingUsed(String window) {
+        Envoy envoy =
+                resources.add(new Envoy("rules: [{name: tokens, limit: 1000, by: [user], " + window + "}]", clock));
+        var negative = UnknownFieldSet.newBuilder()
+                .addField(4, UnknownFieldSet.Field.newBuilder().addVarint(1).build())
+                .build();
+        for (long cost : new long[] {600, 400}) {
+            assertThat(envoy.passes("ai", hits(cost, "user=ada"))).isTrue();
+            clock.advance(Duration.ofSeconds(10));
+        }
+
+        assertThat(envoy.passes("ai", hits(700, "user=ada").setUnknownFields(negative)))
+                .isTrue();
+        assertThat(envoy.service.headgate().quota("tokens", "ada").remaining()).isEqualTo(700);
+        assertThat(envoy.passes("ai", hits(5000, "user=ada").setUnknownFields(negative)))
+                .isTrue();
+        assertThat(envoy.passes("ai", hits(1000, "user=ada"))).isTrue();
+        assertThat(envoy.passes("ai", descriptor("user=ada"))).isFalse();
+    }
+
+    @Test
+    void aKeysPageHasTheLimitThatItsDescriptorBrought() {
+        Envoy envoy = start("");
+        var own = descriptor("user=bob");
+        own.getLimitBuilder().setRequestsPerUnit(10).setUnit(RateLimitUnit.MINUTE);
+        envoy.passes("ai", own);
+        var operations = envoy.service.headgate().operations();
+
+        for (int look = 0; look < 2; look++) {
+            assertThat(operations.usage("envoy-limit:minute", "ai|user=bob").limit())
+                    .isEqualTo(10);
+        }
+        assertThat(operations.usage("envoy-limit:minute", "ai|user=eve").toString())
+                .contains("comes with its calls");
+    }
+
+    @Test
+    void aStreamThatWasCheckedBeforeARestartIsChargedAfterIt(@TempDir Path history) {
+        Supplier<Envoy> server = () -> new Envoy(Headgate.builder()
+                .configText("rules: [{name: tokens, limit: 1000, per: 1d, by: [user]}]")
+                .settings(settings -> settings.history(history))
+                .clock(clock));
+        try (Envoy before = server.get()) {
+            assertThat(before.passes("ai", hits(0, "user=ada"))).isTrue();
+        }
+        Envoy after = resources.add(server.get());
+        after.passes("ai", hits(1200, "user=ada"));
+
+        assertThat(after.service.headgate().operations().usage("tokens", "ada").used())
+                .isEqualTo(1200);
+    }
+
+    @Test
+    void aSingleCheckDoesNotMakeARuleABudgetForGood() {
+        Envoy envoy = start("");
+        envoy.passes("ai", hits(0, "user=bob"));
+        clock.advance(Duration.ofHours(2));
+        envoy.passes("ai", hits(1200, "user=ada"));
+        clock.advance(Duration.ofSeconds(3));
+
+        assertThat(envoy.passes("ai", hits(0, "user=ada"))).isTrue();
+    }
+
+    @Test
+    void aFarServerThatGetsOnlyChecksStopsForOneThatGetsOnlyCharges() {
+        String yaml = """
+                redis: {master: '%s', namespace: budgets, slowCall: 20s, reportInterval: 100ms}
+                rules: [{name: tokens, limit: 1000, per: 10m, by: [user]}]
+                """;
+        RedisServer redis = resources.add(RedisServer.start());
+        DelayProxy path = resources.add(DelayProxy.start(redis.port(), Duration.ofMillis(60)));
+        Envoy charged = resources.add(new Envoy(Headgate.builder().configText(yaml.formatted(redis.uri()))));
+        Envoy checked = resources.add(new Envoy(Headgate.builder().configText(yaml.formatted(path.uri()))));
+        List<String> users = IntStream.range(0, 5).mapToObj(i -> "user=" + i).toList();
+
+        // Checks go on while the charges spread, and some charges end within the tolerance.
+        for (int i = 0; i < users.size(); i++) {
+            assertThat(checked.passes("ai", hits(0, users.get(i)))).isTrue();
+            charged.passes("ai", hits(1001 + 20 * i, users.get(i)));
+            users.forEach(user -> checked.passes("ai", hits(0, user)));
+        }
+        Poll.until(
+                "all checks are refused", () -> users.stream().noneMatch(user -> checked.passes("ai", hits(0, user))));
+        Poll.until(
+                "the last charge is counted once",
+                () -> checked.service
+                                .headgate()
+                                .operations()
+                                .usage("tokens", "4")
+                                .used()
+                        == 1081);
     }
 
     @ParameterizedTest

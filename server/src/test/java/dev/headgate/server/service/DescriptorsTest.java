@@ -70,8 +70,8 @@ class DescriptorsTest {
     @Test
     void unknownDescriptorsAreOkAndCountedAndTheRestIsEnforced() {
         Envoy envoy = start(RULES);
-        var negativeHits = UnknownFieldSet.newBuilder()
-                .addField(4, UnknownFieldSet.Field.newBuilder().addVarint(1).build())
+        var laterField = UnknownFieldSet.newBuilder()
+                .addField(15, UnknownFieldSet.Field.newBuilder().addVarint(1).build())
                 .build();
         var call = request(
                 "edge",
@@ -82,7 +82,7 @@ class DescriptorsTest {
                 descriptor(ROUTE + "=x"),
                 descriptor("generic_key=x", "generic_key=y"),
                 descriptor(),
-                descriptor("user=ada").setUnknownFields(negativeHits),
+                descriptor("user=ada").setUnknownFields(laterField),
                 limited(1, RateLimitUnit.UNKNOWN, "user=ada"),
                 descriptor("user=ada"));
 

@@ -52,7 +52,7 @@ function nodesTile({ nodes, problem }, heard) {
 }
 
 function releaseTile({ release, stage }) {
-  const detail = { full: `by ${release.author}`, canary: `canary on ${release.canaryPercent}% of keys`, scheduled: 'scheduled' };
+  const detail = { full: `by ${release.author}`, canary: `canary on ${release.canaryPercent}% of keys`, scheduled: 'scheduled', ended: 'has ended' };
   return release.version
     ? tile('Live rules', `Version ${release.version}`, detail[stage], stage === 'canary' ? 'canary' : 'tile')
     : tile('Live rules', 'None', 'file and code only');

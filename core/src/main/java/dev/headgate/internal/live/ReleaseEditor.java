@@ -127,17 +127,35 @@ final class ReleaseEditor {
                     + ". A schedule or a canary would end it now, so wait for that, or roll it back first.");
         }
         List<Change> changes = reviewed(head.settled(), rules, percent);
-        if (head.stage() == Stage.SCHEDULED
-                && start != null
-                && start.isAfter(head.release.startsAt())
-                && !reviewer.changes(RuleText.of(head.release), rules).isEmpty()) {
-            throw new ConflictException("That would cancel version " + head.release.version()
-                    + ", which starts at " + head.release.startsAt()
-                    + ". To give it an end, publish its rules again with both startsAt and endsAt."
-                    + " To drop it, roll it back first.");
+        if (head.stage() == Stage.SCHEDULED) {
+            requireNoSlip(head.release, rules, startsAt, end);
+        }
+        if (end != null && sameInEffect(head.lasting(), rules)) {
+            throw new ConfigException("endsAt: these rules would also hold after their end, so it would change nothing."
+                    + " Publish the rules that are to follow, with that time as startsAt.");
         }
         var draft = new Draft(Action.PUBLISH, rules, head.lasting(), percent, start, end);
         return commit(by, head, draft, summary(null, displaced(head), draft, changes));
+    }
+
+    /** Refuses what looks meant to join a waiting release, since it would take its place. */
+    private void requireNoSlip(Release waiting, RuleText rules, @Nullable Instant start, @Nullable Instant end) {
+        boolean sameRules = sameInEffect(RuleText.of(waiting), rules);
+        String loss = "That would cancel version " + waiting.version() + ", which starts at " + waiting.startsAt();
+        if (!sameRules && start != null && !inMillis(start).equals(waiting.startsAt())) {
+            throw new ConflictException(loss + ". There is one schedule at a time, and a sale is one release with both"
+                    + " startsAt and endsAt. To drop the waiting one, roll it back first.");
+        }
+        if (sameRules && start == null && end != null) {
+            throw new ConflictException(loss + ", and start its rules now. To give it an end, give startsAt again too."
+                    + " To start it now, promote it.");
+        }
+    }
+
+    /** Rules that this node does not have may differ on another. */
+    private boolean sameInEffect(RuleText one, RuleText other) {
+        return one.equals(other)
+                || (reviewer.changes(one, other).isEmpty() && reviewer.knowsAllOf(one) && reviewer.knowsAllOf(other));
     }
 
     Release promote(Signature by, long baseVersion, int percent) {

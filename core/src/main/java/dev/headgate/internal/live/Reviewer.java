@@ -107,6 +107,16 @@ final class Reviewer {
         }
     }
 
+    /** Whether each rule that the text names exists on this node. */
+    boolean knowsAllOf(RuleText rules) {
+        try {
+            RuleSet known = preview(rules);
+            return rules.specs().stream().allMatch(spec -> known.named(spec.name()) != null);
+        } catch (ConfigException e) {
+            return false;
+        }
+    }
+
     /** Whether it makes no difference here if the text's overrides and exemptions join or replace those under it. */
     boolean meansTheSameEitherWay(RuleText rules) {
         try {

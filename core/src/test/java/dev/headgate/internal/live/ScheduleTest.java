@@ -48,6 +48,41 @@ class ScheduleTest extends OneNode {
     }
 
     @Test
+    void schedulingASalesStartDoesNotCancelItsEnd() {
+        schedule(20, NIGHT, null);
+        assertThatThrownBy(() -> schedule(99, EVENING, null)).hasMessageContaining("cancel version 1");
+        schedule(21, NIGHT, null);
+        assertThat(governance.latest().version()).isEqualTo(2);
+    }
+
+    @Test
+    void anEndAloneDoesNotStartAWaitingSale() {
+        schedule(99, EVENING, null);
+        assertThatThrownBy(() -> schedule(99, null, NIGHT)).hasMessageContaining("give startsAt again");
+        assertThat(limit()).isEqualTo(10);
+        schedule(99, EVENING, NIGHT);
+        assertThat(limitAfterRestart(Duration.between(START, EVENING))).isEqualTo(99);
+        assertThat(limitAfterRestart(Duration.between(EVENING, NIGHT))).isEqualTo(10);
+    }
+
+    @Test
+    void anEndThatWouldLeaveARunningSaleInForceIsRefusedAndTheAdviceWorks() {
+        schedule(99, null, null);
+        assertThatThrownBy(() -> schedule(99, null, NIGHT)).hasMessageContaining("would change nothing");
+        assertThatThrownBy(() -> governance.publish(ALICE, 1, "rules: [{limit: 99, name: api}]", 100, null, NIGHT))
+                .hasMessageContaining("would change nothing");
+        governance.publish(ALICE, 1, "rules: []", 100, NIGHT);
+        assertThat(limit()).isEqualTo(99);
+        assertThat(limitAfterRestart(Duration.ofDays(1))).isEqualTo(10);
+    }
+
+    @Test
+    void aRuleThatOnlyOtherNodesDeclareCanHaveAnEnd() {
+        Release sale = governance.publish(ALICE, 0, "rules: [{name: elsewhere, limit: 9}]", 100, null, NIGHT);
+        assertThat(sale.endsAt()).isEqualTo(NIGHT);
+    }
+
+    @Test
     void anEndMustComeAfterTheStart() {
         assertThatThrownBy(() -> schedule(99, NIGHT, EVENING)).hasMessageContaining("is not after the start");
         assertThatThrownBy(() -> schedule(99, null, START)).hasMessageContaining("has passed");

@@ -47,9 +47,7 @@ function operations.withdraw(node, region)
   local pulse, at = call('HGET', PULSES, node), call('ZSCORE', HEARD, node)
   call('HDEL', REMAINS, 'region:' .. region)
   with_remains({})
-  if pulse and at then
-    leave_behind('left:' .. node, at, pulse)
-  end
+  leave_behind('left:' .. node, at or now, pulse or '')
   return forget(node)
 end
 
@@ -57,9 +55,12 @@ function operations.post(node, region, pulse, brief)
   for _, gone in ipairs(call('ZRANGEBYSCORE', HEARD, 0, now - KEPT_MILLIS)) do
     forget(gone)
   end
-  leave_behind('region:' .. region, now, brief)
-  call('HSET', PULSES, node, pulse)
-  call('ZADD', HEARD, now, node)
+  -- A pulse that its node's farewell has overtaken would list the region as dead for a week.
+  if not call('HGET', REMAINS, 'left:' .. node) then
+    leave_behind('region:' .. region, now, brief)
+    call('HSET', PULSES, node, pulse)
+    call('ZADD', HEARD, now, node)
+  end
   call('PEXPIRE', PULSES, KEPT_MILLIS)
   call('PEXPIRE', HEARD, KEPT_MILLIS)
   local stamp = call('EXISTS', RELEASES) == 1 and tonumber(call('GET', STAMP))

@@ -81,7 +81,10 @@ public abstract class Governance {
      */
     public abstract Release rollback(Signature by, @Nullable Long baseVersion, @Nullable Long toVersion);
 
-    /** Forgets a key's usage and ban in the whole fleet. If Redis fails midway, the entry says that it is not confirmed. */
+    /**
+     * Forgets a key's usage and ban in the whole fleet. An entry that starts with "not yet confirmed" is written first, so
+     * no reset goes unrecorded. The returned entry follows it once the reset is done.
+     */
     public abstract AuditEntry reset(Signature by, String rule, String keyText);
 
     /** Makes a rule refuse one of its keys, for a second to 366 days from now. It replaces an earlier block of the key. */

@@ -80,10 +80,26 @@ class FleetChangesTest {
         // The log still takes entries, but no key's usage can be written.
         redis.command("ACL", "SETUSER", "default", "resetkeys", "~hg1:changes:{ops}:*");
         assertThatThrownBy(() -> of(node).reset(OPS, "api", "bob")).hasMessageContaining("Reset it again");
-        Poll.until("it is logged", () -> !of(node).audit(0, 10).isEmpty());
         assertThat(of(node).audit(0, 10))
                 .extracting(AuditEntry::summary)
-                .containsExactly("not confirmed: key \"bob\" of api");
+                .containsExactly("not yet confirmed: key \"bob\" of api");
+    }
+
+    @Test
+    void noKeyIsResetBeforeThatIsInTheLog() {
+        Headgate node = node(Duration.ZERO);
+        Poll.until(
+                "the key is banned",
+                () -> node.tryAcquire("api", "bob").retryAfter().toHours() > 20);
+        redis.command("ACL", "SETUSER", "default", "-lpush");
+        assertThatThrownBy(() -> of(node).reset(OPS, "api", "bob")).isInstanceOf(StoreException.class);
+        assertThat(node.tryAcquire("api", "bob").retryAfter().toHours()).isGreaterThan(20);
+
+        redis.command("ACL", "SETUSER", "default", "+lpush");
+        of(node).reset(OPS, "api", "bob");
+        assertThat(of(node).audit(0, 10))
+                .extracting(AuditEntry::summary)
+                .containsExactly("key \"bob\" of api", "not yet confirmed: key \"bob\" of api");
     }
 
     private Headgate node(Duration ahead) {

@@ -58,7 +58,7 @@ class LostHistoryTest {
         var since = new AuditEntry(Json.FORMAT, Instant.now(), "ops", Action.RESET, "since", null, "");
         redis.command("LPUSH", OPS + "audit", Json.write(since));
 
-        awaitReasons("since", "three", "reset", "two", "one");
+        awaitReasons("since", "three", "reset", "reset", "two", "one");
         Poll.until("the history is back", () -> versions().equals(List.of(3L, 2L, 1L)));
         assertThat(governance.audit(0, 50))
                 .filteredOn(entry -> entry.action() == Action.RESTORE)
@@ -73,7 +73,7 @@ class LostHistoryTest {
         changeAndLetNodesCopy();
         redis.command(
                 "EVAL",
-                "redis.call('LTRIM', KEYS[1], 3, -1) redis.call('ZREMRANGEBYSCORE', KEYS[2], 2, 3)"
+                "redis.call('LTRIM', KEYS[1], 4, -1) redis.call('ZREMRANGEBYSCORE', KEYS[2], 2, 3)"
                         + " redis.call('SET', KEYS[3], ARGV[1])",
                 "3",
                 OPS + "audit",
@@ -81,7 +81,7 @@ class LostHistoryTest {
                 OPS + "stamp",
                 Long.toString(governance.history(2).get(0).stamp()));
 
-        awaitReasons("three", "reset", "two", "one");
+        awaitReasons("three", "reset", "reset", "two", "one");
         Poll.until("the history is back", () -> versions().equals(List.of(3L, 2L, 1L)));
     }
 

@@ -36,11 +36,18 @@ export function auditView() {
     log.refresh();
   }
 
-  const log = live(load, ({ entries, complete }) => [render(entries), !complete && el('div', button('', 'older', 'Show older', showOlder))]);
+  const log = live(load, ({ entries, complete }) => [render(withoutConfirmed(entries)), !complete && el('div', button('', 'older', 'Show older', showOlder))]);
   return [
     heading('Audit log', 'Every release, edit of a node’s file, reset of a key, block and lift. Entries are only ever added.'),
     el('section.card', log),
   ];
+}
+
+/** A reset has an entry before it and one after. The first is news only while it stands alone. */
+function withoutConfirmed(entries) {
+  const confirmed = new Set(entries.filter(entry => entry.action === 'reset')
+    .map(entry => id({ ...entry, summary: `not yet confirmed: ${entry.summary}` })));
+  return entries.filter(entry => !confirmed.has(id(entry)));
 }
 
 const render = entries => (entries.length

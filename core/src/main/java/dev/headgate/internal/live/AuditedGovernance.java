@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** Hands each change to its editor, and reads the history and the audit log. */
 final class AuditedGovernance extends Governance {
     private static final int HISTORY_PAGE = 20;
+    private static final String UNCONFIRMED = "not yet confirmed: ";
+
     private final LiveRules live;
     private final Store store;
     private final Reviewer reviewer;
@@ -104,20 +106,20 @@ final class AuditedGovernance extends Governance {
         return releases.rollback(by, baseVersion, toVersion);
     }
 
-    /** The entry comes last: a frozen Redis runs what it was sent once it thaws, and would log a reset that never came. */
+    /** A reset and the log are on different shards, so it has an entry before and one after. The dashboard pairs them. */
     @Override
     public AuditEntry reset(Signature by, String rule, String keyText) {
         KeyView key = keys.apply(rule, keyText);
-        String subject = "key \"" + key.text() + "\" of " + rule;
-        await(store.probe());
+        var entry = LiveRules.entry(live.now(), by, Action.RESET, null, "key \"" + key.text() + "\" of " + rule);
+        // A frozen Redis runs what it was sent once it thaws, so it gets only a read.
+        await(store.audit(0, 1));
+        await(store.append(LiveRules.entry(entry.at(), by, Action.RESET, null, UNCONFIRMED + entry.summary())));
         try {
             await(key.reset());
         } catch (StoreException e) {
-            var unused = pending.add(LiveRules.entry(live.now(), by, Action.RESET, null, "not confirmed: " + subject));
             throw new StoreException(
                     "Redis did not confirm the reset, so other nodes may still refuse the key. Reset it again.");
         }
-        var entry = LiveRules.entry(live.now(), by, Action.RESET, null, subject);
         // The reset is done, so a slow log is no failure.
         pending.add(entry)
                 .copy()

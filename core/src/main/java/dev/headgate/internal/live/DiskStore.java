@@ -97,14 +97,6 @@ final class DiskStore implements Store {
     }
 
     @Override
-    public CompletableFuture<?> probe() {
-        return attempt(root -> {
-            lockedLog(root).close();
-            return true;
-        });
-    }
-
-    @Override
     public CompletableFuture<Void> append(AuditEntry entry) {
         return attempt(root -> {
                     try (FileChannel log = lockedLog(root)) {

@@ -59,11 +59,6 @@ public interface Store {
     /** Returns the mark of the blocks, and then their rows, which may be left out if the mark is the known one. */
     CompletableFuture<List<String>> blocks(String knownMark);
 
-    /** Fails if an entry could not be added now. It changes nothing. */
-    default CompletableFuture<?> probe() {
-        return audit(0, 1);
-    }
-
     /** Adds an entry. A call that has failed may be repeated. */
     CompletableFuture<Void> append(AuditEntry entry);
 

@@ -9,11 +9,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headgate.admin.Api.Operation;
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.Filter;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletRequestWrapper;
 import java.io.ByteArrayInputStream;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Path;
+import java.security.Principal;
 import java.util.Base64;
+import java.util.EnumSet;
 import java.util.List;
 import org.eclipse.jetty.ee10.servlet.security.ConstraintSecurityHandler;
 import org.eclipse.jetty.security.HashLoginService;
@@ -42,6 +48,16 @@ class AccessTest {
             var byRole = context.addServlet(AdminServlet.class, "/by-role/*");
             byRole.setInitParameter("viewerRole", "support");
             byRole.setInitParameter("editorRole", "ops, root");
+            Filter brokenRealm = (request, response, chain) -> chain.doFilter(
+                    new HttpServletRequestWrapper((HttpServletRequest) request) {
+                        @Override
+                        public Principal getUserPrincipal() {
+                            throw new IllegalStateException("The realm's database is down");
+                        }
+                    },
+                    response);
+            context.addFilter(brokenRealm, "/broken/*", EnumSet.of(DispatcherType.REQUEST));
+            context.addServlet(AdminServlet.class, "/broken/*").setInitParameter("viewerRole", "support");
             context.setSecurityHandler(usersNamedAfterTheirRoles("support", "ops", "customer"));
         });
         operations = new Api(site.headgate).operations();
@@ -85,6 +101,14 @@ class AccessTest {
     @ValueSource(strings = {"rules", "rules/promote", "rules/rollback", "keys/reset"})
     void aViewerCannotChangeAnything(String path) {
         assertThat(status(withJson(site.api(VIEWER, path), CHANGE))).isEqualTo(403);
+    }
+
+    @Test
+    void anUnforeseenFailureIsAProblemWithoutItsStackOrItsWords() {
+        var answer = send(site.request("/broken/api/session"));
+        assertThat(answer.statusCode()).isEqualTo(500);
+        assertThat(answer.headers().firstValue("Content-Type").orElseThrow()).startsWith("application/problem+json");
+        assertThat(answer.body()).contains("its log says why").doesNotContain("Exception", "realm", "dev.headgate");
     }
 
     @Test

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.logging.Level;
+import org.jspecify.annotations.Nullable;
 import org.openqa.selenium.By;
 import org.openqa.selenium.ElementNotInteractableException;
 import org.openqa.selenium.NoSuchElementException;
@@ -23,8 +24,11 @@ import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 
-/** Headless Chromium. Both programs come from the PATH, so Selenium downloads nothing. Every step waits for its element. */
-final class Browser implements AutoCloseable {
+/** Headless Chromium, in Berlin. Both programs come from the PATH, so Selenium downloads nothing. Every step waits for its element. */
+final class Browser {
+    /** A class that uses the browser holds this {@code @ResourceLock}. */
+    static final String LOCK = "browser";
+
     static final int DESKTOP = 1360;
     static final int PHONE = 390;
 
@@ -35,9 +39,20 @@ final class Browser implements AutoCloseable {
             window.setTimeout = (task, millis) => later(task, hurried.includes(millis) ? millis / 8 : millis);
             """;
 
+    private static @Nullable Browser shared;
+
     final ChromeDriver driver;
 
-    Browser() {
+    /** Starting Chromium takes longer than most tests, so all share one. Each site has its own port, and so its own storage. */
+    static synchronized Browser shared() {
+        if (shared == null) {
+            shared = new Browser();
+            Runtime.getRuntime().addShutdownHook(new Thread(shared.driver::quit));
+        }
+        return shared;
+    }
+
+    private Browser() {
         var options = new ChromeOptions()
                 .setBinary(onPath("chromium"))
                 .addArguments(
@@ -58,6 +73,7 @@ final class Browser implements AutoCloseable {
                         .build(),
                 options);
         driver.executeCdpCommand("Page.addScriptToEvaluateOnNewDocument", Map.of("source", HURRY));
+        driver.executeCdpCommand("Emulation.setTimezoneOverride", Map.of("timezoneId", "Europe/Berlin"));
         resize(DESKTOP);
     }
 
@@ -129,8 +145,11 @@ final class Browser implements AutoCloseable {
                 .toList();
     }
 
-    /** Saves the window under target/screenshots. */
+    /** With {@code -Dscreenshots}, saves the window under target/screenshots. */
     void screenshot(String name) {
+        if (System.getProperty("screenshots") == null) {
+            return;
+        }
         try {
             Path directory = Files.createDirectories(Path.of("target", "screenshots"));
             Files.write(directory.resolve(name + ".png"), driver.getScreenshotAs(OutputType.BYTES));
@@ -150,8 +169,9 @@ final class Browser implements AutoCloseable {
         });
     }
 
-    @Override
-    public void close() {
-        driver.quit();
+    /** Leaves the page, and forgets what a later site on the same port could find. */
+    void leave() {
+        script("if (location.protocol === 'http:') sessionStorage.clear()");
+        driver.get("about:blank");
     }
 }

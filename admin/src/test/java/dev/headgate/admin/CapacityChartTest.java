@@ -8,7 +8,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
+@ResourceLock(Browser.LOCK)
 class CapacityChartTest {
     private final FakeClock clock = new FakeClock();
     private long freeAt;
@@ -16,8 +18,8 @@ class CapacityChartTest {
     @Test
     void anAdaptiveRuleShowsTheLimitThatItHasFound(@TempDir Path history) {
         String yaml = "history: " + history + "\nrules: [{name: database, algorithm: adaptive}]";
-        try (Site site = new Site(yaml, clock, (context, headgate) -> {});
-                Browser browser = new Browser()) {
+        Browser browser = Browser.shared();
+        try (Site site = new Site(yaml, clock, (context, headgate) -> {})) {
             offer(site, 60, 10);
             offer(site, 300, 10);
 
@@ -28,6 +30,8 @@ class CapacityChartTest {
             assertThat(browser.count("rect.warn")).isPositive();
             assertThat(browser.errors()).isEmpty();
             browser.screenshot("capacity");
+        } finally {
+            browser.leave();
         }
     }
 

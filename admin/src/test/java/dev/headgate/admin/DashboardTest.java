@@ -6,13 +6,14 @@ import dev.headgate.testbed.Poll;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
+@ResourceLock(Browser.LOCK)
 class DashboardTest {
     private static final String HTML = "<img src=x onerror=alert(1)>";
 
@@ -21,7 +22,7 @@ class DashboardTest {
 
     @BeforeAll
     static void openBrowser() {
-        browser = new Browser();
+        browser = Browser.shared();
     }
 
     @BeforeEach
@@ -41,14 +42,9 @@ class DashboardTest {
         try {
             assertThat(browser.errors()).isEmpty();
         } finally {
-            browser.driver.get("about:blank");
+            browser.leave();
             site.close();
         }
-    }
-
-    @AfterAll
-    static void closeBrowser() {
-        browser.close();
     }
 
     @Test

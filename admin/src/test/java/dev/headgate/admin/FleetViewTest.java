@@ -17,7 +17,9 @@ import dev.headgate.time.Clock;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -25,9 +27,11 @@ import org.junit.jupiter.api.MethodOrderer.OrderAnnotation;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** The dashboard of a fleet whose clocks are hours apart, and which loses its parts one by one. */
 @TestMethodOrder(OrderAnnotation.class)
+@ResourceLock(Browser.LOCK)
 class FleetViewTest {
     private static final String OPS = "hg1:test:{ops}:";
     private static final Resources RESOURCES = new Resources();
@@ -73,7 +77,7 @@ class FleetViewTest {
         ireland = node("ireland", redis.uri(), -1);
         tokyo = node("tokyo", toTokyo.uri(), 3);
         virginia = node("virginia", redis.uri(), -5);
-        browser = RESOURCES.add(new Browser());
+        browser = Browser.shared();
         browser.open(ireland, "#token=" + Site.VIEWER);
         Poll.until(
                 "all share limits",
@@ -99,6 +103,7 @@ class FleetViewTest {
 
     @AfterAll
     static void stop() {
+        browser.leave();
         RESOURCES.close();
     }
 
@@ -141,9 +146,13 @@ class FleetViewTest {
 
     @Test
     @Order(3)
-    void aNodeThatStopsLeavesTheFleetButNotItsTraffic() {
+    void aNodeThatStopsLeavesTheFleetButNotItsTraffic() throws IOException {
+        String node = fleet().nodes().get(2).id();
+        String pulse = redis.command("HGET", OPS + "pulses", node).strip();
         virginia.close();
         Poll.until("it has left", () -> fleet().nodes().size() == 2);
+        postLate(node, "virginia", pulse);
+        assertThat(redis.command("HKEYS", OPS + "remains")).doesNotContain("region:virginia");
         assertThat(fleet().nodes()).map(Status::region).containsExactly("ireland", "tokyo");
         assertThat(sum(fleet().requests().allowed())).isEqualTo(3);
     }
@@ -189,6 +198,9 @@ class FleetViewTest {
         redis.command(
                 "HSET", OPS + "remains", "region:sydney", hoursAgo(8 * 24) + " " + stored("pulse-of-a-region.json"));
         assertThat(fleet().nodes()).map(Status::region).doesNotContain("sydney");
+
+        redis.command("HDEL", OPS + "remains", "region:tokyo");
+        assertThat(fleet().nodes()).as("retired by hand").map(Status::region).doesNotContain("tokyo");
     }
 
     @Test
@@ -202,6 +214,15 @@ class FleetViewTest {
         browser.screenshot("outage");
         show("traffic", "Healthy nodes\nUnknown");
         assertThat(Site.send(ireland.api(Site.VIEWER, "hot-keys")).statusCode()).isEqualTo(503);
+    }
+
+    /** As a pulse does that was on its way over another connection. */
+    private static void postLate(String node, String region, String pulse) throws IOException {
+        List<String> command = new ArrayList<>(List.of("EVAL", stored("/dev/headgate/redis/pulses.lua"), "7"));
+        Stream.of("stamp", "releases", "audit", "pulses", "heard", "blocks", "remains")
+                .forEach(name -> command.add(OPS + name));
+        command.addAll(List.of("post", node, region, pulse, pulse));
+        assertThat(redis.command(command.toArray(String[]::new))).startsWith("0");
     }
 
     /** Each one drops the pulses that are too old. */

@@ -32,7 +32,7 @@ class MonitoringTest {
                 redis: {master: "%s", namespace: test, slowCall: 2s, reportInterval: 500ms}
                 rules:
                   - {name: api, limit: 5, per: 1h, by: [user]}
-                  - {name: database, algorithm: adaptive}
+                  - {name: database, algorithm: adaptive, priority: on}
                   - {name: lowered, limit: 30, per: 1h, by: [user]}
                 """.formatted(redis.uri()));
     }

@@ -7,21 +7,23 @@ import dev.headgate.live.Governance;
 import dev.headgate.live.Signature;
 import dev.headgate.testbed.Poll;
 import dev.headgate.testbed.RedisServer;
+import dev.headgate.time.FakeClock;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.interactions.Actions;
 
 /** Changing rules on the page, as an operator in Berlin. */
+@ResourceLock(Browser.LOCK)
 class RulesPageTest {
     private static final String RULES =
             "rules: [{name: api, limit: 60, per: 1h, by: [user], overrides: {keys: {vip: 5000}}}]";
@@ -29,18 +31,18 @@ class RulesPageTest {
     private static final Instant TONIGHT = Instant.parse("2999-01-31T21:00:00Z");
 
     private static Browser browser;
+    private final FakeClock clock = new FakeClock(Instant.now().minus(Duration.ofHours(1)));
     private Site site;
     private Governance governance;
 
     @BeforeAll
     static void openBrowser() {
-        browser = new Browser();
-        browser.driver.executeCdpCommand("Emulation.setTimezoneOverride", Map.of("timezoneId", "Europe/Berlin"));
+        browser = Browser.shared();
     }
 
     @BeforeEach
     void startSite(@TempDir Path history) {
-        site = new Site("history: " + history + "\n" + RULES);
+        site = new Site("history: " + history + "\n" + RULES, clock, (context, headgate) -> {});
         governance = site.headgate.operations().governance();
     }
 
@@ -49,14 +51,9 @@ class RulesPageTest {
         try {
             assertThat(browser.errors()).isEmpty();
         } finally {
-            browser.driver.get("about:blank");
+            browser.leave();
             site.close();
         }
-    }
-
-    @AfterAll
-    static void closeBrowser() {
-        browser.close();
     }
 
     @Test
@@ -118,9 +115,13 @@ class RulesPageTest {
 
     @Test
     void aStartThatHasPassedLeavesTheFormAndAnEndedSaleLeavesTheEditor() {
-        Instant now = Instant.now();
-        governance.publish(BOB, 0, "rules: [{name: api, limit: 1}]", 100, now.plusSeconds(1), now.plusSeconds(2));
-        open(site);
+        Instant now = Instant.ofEpochMilli(clock.epochMillis());
+        governance.publish(BOB, 0, "rules: [{name: api, limit: 1}]", 100, now.plusSeconds(60), now.plusSeconds(120));
+        clock.advance(Duration.ofMinutes(3));
+        browser.open(site, "#token=" + Site.EDITOR);
+        browser.awaitText("Version 1", "has ended");
+        browser.click("nav a[href='#rules']");
+        awaitEditor();
         browser.awaitText("ended ");
         assertThat(value("#rules") + value("#starts-at") + value("#ends-at")).isEqualTo("rules: []\n");
 

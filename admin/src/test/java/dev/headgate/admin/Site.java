@@ -58,6 +58,7 @@ final class Site implements AutoCloseable {
                 .configText(yaml)
                 .clock(clock)
                 .limitFrom("contract", key -> null)
+                .listener(event -> {})
                 .metrics(metrics)
                 .build();
         var context = new ServletContextHandler();

@@ -14,14 +14,15 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** The dashboard of one node, in the hands of someone who reads it. */
+@ResourceLock(Browser.LOCK)
 class WatchingTest {
     private static final String AUTH0 = "auth0|5f7c";
     private static final String IPV6 = "2001:db8:7:1:a:b:c:d";
@@ -36,7 +37,7 @@ class WatchingTest {
 
     @BeforeAll
     static void openBrowser() {
-        browser = new Browser();
+        browser = Browser.shared();
     }
 
     @BeforeEach
@@ -70,14 +71,9 @@ class WatchingTest {
             assertThat(browser.errors()).isEmpty();
         } finally {
             browser.resize(Browser.DESKTOP);
-            browser.driver.get("about:blank");
+            browser.leave();
             site.close();
         }
-    }
-
-    @AfterAll
-    static void closeBrowser() {
-        browser.close();
     }
 
     @Test
@@ -145,7 +141,17 @@ class WatchingTest {
         browser.click("#other-rules a");
         browser.awaitText(AUTH0, "under login", "1 of 1 used");
         browser.click("#reset");
+        browser.type("#reason", "second thoughts");
+        browser.click("#cancel");
+        Poll.until("the dialog is gone", () -> browser.count("dialog") == 0);
+        assertThat(site.get("audit").getAsJsonArray()).isEmpty();
+
+        browser.click("#reset");
+        passage = new CompletableFuture<>();
         browser.confirm("a ticket");
+        browser.awaitText("can no longer be cancelled");
+        assertThat(browser.count("dialog[open] #cancel:disabled")).isOne();
+        passage.complete(null);
         browser.awaitText("0 of 1 used");
         assertThat(site.headgate.tryAcquire("login", AUTH0).allowed()).isTrue();
 
@@ -220,21 +226,21 @@ class WatchingTest {
 
     @Test
     void theAuditLogFollowsRepeatsNoRowAndKeepsItsColumns() {
-        IntStream.range(0, 110).forEach(i -> reset("ticket-" + i));
+        IntStream.range(0, 55).forEach(i -> reset("ticket-" + i));
         open("audit");
-        browser.awaitText("ticket-109");
+        browser.awaitText("ticket-54");
         reset("a long story ".repeat(38));
         browser.click("#older");
-        browser.awaitText("a long story", "ticket-20");
-        IntStream.range(110, 113).forEach(i -> reset("ticket-" + i));
+        browser.awaitText("a long story", "ticket-10");
+        IntStream.range(55, 58).forEach(i -> reset("ticket-" + i));
         browser.click("#older");
-        browser.awaitText("ticket-112", "ticket-0");
+        browser.awaitText("ticket-57", "ticket-0");
         assertThat(browser.text()
                         .lines()
                         .filter(line -> line.contains("ticket-"))
                         .map(line -> line.replaceAll(".*ticket-", "")))
                 .containsExactlyElementsOf(
-                        IntStream.range(0, 113).mapToObj(i -> "" + (112 - i)).toList());
+                        IntStream.range(0, 58).mapToObj(i -> "" + (57 - i)).toList());
         assertThat(browser.count("#older")).isZero();
         browser.screenshot("audit");
         assertThat(browser.script(

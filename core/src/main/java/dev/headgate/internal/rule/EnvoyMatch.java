@@ -24,6 +24,8 @@ public record EnvoyMatch(String domain, List<Entry> descriptor, List<String> rep
     static final EnvoyMatch NONE = new EnvoyMatch("", List.of(), List.of());
 
     /**
+     * One entry of a descriptor.
+     *
      * @param value empty for any; {@code *} in it stands for any text
      * @param dimension the one that the entry's value is for; empty if the rule does not count by it
      */

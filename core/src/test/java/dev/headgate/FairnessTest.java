@@ -26,6 +26,7 @@ class FairnessTest {
     private final Random random = new Random(1);
     private Headgate headgate;
 
+    @SuppressWarnings("ArrayRecordComponent") // never compared
     private record Caller(double perSecond, BooleanSupplier call, int[] counts) {
         Caller(double perSecond, BooleanSupplier call) {
             this(perSecond, call, new int[2]);

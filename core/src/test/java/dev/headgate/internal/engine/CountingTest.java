@@ -17,6 +17,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -115,8 +116,11 @@ class CountingTest {
     @Test
     void twentyParallelLoginsCannotPassALimitOfFive() {
         Caller login = node.limiter(perUser("login", 5).count(Count.FAILURES));
-        List<Decision> open = Stream.generate(() -> call(login, "a"))
-                .limit(20)
+        var calls = Stream.generate(() -> login.acquireAsync("a", 1)).limit(20).toList();
+        node.advanceSeconds(3); // the rest wait that long for those in flight
+        assertThat(calls).allMatch(CompletableFuture::isDone);
+        List<Decision> open = calls.stream()
+                .map(CompletableFuture::join)
                 .filter(Decision::allowed)
                 .toList();
         assertThat(open).hasSize(5).allMatch(Decision::needsCompletion);

@@ -343,8 +343,13 @@ final class Claim implements Counter.Attachment {
 
     /** Notes that the key is full until then, or with 0, that it is no longer. */
     void full(long until, long now) {
-        outlook = outlook.fullUntil(counter, until);
-        lookAgain(now, now);
+        if (until == 0 || !rule.looksLimitsUp()) {
+            outlook = outlook.fullUntil(counter, until);
+            lookAgain(now, now);
+        } else if (rule.mayOwe(rule.hasty(null)) && outlook.nanosUntilRoom(counter, 1, now) == 0) {
+            // The notice may speak of another node's older limit. One that would admit without asking asks now.
+            rule.outbox.hurry(counter);
+        }
     }
 
     @Override

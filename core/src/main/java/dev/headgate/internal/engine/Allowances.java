@@ -44,6 +44,9 @@ final class Allowances {
                 rule, format, rule.exemptKeys().stream().collect(Collectors.toMap(key -> key, key -> true)));
         cohort = rule.cohort();
         uniform = lookedUp == null && written.isEmpty() && rule.exemptKeys().isEmpty() && cohort.percent() == 0;
+        if (lookedUp != null || !byPlan.isEmpty()) {
+            table.expectUpgrades();
+        }
     }
 
     boolean exempts(Object key) {
@@ -62,15 +65,21 @@ final class Allowances {
 
     /** A call that cannot tell the plan leaves the key on the one that it was last seen with. */
     Allowance of(Counter counter, @Nullable String plan) {
-        Allowance own = uniform ? null : byKey.find(counter.key());
-        Allowance written = own != null ? own : ofPlan(counter, plan);
-        return lookedUp == null ? written : lookedUp.of(counter.key(), written, own != null);
+        return of(counter.key(), plan != null ? byPlan.getOrDefault(plan, usual) : ofPlan(counter.plan()));
     }
 
-    private Allowance ofPlan(Counter counter, @Nullable String plan) {
-        if (plan != null) {
-            return byPlan.getOrDefault(plan, usual);
-        }
-        return counter.plan() == 0 ? usual : byPlanNumber.getOrDefault(counter.plan(), usual);
+    /** Returns what a charge would be allowed by the functions' latest answers. */
+    Allowance latest(Charge charge) {
+        return of(charge.counter.key(), ofPlan(charge.allowance.plan()));
+    }
+
+    private Allowance of(Object key, Allowance ofPlan) {
+        Allowance own = uniform ? null : byKey.find(key);
+        Allowance written = own != null ? own : ofPlan;
+        return lookedUp == null ? written : lookedUp.of(key, written, own != null);
+    }
+
+    private Allowance ofPlan(int number) {
+        return number == 0 ? usual : byPlanNumber.getOrDefault(number, usual);
     }
 }

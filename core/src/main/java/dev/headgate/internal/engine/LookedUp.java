@@ -5,6 +5,7 @@ import dev.headgate.internal.window.Counter;
 import dev.headgate.internal.window.Digests;
 import dev.headgate.internal.window.Keys;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -106,6 +107,26 @@ final class LookedUp {
         return text.length() > LONGEST_ARGUMENT ? "" : text;
     }
 
+    /** Returns the charges that go by a function's answer, and not by a lower limit that their caller has brought. */
+    static List<Charge> followers(Charge head) {
+        List<Charge> followers = List.of();
+        for (Charge charge = head; charge != null; charge = charge.next) {
+            if (charge.limiter.lookedUp != null && charge.allowance.equals(charge.limiter.allowances.latest(charge))) {
+                followers = followers.isEmpty() ? new ArrayList<>(1) : followers;
+                followers.add(charge);
+            }
+        }
+        return followers;
+    }
+
+    /** Puts a charge that has waited under the latest answer. */
+    static void follow(Charge charge) {
+        Allowance latest = charge.limiter.allowances.latest(charge);
+        if (!Objects.requireNonNull(charge.limiter.lookedUp).isUnknown(latest)) {
+            charge.allowance = latest;
+        }
+    }
+
     /** Puts a key's counter under a new answer, which the master must hear of too. */
     static void follow(Limiter limiter, Object key) {
         Counter counter = limiter.table.find(key);
@@ -126,5 +147,6 @@ final class LookedUp {
         } finally {
             counter.unlock();
         }
+        limiter.lines.wake(counter);
     }
 }

@@ -8,6 +8,7 @@ import dev.headgate.internal.window.Counter;
 import dev.headgate.rule.Rule;
 import dev.headgate.time.Clock;
 import java.util.Comparator;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -42,6 +43,7 @@ public final class Waiter implements Decision {
     private final TopUps topUps;
     private final Consumer<Decision> trace;
     private Charge obstacle;
+    private List<Charge> followers;
     private volatile Charge queuedFor;
     private @Nullable Turn place;
     private @Nullable CompletableFuture<?> figures;
@@ -52,6 +54,7 @@ public final class Waiter implements Decision {
         this.head = head;
         this.obstacle = obstacle;
         this.queuedFor = obstacle;
+        this.followers = LookedUp.followers(head);
         this.clock = head.limiter.clock;
         this.lines = head.limiter.lines;
         this.patience = patience;
@@ -261,6 +264,7 @@ public final class Waiter implements Decision {
         if (place != null) {
             place.charge.first = lines.isFirst(place.counter, this);
         }
+        followers.forEach(LookedUp::follow);
         topUps.prepare(now);
         Charge blocked = Admission.attempt(head, now, this);
         if (blocked == null) {
@@ -293,6 +297,7 @@ public final class Waiter implements Decision {
         } else {
             newKeys = null;
             keys.end();
+            followers = LookedUp.followers(head);
             askFigures();
         }
         return !result.isDone();

@@ -292,8 +292,16 @@ public abstract class Counter {
     /** Sets the limit, which differs between keys where a rule has overrides. */
     public final void limit(int newLimit) {
         if (limit != newLimit) {
-            limit = newLimit;
-            limitChanged();
+            changeLimit(newLimit);
+        }
+    }
+
+    private void changeLimit(int newLimit) {
+        limit = newLimit;
+        limitChanged();
+        SpentKeys spent = window.spentKeys;
+        if (spent != null) {
+            spent.followLimit(this);
         }
     }
 
@@ -357,6 +365,14 @@ public abstract class Counter {
     public final void block(long until) {
         blockedUntil = is(BLOCKED) ? Math.max(blockedUntil, until) : until;
         set(BLOCKED);
+    }
+
+    /** Moves the end of a lock-out, if it is the one that ends at {@code from}. */
+    final void shortenBlock(long from, long to) {
+        if (is(BLOCKED) && blockedUntil == from) {
+            blockedUntil = to;
+            flags &= to == 0 ? ~BLOCKED : ~0;
+        }
     }
 
     /** Returns how much longer the key is locked out. */

@@ -63,6 +63,12 @@ public final class KeyTable {
         return planNumbers.getOrDefault(plan, 0);
     }
 
+    /** From now on, a key that was evicted while it was spent is free again under a higher limit. */
+    public void expectUpgrades() {
+        spentKeys.keepLimits();
+        window.spentKeys = spentKeys;
+    }
+
     /** Returns the key's counter, creating it if need be. Hold no counter's lock: this may evict. */
     public Counter counter(Object key) {
         Counter known = find(key);
@@ -126,10 +132,7 @@ public final class KeyTable {
     private Counter newCounter(Object key, int serial) {
         Counter fresh = window.newCounter(key, serial);
         depot.restore(fresh, serial != 0);
-        long blockedUntil = spentKeys.blockedUntil(key);
-        if (blockedUntil > 0) {
-            fresh.block(blockedUntil);
-        }
+        spentKeys.applyTo(fresh);
         pauses.applyTo(fresh);
         return fresh;
     }
@@ -267,18 +270,17 @@ public final class KeyTable {
     /** Returns whether the counter lives on. If not, its key stays blocked if it is spent or banned. */
     private boolean pin(Counter counter, long now) {
         long blocked = counter.blockedNanos(now);
-        if (counter.limit() - counter.used() < window.usualCost()) {
-            blocked = Math.max(blocked, counter.nanosUntilAtMost(0, now));
-        }
+        long spent = counter.limit() - counter.used() < window.usualCost() ? counter.nanosUntilAtMost(0, now) : 0;
+        boolean shut = blocked > 0 || spent > 0;
         boolean vital = counter.is(Counter.QUEUED) || window.inFlight(counter) > 0;
-        boolean valuable = blocked > 0 || counter.used() > counter.limit() / 2;
+        boolean valuable = shut || counter.used() > counter.limit() / 2;
         if ((vital || valuable) && tables.tryPin(vital)) {
             counter.set(Counter.PINNED);
             pinned.incrementAndGet();
             return true;
         }
-        if (blocked > 0) {
-            spentKeys.block(counter.key(), now + blocked, now);
+        if (shut) {
+            spentKeys.replace(counter, blocked, spent, now);
         }
         return false;
     }

@@ -1,6 +1,7 @@
 package dev.headgate.internal.window;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One rule's entries in one {@link SpentShard}, oldest first. Searching them in order takes about a microsecond, and
@@ -10,6 +11,10 @@ final class SpentList {
     private final SpentKeys owner;
     private int[] fingerprints = {};
     private int[] untilSeconds = {};
+
+    /** Null while all are 0. */
+    private int @Nullable [] limits;
+
     private int size;
 
     /** Nothing lapses earlier, so a full shard is searched for lapsed entries at most once a second. */
@@ -33,10 +38,22 @@ final class SpentList {
         return index < 0 ? 0 : untilSeconds[index];
     }
 
+    /** Returns 0 if there is no such entry. */
+    int limit(int fingerprint) {
+        int index = indexOf(fingerprint);
+        return index < 0 || limits == null ? 0 : limits[index];
+    }
+
     /** Adds an entry that is not there yet. */
-    void add(int fingerprint, int untilSecond) {
+    void add(int fingerprint, int untilSecond, int limit) {
         if (size == fingerprints.length) {
             reallocate();
+        }
+        if (limits == null && limit != 0) {
+            limits = new int[fingerprints.length];
+        }
+        if (limits != null) {
+            limits[size] = limit;
         }
         fingerprints[size] = fingerprint;
         untilSeconds[size] = untilSecond;
@@ -69,6 +86,9 @@ final class SpentList {
         for (int i = 0; i < size; i++) {
             if (untilSeconds[i] > nowSecond) {
                 firstLapseSecond = Math.min(firstLapseSecond, untilSeconds[i]);
+                if (limits != null) {
+                    limits[kept] = limits[i];
+                }
                 fingerprints[kept] = fingerprints[i];
                 untilSeconds[kept++] = untilSeconds[i];
             }
@@ -88,6 +108,9 @@ final class SpentList {
     private void removeAt(int index) {
         System.arraycopy(fingerprints, index + 1, fingerprints, index, size - index - 1);
         System.arraycopy(untilSeconds, index + 1, untilSeconds, index, size - index - 1);
+        if (limits != null) {
+            System.arraycopy(limits, index + 1, limits, index, size - index - 1);
+        }
         truncate(size - 1);
     }
 
@@ -103,6 +126,7 @@ final class SpentList {
     private void reallocate() {
         fingerprints = Arrays.copyOf(fingerprints, roomFor(size));
         untilSeconds = Arrays.copyOf(untilSeconds, roomFor(size));
+        limits = limits == null ? null : Arrays.copyOf(limits, roomFor(size));
     }
 
     private static int roomFor(int entries) {

@@ -27,11 +27,11 @@ final class SpentMemory {
         shardCount = (maxKeys * PROMISED_PER_MAX_KEY + PROMISED_PER_SHARD - 1) / PROMISED_PER_SHARD;
     }
 
-    void put(SpentKeys owner, long hash, int untilSecond, int nowSecond) {
+    void put(SpentKeys owner, long hash, int untilSecond, int limit, int nowSecond) {
         // Under the map's lock, or the shard could be dropped as empty before the entry is in it.
         shards.compute(shardOf(hash), (index, known) -> {
             SpentShard shard = known == null ? new SpentShard(forgotten) : known;
-            shard.put(owner, (int) hash, untilSecond, nowSecond);
+            shard.put(owner, (int) hash, untilSecond, limit, nowSecond);
             return shard;
         });
     }
@@ -39,6 +39,11 @@ final class SpentMemory {
     int untilSecond(SpentKeys owner, long hash) {
         SpentShard shard = shards.get(shardOf(hash));
         return shard == null ? 0 : shard.untilSecond(owner, (int) hash);
+    }
+
+    int limit(SpentKeys owner, long hash) {
+        SpentShard shard = shards.get(shardOf(hash));
+        return shard == null ? 0 : shard.limit(owner, (int) hash);
     }
 
     void remove(SpentKeys owner, long hash) {

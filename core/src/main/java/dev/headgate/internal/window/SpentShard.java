@@ -19,7 +19,7 @@ final class SpentShard {
         this.forgotten = forgotten;
     }
 
-    synchronized void put(SpentKeys owner, int fingerprint, int untilSecond, int nowSecond) {
+    synchronized void put(SpentKeys owner, int fingerprint, int untilSecond, int limit, int nowSecond) {
         SpentList own = listOf(owner);
         int earlier = own == null ? 0 : own.remove(fingerprint);
         if (size() == CAPACITY) {
@@ -34,12 +34,17 @@ final class SpentShard {
             largest(own).removeOldest();
             forgotten.increment();
         }
-        own.add(fingerprint, Math.max(earlier, untilSecond));
+        own.add(fingerprint, Math.max(earlier, untilSecond), limit);
     }
 
     synchronized int untilSecond(SpentKeys owner, int fingerprint) {
         SpentList own = listOf(owner);
         return own == null ? 0 : own.untilSecond(fingerprint);
+    }
+
+    synchronized int limit(SpentKeys owner, int fingerprint) {
+        SpentList own = listOf(owner);
+        return own == null ? 0 : own.limit(fingerprint);
     }
 
     synchronized void remove(SpentKeys owner, int fingerprint) {

@@ -25,6 +25,9 @@ public abstract class Window {
     /** Set before the first counter is made. */
     private @Nullable Ledger ledger;
 
+    /** Set if they must hear of each counter's limit. */
+    volatile @Nullable SpentKeys spentKeys;
+
     Window(Rate rate, long nanos, Clock clock) {
         this.clock = clock;
         this.nanos = nanos;

@@ -118,6 +118,15 @@ class LookupTest {
                 .contains("--lookup day: needs an http or https URL");
     }
 
+    @Test
+    void explainNamesTheCalendarAndTheFunctionsWithNoUrlForThem() throws IOException {
+        Files.writeString(config, Files.readString(config).replace("name: plan,", "name: plan, paths: [/v1/*],"));
+
+        assertThat(Run.of("explain", "GET", "/v1/search", "--user=ann", "--config", config)
+                        .out())
+                .contains("5 per calendar month by user, zone Asia/Tokyo, anchor day, limitFrom limit");
+    }
+
     private Wire.Answer acquire(String key) {
         return Wire.post(service.port(), "/v1/acquire", "{'rule': 'plan', 'key': '" + key + "'}");
     }

@@ -44,7 +44,7 @@ class FleetCalendarTest extends SimulationFixture {
     void usageOfNodesThatAreLongGoneEndsWithItsMonth() {
         fleet(World.ALL_NEAR, 0);
         for (int deploy = 1; deploy <= 10; deploy++) {
-            restartAt(deploy * 60 * MINUTE, 2);
+            restartAt(deploy * 60L * MINUTE, 2);
             assertThat(send(PLAN, "ann", 20, 20 * MILLI, 0, 1)).isEqualTo(20);
         }
 

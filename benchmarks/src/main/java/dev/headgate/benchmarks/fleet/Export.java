@@ -103,7 +103,7 @@ public final class Export {
     }
 
     private static long usageOf(int key) {
-        return 1 + key % 977;
+        return 1L + key % 977;
     }
 
     private static void export(Supplier<Headgate> nodes, Table table) {

@@ -16,9 +16,13 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer.OrderAnnotation;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
+@TestMethodOrder(OrderAnnotation.class)
 class MonitoringTest {
     private static final Path MONITORING = Path.of("..", "monitoring");
 
@@ -29,7 +33,7 @@ class MonitoringTest {
     static void start() {
         redis = RedisServer.start();
         site = new Site("""
-                redis: {master: "%s", namespace: test, slowCall: 2s, reportInterval: 500ms}
+                redis: {master: "%s", namespace: test, slowCall: 5s, reportInterval: 500ms}
                 rules:
                   - {name: api, limit: 5, per: 1h, by: [user]}
                   - {name: database, algorithm: adaptive, priority: on}
@@ -44,6 +48,7 @@ class MonitoringTest {
     }
 
     @Test
+    @Order(Integer.MAX_VALUE) // Last, since its reports keep Redis busy.
     void tenThousandUsersAddNoSeries() {
         List<String> before = series();
         for (int request = 0; request < 30_000; request++) {

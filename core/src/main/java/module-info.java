@@ -60,7 +60,8 @@ module dev.headgate {
     exports dev.headgate.internal.usage to
             dev.headgate.redis;
     exports dev.headgate.internal.window to
-            dev.headgate.redis;
+            dev.headgate.redis,
+            dev.headgate.server;
 
     uses dev.headgate.internal.share.Master.Provider;
     // Hibernate Validator looks for these, under their bundled name.

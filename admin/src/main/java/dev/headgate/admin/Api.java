@@ -34,7 +34,7 @@ final class Api {
 
     private record Effective(String name, Map<String, String> fields) {}
 
-    private record Draft(String rules, int line) {}
+    private record Drafted(String rules, int line) {}
 
     private record Rules(Release release, Release.Stage stage, List<Effective> effective, List<String> problems) {}
 
@@ -129,7 +129,7 @@ final class Api {
     private static Object draft(HttpServletRequest request) {
         var body = new Body(request, RULES, RULE, LIMIT);
         RuleText text = RuleText.of(body.text(RULES)).withRule(body.text(RULE), body.optionalNumber(LIMIT));
-        return new Draft(text.yaml(), text.lineOf(body.text(RULE)));
+        return new Drafted(text.yaml(), text.lineOf(body.text(RULE)));
     }
 
     private Object setLimit(HttpServletRequest request, Caller caller) {

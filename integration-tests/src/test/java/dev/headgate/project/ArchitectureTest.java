@@ -90,7 +90,7 @@ class ArchitectureTest {
         "jaxrs-adapter,   dev.headgate.jaxrs.. jakarta.ws.rs.. jakarta.servlet.. jakarta.annotation.. jakarta.enterprise..",
         "admin,           dev.headgate.admin.. jakarta.servlet.. com.google.gson..",
         "spring-boot-starter, dev.headgate.spring.. dev.headgate.servlet jakarta.servlet.. org.springframework.. io.micrometer..",
-        "server,          dev.headgate.server.. dev.headgate.admin jakarta.servlet.. org.eclipse.jetty.. io.grpc.. io.envoyproxy.. com.google.protobuf.. com.google.errorprone.. com.fasterxml.jackson.. com.github.benmanes.caffeine.. io.micrometer.. inet.ipaddr.. picocli",
+        "server,          dev.headgate.server.. dev.headgate.admin jakarta.servlet.. org.eclipse.jetty.. io.grpc.. io.envoyproxy.. com.google.protobuf.. com.google.errorprone.. com.fasterxml.jackson.. com.github.benmanes.caffeine.. io.micrometer.. inet.ipaddr.. org.snakeyaml.engine.. picocli",
         "processor,       dev.headgate.processor.. javax.annotation.processing.. javax.lang.model.. javax.tools.."
     })
     void aModuleUsesOnlyWhatCoreExportsToItAndWhatItAdapts(String module, String own) {

@@ -22,7 +22,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The master as two Lua scripts. This class only carries messages to them and back; the logic is theirs. */
-public final class RedisMaster implements Master, Census.Keeper, Board.Keeper {
+public final class RedisMaster implements Master, Census.Exchange, Board.Keeper {
     private static final Script BEAT = Script.load("shard.lua", "beat.lua");
     private static final Script REPORT =
             Script.load("shard.lua", "record.lua", "bucket.lua", "refusal.lua", "fair.lua", "allot.lua", "report.lua");

@@ -30,7 +30,7 @@ final class GrpcOptions {
 
     GrpcAccess access() {
         if (certificate != null && key != null) {
-            return new GrpcAccess(ranges, new GrpcAccess.Tls(certificate, key, clientCa));
+            return new GrpcAccess(ranges, new GrpcAccess.Certificates(certificate, key, clientCa));
         }
         if (certificate != null || key != null || clientCa != null) {
             throw new Failure(Failure.INVALID, "TLS needs both --grpc-cert and --grpc-key");

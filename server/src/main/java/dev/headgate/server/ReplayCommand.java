@@ -78,7 +78,7 @@ final class ReplayCommand extends Subcommand {
                     Failure.INVALID, "--buffer must be from 1 to " + mostMib + ", which is half of Java's heap (-Xmx)");
         }
         long buffer = bufferMib != null ? bufferMib : Math.min(BUFFER_MIB, mostMib / 2);
-        var options = new Replay.Options(top, buffer << 20, fields);
+        var options = new Replay.ReplayOptions(top, buffer << 20, fields);
         ConfigFile rules = ConfigFile.read(config.file);
         // Bad rules are reported before a byte of the log is awaited.
         Offline.of(rules.settings(), rules.rules(), new FakeClock());

@@ -16,7 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** Passes a node's messages on, and notes its stored shares. */
-final class WatchedMaster implements Master, Census.Keeper {
+final class WatchedMaster implements Master, Census.Exchange {
     private static final Report.Grant NONE = new Report.Grant(0, true, Report.Sharing.BY_NEED, 0, 0, 0);
 
     private final Master master;
@@ -71,7 +71,7 @@ final class WatchedMaster implements Master, Census.Keeper {
 
     @Override
     public CompletableFuture<List<List<Census.Row>>> census(Census.Post post) {
-        return ((Census.Keeper) master).census(post);
+        return ((Census.Exchange) master).census(post);
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.headgate.internal.config;
 
-import dev.headgate.internal.rule.Entries;
 import dev.headgate.internal.rule.Field;
+import dev.headgate.internal.rule.KeyedFields;
 import dev.headgate.internal.rule.RuleSpec;
 import dev.headgate.internal.syntax.Words;
 import java.util.ArrayList;
@@ -56,7 +56,7 @@ final class RulesReader {
         RuleSpec spec = RuleSpec.at(node.place());
         for (Field field : Field.values()) {
             Element.Member entry = given.get(field.word());
-            if (entry != null && Entries.FIELDS.contains(field)) {
+            if (entry != null && KeyedFields.FIELDS.contains(field)) {
                 spec = withEntries(spec, field, entry);
             } else if (entry != null) {
                 spec = spec.with(
@@ -109,7 +109,7 @@ final class RulesReader {
                     });
         }
         return spec.with(field, limited ? limits : items, given.key().place())
-                .withEntries(field, new Entries(places, off));
+                .withEntries(field, new KeyedFields(places, off));
     }
 
     private List<Element.Scalar> list(Field field, Element node, RuleSpec spec) {

@@ -7,22 +7,22 @@ import java.util.concurrent.atomic.AtomicLongArray;
 @SuppressWarnings("EnumOrdinal")
 public final class ClassTally {
     /** What became of a request. */
-    public enum Outcome {
+    public enum Fate {
         ALLOWED,
         REJECTED,
         /** A rule in shadow mode would have rejected it. */
         SHADOWED
     }
 
-    private static final int OUTCOMES = Outcome.values().length;
+    private static final int OUTCOMES = Fate.values().length;
 
     private final AtomicLongArray counts = new AtomicLongArray(Levels.CLASSES * OUTCOMES);
 
-    void add(Priority priority, Outcome outcome) {
+    void add(Priority priority, Fate outcome) {
         counts.incrementAndGet(priority.ordinal() * OUTCOMES + outcome.ordinal());
     }
 
-    public long count(Priority priority, Outcome outcome) {
+    public long count(Priority priority, Fate outcome) {
         return counts.get(priority.ordinal() * OUTCOMES + outcome.ordinal());
     }
 }

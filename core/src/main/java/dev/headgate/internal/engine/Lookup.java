@@ -42,7 +42,7 @@ final class Lookup {
     private static final long LOG_NANOS = TimeUnit.MINUTES.toNanos(1);
 
     /** @param retryAt when to ask again after a failure; otherwise 0 */
-    private record Answer(int value, String argument, long retryAt) {}
+    private record Found(int value, String argument, long retryAt) {}
 
     /** What the function is called in messages, and the numbers that it may give. */
     record Use(String title, long least, long most) {}
@@ -51,13 +51,13 @@ final class Lookup {
     private final KeyFunction function;
     private final Clock clock;
     private final Consumer<Object> onChange;
-    private final LoadingCache<Object, Answer> customers;
-    private final LoadingCache<Object, Answer> strangers;
+    private final LoadingCache<Object, Found> customers;
+    private final LoadingCache<Object, Found> strangers;
     private final Lane newKeys;
     private final Lane refreshes;
 
     /** The latest call for each key. Only its answer is kept, so a slow one cannot undo a later one. */
-    private final Map<Object, Call> calls = new HashMap<>();
+    private final Map<Object, Fetch> calls = new HashMap<>();
 
     private long quietUntil;
     private boolean closed;
@@ -75,7 +75,7 @@ final class Lookup {
         refreshes = new Lane(clock, REFRESH_WORKERS, 2 * mostCustomers);
     }
 
-    private LoadingCache<Object, Answer> cache(long size) {
+    private LoadingCache<Object, Found> cache(long size) {
         return Caffeine.newBuilder()
                 .maximumSize(size)
                 .refreshAfterWrite(function.refreshAfter())
@@ -85,26 +85,26 @@ final class Lookup {
     }
 
     /** Caffeine says when a key is due. The old answer stands until a lane has brought the new one. */
-    private final class Refresher implements CacheLoader<Object, Answer> {
+    private final class Refresher implements CacheLoader<Object, Found> {
         @Override
         @SuppressWarnings("NullAway") // for Caffeine, null leaves the key absent
-        public Answer load(Object key) {
+        public Found load(Object key) {
             return null;
         }
 
         @Override
-        public Answer reload(Object key, Answer old) {
+        public Found reload(Object key, Found old) {
             clock.schedule(0, () -> {
                 var unused = call(key, old.argument, old.value == NONE ? newKeys : refreshes, false, false);
             });
-            return new Answer(old.value, old.argument, 0);
+            return new Found(old.value, old.argument, 0);
         }
     }
 
     /** Returns the key's number, {@link #NONE} or {@link #UNKNOWN}. */
     int valueOf(Object key) {
-        LoadingCache<Object, Answer> cache = customers;
-        Answer answer = cache.getIfPresent(key);
+        LoadingCache<Object, Found> cache = customers;
+        Found answer = cache.getIfPresent(key);
         if (answer == null) {
             cache = strangers;
             answer = cache.getIfPresent(key);
@@ -117,8 +117,8 @@ final class Lookup {
         return answer == null ? UNKNOWN : answer.value;
     }
 
-    private synchronized @Nullable Answer known(Object key) {
-        Answer answer = customers.policy().getIfPresentQuietly(key);
+    private synchronized @Nullable Found known(Object key) {
+        Found answer = customers.policy().getIfPresentQuietly(key);
         return answer != null ? answer : strangers.policy().getIfPresentQuietly(key);
     }
 
@@ -137,8 +137,8 @@ final class Lookup {
     private CompletableFuture<Void> invalidate(Object key, boolean urgent) {
         String argument;
         synchronized (this) {
-            Answer answer = known(key);
-            Call running = calls.get(key);
+            Found answer = known(key);
+            Fetch running = calls.get(key);
             argument = answer != null ? answer.argument : running != null ? running.argument : null;
         }
         return argument == null
@@ -164,7 +164,7 @@ final class Lookup {
 
     /** Fails all calls, so that nobody waits for them. */
     void close() {
-        List<Call> open;
+        List<Fetch> open;
         synchronized (this) {
             closed = true;
             open = List.copyOf(calls.values());
@@ -175,8 +175,8 @@ final class Lookup {
 
     /** @param afresh whether a call that has begun may have read too early */
     private CompletableFuture<Void> call(Object key, String argument, Lane lane, boolean afresh, boolean urgent) {
-        Call call;
-        Call superseded = null;
+        Fetch call;
+        Fetch superseded = null;
         boolean queued;
         synchronized (this) {
             call = calls.get(key);
@@ -185,7 +185,7 @@ final class Lookup {
                 call = null;
             }
             if (call == null) {
-                call = new Call(key, argument);
+                call = new Fetch(key, argument);
                 calls.put(key, call);
             } else if (call.begun || (lane.equals(call.lane) && !urgent)) {
                 return call.done;
@@ -203,7 +203,7 @@ final class Lookup {
     }
 
     /** One call of the function. It may stand in two lanes, and runs in the first to reach it. */
-    private final class Call implements Runnable {
+    private final class Fetch implements Runnable {
         final CompletableFuture<Void> done = new CompletableFuture<>();
         final Object key;
         final String argument;
@@ -214,7 +214,7 @@ final class Lookup {
         boolean begun;
         long begunAt;
 
-        Call(Object key, String argument) {
+        Fetch(Object key, String argument) {
             this.key = key;
             this.argument = argument;
         }
@@ -248,7 +248,7 @@ final class Lookup {
         }
 
         void end(int value, String problem, @Nullable Throwable cause) {
-            Answer old;
+            Found old;
             boolean tell;
             synchronized (Lookup.this) {
                 if (!calls.remove(key, this)) {
@@ -257,9 +257,9 @@ final class Lookup {
                 old = known(key);
                 long now = clock.nanos();
                 if (value != UNKNOWN) {
-                    keep(new Answer(value, argument, 0));
+                    keep(new Found(value, argument, 0));
                 } else if (old != null) {
-                    keep(new Answer(old.value, argument, now + RETRY_NANOS));
+                    keep(new Found(old.value, argument, now + RETRY_NANOS));
                 }
                 tell = value == UNKNOWN && now >= quietUntil;
                 quietUntil = tell ? now + LOG_NANOS : quietUntil;
@@ -279,7 +279,7 @@ final class Lookup {
             done.complete(null);
         }
 
-        private void keep(Answer answer) {
+        private void keep(Found answer) {
             (answer.value == NONE ? strangers : customers).put(key, answer);
             (answer.value == NONE ? customers : strangers).invalidate(key);
         }
@@ -288,7 +288,7 @@ final class Lookup {
             done.completeExceptionally(new Lookups.NoAnswer(use.title + " " + problem, cause));
         }
 
-        void follow(Call later) {
+        void follow(Fetch later) {
             var unused = later.done.whenComplete((nothing, failure) -> {
                 if (failure == null) {
                     done.complete(null);

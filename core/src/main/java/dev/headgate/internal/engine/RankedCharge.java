@@ -77,7 +77,7 @@ final class RankedCharge extends Charge {
 
     void admitted(long now) {
         arrive(now);
-        divisions.classes(limiter.rule).add(id.priority(), ClassTally.Outcome.ALLOWED);
+        divisions.classes(limiter.rule).add(id.priority(), ClassTally.Fate.ALLOWED);
         if (division != null && flow != null) {
             division.admit(flow, cost, now);
         }
@@ -89,7 +89,7 @@ final class RankedCharge extends Charge {
         long forOthers = division == null || flow == null ? 0 : division.refuse(flow, cost, turnedAway, now);
         turnedAway = true;
         if (limiter.shadow) {
-            divisions.classes(limiter.rule).add(id.priority(), ClassTally.Outcome.SHADOWED);
+            divisions.classes(limiter.rule).add(id.priority(), ClassTally.Fate.SHADOWED);
         }
         // The master must not take what is shed for demand, or it would move shares to where nothing is to be served.
         return shed && limiter.window.hasRate()
@@ -98,7 +98,7 @@ final class RankedCharge extends Charge {
     }
 
     void rejected() {
-        divisions.classes(limiter.rule).add(id.priority(), ClassTally.Outcome.REJECTED);
+        divisions.classes(limiter.rule).add(id.priority(), ClassTally.Fate.REJECTED);
     }
 
     @Override

@@ -9,20 +9,20 @@ import org.jspecify.annotations.Nullable;
 
 /** The top-ups that one request waits for. All of its rules ask at once, so their waits do not add up. */
 final class TopUps {
-    private static final class Part {
+    private static final class TopUp {
         final Charge charge;
         final Ticket ticket;
 
         @Nullable
         Counter enteredAt;
 
-        Part(Charge charge, Ticket ticket) {
+        TopUp(Charge charge, Ticket ticket) {
             this.charge = charge;
             this.ticket = ticket;
         }
     }
 
-    private final List<Part> parts = new ArrayList<>(2);
+    private final List<TopUp> parts = new ArrayList<>(2);
     private final Lines lines;
     private final long endsAt;
     private boolean waiting;
@@ -34,14 +34,14 @@ final class TopUps {
         this.endsAt = endsAt;
         for (Charge charge = head; charge != null; charge = charge.next) {
             boolean refused = charge == obstacle && charge.verdict != Verdict.WAIT;
-            parts.add(new Part(charge, new Ticket(charge.cost, refused, waiter::step)));
+            parts.add(new TopUp(charge, new Ticket(charge.cost, refused, waiter::step)));
         }
     }
 
     @SuppressWarnings("ReferenceEquality")
     @Nullable
     Ticket ticket(Charge charge) {
-        for (Part part : parts) {
+        for (TopUp part : parts) {
             if (part.charge == charge) {
                 return part.ticket;
             }
@@ -53,7 +53,7 @@ final class TopUps {
     void prepare(long now) {
         if (!waiting) {
             since = now;
-            for (Part part : parts) {
+            for (TopUp part : parts) {
                 part.ticket.allow(now, Math.min(endsAt, now + part.charge.limiter.shares.patienceNanos()));
             }
         }
@@ -65,7 +65,7 @@ final class TopUps {
             return false;
         }
         waiting = true;
-        for (Part part : parts) {
+        for (TopUp part : parts) {
             Counter counter = part.charge.counter;
             if (part.charge.verdict == Verdict.WAIT && !part.charge.limiter.shadow && !counter.equals(part.enteredAt)) {
                 leave(part, now);
@@ -85,7 +85,7 @@ final class TopUps {
     /** Returns when the first of the rules that say to wait runs out of time. */
     long deadline() {
         long first = Long.MAX_VALUE;
-        for (Part part : parts) {
+        for (TopUp part : parts) {
             if (part.enteredAt != null && part.charge.verdict == Verdict.WAIT) {
                 first = Math.min(first, part.ticket.deadline());
             }
@@ -102,7 +102,7 @@ final class TopUps {
         }
     }
 
-    private static void leave(Part part, long now) {
+    private static void leave(TopUp part, long now) {
         Counter counter = part.enteredAt;
         if (counter != null) {
             part.enteredAt = null;

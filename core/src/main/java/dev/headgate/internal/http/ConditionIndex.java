@@ -28,9 +28,9 @@ final class ConditionIndex {
 
     /** One alternative of some rules, which are given by their positions. */
     private record Candidate(
-            List<Lookup<Boolean>> when, List<List<Lookup<Boolean>>> unless, BitSet rules, boolean shadow) {}
+            List<RequestTerms<Boolean>> when, List<List<RequestTerms<Boolean>>> unless, BitSet rules, boolean shadow) {}
 
-    private final List<Lookup<Candidate>> lookups = new ArrayList<>();
+    private final List<RequestTerms<Candidate>> lookups = new ArrayList<>();
     private final Predicate<ClientRequest> signedIn;
     private final BiConsumer<BitSet, Exception> failed;
     private final List<Candidate> always = new ArrayList<>();
@@ -71,13 +71,13 @@ final class ConditionIndex {
                                 .add(Map.entry(value, candidate)));
             }
         });
-        filed.forEach((term, values) -> lookups.add(Lookup.of(term, values, signedIn)));
+        filed.forEach((term, values) -> lookups.add(RequestTerms.of(term, values, signedIn)));
     }
 
     /** Returns the positions of the rules that apply, or null if none does. */
     @Nullable
     BitSet select(ClientRequest request) {
-        var selection = new Selection(request);
+        var selection = new Chosen(request);
         for (int i = 0; i < always.size(); i++) {
             selection.offer(always.get(i));
         }
@@ -100,15 +100,15 @@ final class ConditionIndex {
         };
     }
 
-    private List<Lookup<Boolean>> compile(Condition condition) {
-        return Lookup.termsOf(condition, signedIn);
+    private List<RequestTerms<Boolean>> compile(Condition condition) {
+        return RequestTerms.termsOf(condition, signedIn);
     }
 
-    private final class Selection implements Predicate<Candidate> {
+    private final class Chosen implements Predicate<Candidate> {
         private final ClientRequest request;
         private @Nullable BitSet found;
 
-        Selection(ClientRequest request) {
+        Chosen(ClientRequest request) {
             this.request = request;
         }
 
@@ -130,9 +130,9 @@ final class ConditionIndex {
         }
 
         private void select(Candidate candidate) {
-            boolean applies = Lookup.meets(request, candidate.when);
+            boolean applies = RequestTerms.meets(request, candidate.when);
             for (int i = 0; applies && i < candidate.unless.size(); i++) {
-                applies = !Lookup.meets(request, candidate.unless.get(i));
+                applies = !RequestTerms.meets(request, candidate.unless.get(i));
             }
             if (applies) {
                 found = found == null ? new BitSet() : found;

@@ -23,7 +23,7 @@ final class PathIndex<V> {
     }
 
     private final Fork<V> root = new Fork<>();
-    private final Map<String, Leaf<V>> extensions = new HashMap<>();
+    private final Map<String, PathEnd<V>> extensions = new HashMap<>();
     private boolean empty = true;
 
     /** With no methods, the value is for all. */
@@ -39,7 +39,7 @@ final class PathIndex<V> {
     /** Folds every match into {@code start}. A rule's more specific pattern comes before its wider one. */
     <T> T match(String path, String method, T start, BiFunction<T, Match<V>, T> fold) {
         T result = root.match(path, 0, method, start, fold);
-        return extensions.isEmpty() ? result : Leaf.match(extensions.get(extension(path)), method, result, fold);
+        return extensions.isEmpty() ? result : PathEnd.match(extensions.get(extension(path)), method, result, fold);
     }
 
     /** The segment at this position, of a path that has one. */
@@ -51,9 +51,9 @@ final class PathIndex<V> {
         return path.substring(start, segmentEnd(path, start));
     }
 
-    private Leaf<V> leafOf(PathPattern pattern) {
+    private PathEnd<V> leafOf(PathPattern pattern) {
         if (pattern.extension() != null) {
-            return extensions.computeIfAbsent(pattern.extension(), extension -> new Leaf<>());
+            return extensions.computeIfAbsent(pattern.extension(), extension -> new PathEnd<>());
         }
         Fork<V> fork = root;
         for (PathPattern.Segment segment : pattern.segments()) {
@@ -85,8 +85,8 @@ final class PathIndex<V> {
 
     private static final class Fork<V> {
         private final SegmentMap<Fork<V>> literals = new SegmentMap<>();
-        private final Leaf<V> here = new Leaf<>();
-        private final Leaf<V> below = new Leaf<>();
+        private final PathEnd<V> here = new PathEnd<>();
+        private final PathEnd<V> below = new PathEnd<>();
         private @Nullable Fork<V> any;
         private final List<Map.Entry<PathPattern.Segment, Fork<V>>> wild = new ArrayList<>(0);
 
@@ -115,7 +115,7 @@ final class PathIndex<V> {
             T result = earlier;
             int start = skipSlashes(path, from);
             if (start == path.length()) {
-                result = Leaf.match(here, method, result, fold);
+                result = PathEnd.match(here, method, result, fold);
             } else if (any != null || !wild.isEmpty() || !literals.isEmpty()) {
                 int end = segmentEnd(path, start);
                 String sent = wild.isEmpty() ? "" : path.substring(start, end);
@@ -132,12 +132,12 @@ final class PathIndex<V> {
                     result = any.match(path, end, method, result, fold);
                 }
             }
-            return Leaf.match(below, method, result, fold);
+            return PathEnd.match(below, method, result, fold);
         }
     }
 
     /** The values of one pattern, by method. */
-    private static final class Leaf<V> {
+    private static final class PathEnd<V> {
         private final Match<V> anyMethod = new Match<>();
         private final Map<String, Match<V>> byMethod = new HashMap<>(2);
 
@@ -159,7 +159,7 @@ final class PathIndex<V> {
             byMethod.computeIfAbsent(method, name -> new Match<>()).values.add(value);
         }
 
-        static <V, T> T match(@Nullable Leaf<V> leaf, String method, T earlier, BiFunction<T, Match<V>, T> fold) {
+        static <V, T> T match(@Nullable PathEnd<V> leaf, String method, T earlier, BiFunction<T, Match<V>, T> fold) {
             if (leaf == null) {
                 return earlier;
             }

@@ -221,8 +221,8 @@ final class Sources {
             if (marked != null) {
                 return request -> marked;
             }
-            var critical = Lookup.anyOf(rule.priority().getOrDefault(Priority.CRITICAL, List.of()), signedIn());
-            var low = Lookup.anyOf(rule.priority().getOrDefault(Priority.LOW, List.of()), signedIn());
+            var critical = RequestTerms.anyOf(rule.priority().getOrDefault(Priority.CRITICAL, List.of()), signedIn());
+            var low = RequestTerms.anyOf(rule.priority().getOrDefault(Priority.LOW, List.of()), signedIn());
             return request ->
                     critical.test(request) ? Priority.CRITICAL : low.test(request) ? Priority.LOW : Priority.NORMAL;
         }

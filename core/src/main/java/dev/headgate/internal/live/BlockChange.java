@@ -13,15 +13,15 @@ import org.jspecify.annotations.Nullable;
  * @param mark a random number that stands for the result
  * @param dropped the ids of rows that no longer matter
  */
-public record BlockChange(int format, String base, String mark, List<Row> rows, List<String> dropped) {
+public record BlockChange(int format, String base, String mark, List<Written> rows, List<String> dropped) {
     /**
      * The last word on one key or range. Of two, the later holds, so rows can be merged in any order.
      *
      * @param block has ended if it was lifted
      * @param keptUntil when every block that it replaces has ended, so that none can come back from a node's copy
      */
-    public record Row(int format, Block block, Instant keptUntil) {
-        public Row {
+    public record Written(int format, Block block, Instant keptUntil) {
+        public Written {
             Objects.requireNonNull(block);
             Objects.requireNonNull(keptUntil);
         }

@@ -3,7 +3,7 @@ package dev.headgate.internal.live;
 import static dev.headgate.internal.live.Store.await;
 
 import dev.headgate.internal.engine.KeyView;
-import dev.headgate.internal.live.BlockChange.Row;
+import dev.headgate.internal.live.BlockChange.Written;
 import dev.headgate.internal.syntax.AddressRanges;
 import dev.headgate.internal.syntax.Durations;
 import dev.headgate.internal.syntax.SyntaxException;
@@ -33,10 +33,10 @@ final class BlockEditor {
 
     /** A key of a rule, or without a rule a range. */
     private record Subject(@Nullable String rule, String text) {
-        Row row(Signature by, Instant at, Instant until, Instant keptUntil) {
+        Written row(Signature by, Instant at, Instant until, Instant keptUntil) {
             boolean key = rule != null;
             var block = new Block(rule, key ? text : null, key ? null : text, by.author(), by.reason(), at, until);
-            return new Row(Json.FORMAT, block, keptUntil);
+            return new Written(Json.FORMAT, block, keptUntil);
         }
 
         String id() {
@@ -112,15 +112,15 @@ final class BlockEditor {
             Instant now = list.now();
             // A lift must hold at once on a node whose clock is behind.
             Instant until = duration == null ? Instant.EPOCH : now.plus(duration);
-            List<Row> rows = new ArrayList<>();
-            Map<String, Row> after = new HashMap<>(copy.rows());
+            List<Written> rows = new ArrayList<>();
+            Map<String, Written> after = new HashMap<>(copy.rows());
             for (Subject subject : subjects) {
-                Row before = after.get(subject.id());
+                Written before = after.get(subject.id());
                 if (duration == null && !isBlocked(before, now)) {
                     throw new ConfigException("There is no block of exactly " + Words.quote(subject.text)
                             + (subject.rule == null ? "" : " under " + subject.rule));
                 }
-                Row row = before == null
+                Written row = before == null
                         ? subject.row(by, now, until, until)
                         : subject.row(
                                 by,
@@ -147,7 +147,7 @@ final class BlockEditor {
         throw new ConflictException("Others keep changing the blocks at this very moment. Try again.");
     }
 
-    private static boolean isBlocked(@Nullable Row row, Instant now) {
+    private static boolean isBlocked(@Nullable Written row, Instant now) {
         return row != null && BlockList.holds(row.block(), now);
     }
 

@@ -1,6 +1,6 @@
 package dev.headgate.internal.live;
 
-import dev.headgate.internal.live.BlockChange.Row;
+import dev.headgate.internal.live.BlockChange.Written;
 import dev.headgate.internal.window.Keys;
 import dev.headgate.live.Action;
 import dev.headgate.live.AuditEntry;
@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 /** A node's copy of the stored blocks. It keeps them in force, and puts back what the store has lost. */
 final class BlockList {
     /** The rows by id, all of the store's at this mark and maybe later ones. */
-    record Copy(String mark, Map<String, Row> rows) {}
+    record Copy(String mark, Map<String, Written> rows) {}
 
     private final Store store;
     private final RuleUpdates.NodeServices node;
@@ -54,7 +54,7 @@ final class BlockList {
 
     private Stream<Block> holding() {
         Instant now = now();
-        return copy.rows.values().stream().map(Row::block).filter(block -> holds(block, now));
+        return copy.rows.values().stream().map(Written::block).filter(block -> holds(block, now));
     }
 
     static boolean holds(Block block, Instant now) {
@@ -68,7 +68,8 @@ final class BlockList {
                 .thenComposeAsync(
                         stored -> stored.get(0).equals(known)
                                 ? CompletableFuture.completedFuture(null)
-                                : reconcile(stored.get(0), Json.readAll(stored.subList(1, stored.size()), Row.class)),
+                                : reconcile(
+                                        stored.get(0), Json.readAll(stored.subList(1, stored.size()), Written.class)),
                         node.thread());
     }
 
@@ -80,12 +81,12 @@ final class BlockList {
     }
 
     /** Stores rows with their audit entry, unless the store has moved on from {@code base}. */
-    CompletableFuture<Boolean> commit(String base, List<Row> rows, AuditEntry entry) {
+    CompletableFuture<Boolean> commit(String base, List<Written> rows, AuditEntry entry) {
         Instant now = now();
-        Set<String> written = rows.stream().map(Row::id).collect(Collectors.toSet());
+        Set<String> written = rows.stream().map(Written::id).collect(Collectors.toSet());
         List<String> dropped = copy.rows.values().stream()
                 .filter(row -> !row.keptUntil().isAfter(now) && !written.contains(row.id()))
-                .map(Row::id)
+                .map(Written::id)
                 .toList();
         String mark = Long.toString(ThreadLocalRandom.current().nextLong(Long.MAX_VALUE));
         var change = new BlockChange(Json.FORMAT, base, mark, rows, dropped);
@@ -107,12 +108,12 @@ final class BlockList {
         }
     }
 
-    private synchronized CompletableFuture<Void> reconcile(String mark, List<Row> stored) {
+    private synchronized CompletableFuture<Void> reconcile(String mark, List<Written> stored) {
         Instant now = now();
-        Map<String, Row> ahead = new HashMap<>(copy.rows);
+        Map<String, Written> ahead = new HashMap<>(copy.rows);
         ahead.values().removeIf(row -> !row.keptUntil().isAfter(now));
-        Map<String, Row> rows = new HashMap<>(ahead);
-        for (Row row : stored) {
+        Map<String, Written> rows = new HashMap<>(ahead);
+        for (Written row : stored) {
             if (merge(rows, row)) {
                 ahead.remove(row.id());
             }
@@ -132,7 +133,7 @@ final class BlockList {
     /** Changes may come twice, or out of order. After a gap the mark stays behind, so the store is read again. */
     private synchronized void adopt(BlockChange change) {
         Instant now = now();
-        Map<String, Row> rows = new HashMap<>(copy.rows);
+        Map<String, Written> rows = new HashMap<>(copy.rows);
         change.dropped()
                 .forEach(id ->
                         rows.computeIfPresent(id, (same, row) -> row.keptUntil().isAfter(now) ? row : null));
@@ -142,8 +143,8 @@ final class BlockList {
     }
 
     /** Returns whether the row holds. */
-    private static boolean merge(Map<String, Row> rows, Row row) {
-        Row known = rows.get(row.id());
+    private static boolean merge(Map<String, Written> rows, Written row) {
+        Written known = rows.get(row.id());
         boolean holds = known == null || !known.block().at().isAfter(row.block().at());
         if (holds) {
             rows.put(row.id(), row);

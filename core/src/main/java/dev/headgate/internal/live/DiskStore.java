@@ -7,7 +7,7 @@ import static java.nio.file.StandardOpenOption.SYNC;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import dev.headgate.internal.live.BlockChange.Row;
+import dev.headgate.internal.live.BlockChange.Written;
 import dev.headgate.live.AuditEntry;
 import dev.headgate.live.Release;
 import dev.headgate.live.StoreException;
@@ -81,7 +81,7 @@ final class DiskStore implements Store {
                 StringJoiner lines = new StringJoiner("\n").add(change.mark());
                 stored.stream()
                         .skip(1)
-                        .filter(line -> Json.readAll(List.of(line), Row.class).stream()
+                        .filter(line -> Json.readAll(List.of(line), Written.class).stream()
                                 .noneMatch(row -> replaced.contains(row.id())))
                         .forEach(lines::add);
                 change.rows().forEach(row -> lines.add(Json.write(row)));

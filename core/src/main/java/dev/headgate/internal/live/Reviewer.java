@@ -4,8 +4,8 @@ import dev.headgate.annotations.Priority;
 import dev.headgate.internal.engine.KeyView;
 import dev.headgate.internal.engine.WrittenKeys;
 import dev.headgate.internal.rule.Conditions;
-import dev.headgate.internal.rule.Entries;
 import dev.headgate.internal.rule.Field;
+import dev.headgate.internal.rule.KeyedFields;
 import dev.headgate.internal.rule.LayeredRules;
 import dev.headgate.internal.rule.LayeredRules.Layer;
 import dev.headgate.internal.rule.ResolvedRule;
@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 /** Checks live rules against this node's own, and shows rules and their differences without their secrets. */
 final class Reviewer {
     /** A key, plan or range under overrides or exempt. */
-    private record Entry(String name, String value) {}
+    private record KeyedValue(String name, String value) {}
 
     private final LayeredRules book;
     private final Map<String, String> dimensions;
@@ -131,7 +131,7 @@ final class Reviewer {
     boolean readsAlikeWithoutMerging(RuleText rules) {
         try {
             List<RuleSpec> specs = rules.specs();
-            return Entries.FIELDS.stream()
+            return KeyedFields.FIELDS.stream()
                             .allMatch(field -> specs.stream()
                                     .allMatch(spec -> spec.entries(field).off().isEmpty()))
                     && (!rules.merges() || meansTheSameEitherWay(rules));
@@ -155,14 +155,14 @@ final class Reviewer {
         UnaryOperator<String> conceal = concealer(sides);
         List<FieldChange> all = new ArrayList<>();
         for (Field field : written(sides)) {
-            if (!Entries.FIELDS.contains(field)) {
+            if (!KeyedFields.FIELDS.contains(field)) {
                 all.add(new FieldChange(field.word(), show(before, field, conceal), show(after, field, conceal)));
             }
         }
-        for (Field field : Entries.FIELDS) {
-            Map<String, Entry> old = entries(before, field, conceal);
-            Map<String, Entry> fresh = entries(after, field, conceal);
-            Map<String, Entry> either = new LinkedHashMap<>(fresh);
+        for (Field field : KeyedFields.FIELDS) {
+            Map<String, KeyedValue> old = entries(before, field, conceal);
+            Map<String, KeyedValue> fresh = entries(after, field, conceal);
+            Map<String, KeyedValue> either = new LinkedHashMap<>(fresh);
             old.forEach(either::putIfAbsent);
             either.forEach((id, entry) -> all.add(
                     new FieldChange(field.word() + "." + entry.name, valueOf(old.get(id)), valueOf(fresh.get(id)))));
@@ -179,8 +179,8 @@ final class Reviewer {
     }
 
     /** By what all spellings of an entry have in common. */
-    private Map<String, Entry> entries(@Nullable ResolvedRule rule, Field field, UnaryOperator<String> conceal) {
-        Map<String, Entry> entries = new LinkedHashMap<>();
+    private Map<String, KeyedValue> entries(@Nullable ResolvedRule rule, Field field, UnaryOperator<String> conceal) {
+        Map<String, KeyedValue> entries = new LinkedHashMap<>();
         if (rule != null) {
             boolean keys = field == Field.KEY_LIMITS || field == Field.EXEMPT_KEYS;
             UnaryOperator<String> identity = identity(rule);
@@ -190,13 +190,13 @@ final class Reviewer {
                 String name = keys ? conceal.apply(written) : written;
                 entries.put(
                         keys ? identity.apply(name) : name,
-                        new Entry(name, Objects.toString(limits.get(written), "exempt")));
+                        new KeyedValue(name, Objects.toString(limits.get(written), "exempt")));
             }
         }
         return entries;
     }
 
-    private static @Nullable String valueOf(@Nullable Entry entry) {
+    private static @Nullable String valueOf(@Nullable KeyedValue entry) {
         return entry == null ? null : entry.value;
     }
 

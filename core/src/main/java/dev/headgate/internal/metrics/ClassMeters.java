@@ -32,7 +32,7 @@ final class ClassMeters {
     private MeterGroup register(String rule, ClassTally tally) {
         var group = new MeterGroup(registry, "rule", rule);
         for (Priority priority : Priority.values()) {
-            for (ClassTally.Outcome outcome : ClassTally.Outcome.values()) {
+            for (ClassTally.Fate outcome : ClassTally.Fate.values()) {
                 String[] tags = {"priority", Words.of(priority), "outcome", Words.of(outcome)};
                 group.counter("priority.decisions", MEANING, tally, it -> it.count(priority, outcome), tags);
             }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param replaces the rules that are left out of a call which selects this one
  */
-public record EnvoyMatch(String domain, List<Entry> descriptor, List<String> replaces) {
+public record EnvoyMatch(String domain, List<Criterion> descriptor, List<String> replaces) {
     static final EnvoyMatch NONE = new EnvoyMatch("", List.of(), List.of());
 
     /**
@@ -29,7 +29,7 @@ public record EnvoyMatch(String domain, List<Entry> descriptor, List<String> rep
      * @param value empty for any; {@code *} in it stands for any text
      * @param dimension the one that the entry's value is for; empty if the rule does not count by it
      */
-    public record Entry(String key, String value, String dimension) {
+    public record Criterion(String key, String value, String dimension) {
         @Override
         public String toString() {
             return label(key, value) + (dimension.isEmpty() ? "" : " as " + dimension);
@@ -88,7 +88,7 @@ public record EnvoyMatch(String domain, List<Entry> descriptor, List<String> rep
             return "a rule cannot replace itself";
         }
         List<String> all = descriptor.stream()
-                .map(Entry::dimension)
+                .map(Criterion::dimension)
                 .filter(name -> !name.isEmpty())
                 .toList();
         Set<String> given = all.stream().collect(Collectors.toSet());
@@ -105,14 +105,15 @@ public record EnvoyMatch(String domain, List<Entry> descriptor, List<String> rep
         return given.size() < all.size() ? "two entries have the same 'as'" : null;
     }
 
-    private static Entry entry(Object given) {
+    private static Criterion entry(Object given) {
         Map<String, Object> members = members(given, "key", "value", "as");
         String key = text(members.get("key"));
         String dimension = text(members.get("as"));
         if (key.isEmpty()) {
             throw new ConfigException("each entry of a descriptor needs a key");
         }
-        return new Entry(key, text(members.get("value")), dimension.isEmpty() ? "" : Dimensions.normalise(dimension));
+        return new Criterion(
+                key, text(members.get("value")), dimension.isEmpty() ? "" : Dimensions.normalise(dimension));
     }
 
     private static Map<String, Object> members(Object given, String... words) {

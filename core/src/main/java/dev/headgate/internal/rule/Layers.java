@@ -50,14 +50,14 @@ record Layers(Map<String, RuleSpec> file, Map<String, RuleSpec> live) {
         RuleSpec lower = laid(code, file.get(name));
         RuleSpec upper = live.get(name);
         RuleSpec spec = Objects.requireNonNull(laid(lower, upper));
-        for (Field field : Entries.FIELDS) {
+        for (Field field : KeyedFields.FIELDS) {
             if (lower != null && upper != null && upper.merges(field) && lower.has(field)) {
                 UnaryOperator<String> identity = switch (field) {
                     case PLAN_LIMITS -> plan -> plan;
                     case EXEMPT_RANGES -> AddressRanges::canonical;
                     default -> keyIdentity.apply(keysOf(spec));
                 };
-                spec = Entries.merge(spec, field, lower, upper, identity);
+                spec = KeyedFields.merge(spec, field, lower, upper, identity);
             }
         }
         return ResolvedRule.of(spec);

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * can override another; defaults come in only when it becomes a rule. Immutable.
  */
 public final class RuleSpec {
-    private record Given(Object value, String place, Entries entries, boolean merges) {}
+    private record Given(Object value, String place, KeyedFields entries, boolean merges) {}
 
     private final String place;
     private final Map<Field, Given> fields;
@@ -40,7 +40,7 @@ public final class RuleSpec {
      */
     public RuleSpec with(Field field, Object value, String fieldPlace) {
         try {
-            return put(field, new Given(field.reader.apply(value), fieldPlace, Entries.NONE, false));
+            return put(field, new Given(field.reader.apply(value), fieldPlace, KeyedFields.NONE, false));
         } catch (SyntaxException | ConfigException e) {
             throw new ConfigException(describe(fieldPlace, field) + ": " + e.getMessage(), e.getCause());
         }
@@ -51,7 +51,7 @@ public final class RuleSpec {
     }
 
     /** Adds what else was written for a field that this spec has. */
-    public RuleSpec withEntries(Field field, Entries entries) {
+    public RuleSpec withEntries(Field field, KeyedFields entries) {
         Given given = Objects.requireNonNull(fields.get(field));
         return put(field, new Given(given.value(), given.place(), entries, given.merges()));
     }
@@ -59,7 +59,7 @@ public final class RuleSpec {
     /** This spec with overrides and exemptions that join those under it, where they would replace them. */
     public RuleSpec merging() {
         Map<Field, Given> marked = new EnumMap<>(fields);
-        for (Field field : Entries.FIELDS) {
+        for (Field field : KeyedFields.FIELDS) {
             marked.computeIfPresent(
                     field, (same, given) -> new Given(given.value(), given.place(), given.entries(), true));
         }
@@ -106,9 +106,9 @@ public final class RuleSpec {
         return Stream.concat(keys(field).stream(), entries(field).off().stream());
     }
 
-    public Entries entries(Field field) {
+    public KeyedFields entries(Field field) {
         Given given = fields.get(field);
-        return given == null ? Entries.NONE : given.entries();
+        return given == null ? KeyedFields.NONE : given.entries();
     }
 
     Set<Field> given() {

@@ -49,18 +49,18 @@ public final class Census {
     public record Post(long node, int shard, long millis, List<String> names, List<Row> rows) {}
 
     /** A {@link Master} that also keeps the rows. */
-    public interface Keeper {
+    public interface Exchange {
         /** Stores a node's rows, and returns for each of their keys those of the other nodes. */
         CompletableFuture<List<List<Row>>> census(Post post);
     }
 
-    private final Keeper master;
+    private final Exchange master;
     private final SharedRule rule;
     private final Node node;
     private final FleetView fleet;
     private int unanswered;
 
-    private Census(SharedRule rule, Keeper master) {
+    private Census(SharedRule rule, Exchange master) {
         this.master = master;
         this.rule = rule;
         this.node = rule.node;
@@ -69,7 +69,7 @@ public final class Census {
 
     /** Returns null for a rule that is not shared. */
     public static @Nullable Census of(Shares shares) {
-        return shares instanceof SharedRule shared && shared.node.master instanceof Keeper master
+        return shares instanceof SharedRule shared && shared.node.master instanceof Exchange master
                 ? new Census(shared, master)
                 : null;
     }

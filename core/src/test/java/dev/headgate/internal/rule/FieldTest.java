@@ -85,6 +85,7 @@ class FieldTest {
                     ? list.toArray(list.get(0) instanceof Condition ? new Condition[0] : new String[0])
                     : value;
             Method setter = member(RuleBuilder.class, field)
+                    .filter(method -> method.getParameterCount() == 1)
                     .filter(method -> method.getParameterTypes()[0].isPrimitive()
                             || method.getParameterTypes()[0].isInstance(argument))
                     .findFirst()

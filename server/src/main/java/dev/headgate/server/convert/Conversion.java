@@ -1,7 +1,7 @@
 package dev.headgate.server.convert;
 
 import dev.headgate.internal.syntax.Words;
-import dev.headgate.server.convert.Leaf.Step;
+import dev.headgate.server.convert.Leaf.Descent;
 import dev.headgate.server.request.EnvoyUnits;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -32,16 +32,16 @@ public final class Conversion {
 
     /** Reads a file of the service's, or the ConfigMaps that hold some. Files of one domain are merged. */
     public void read(String file, String text) {
-        for (Source document : Source.documents(file, text)) {
+        for (Mapping document : Mapping.documents(file, text)) {
             String kind = document.text("kind");
-            Source data = kind.equals("ConfigMap") ? document.mapping("data") : null;
+            Mapping data = kind.equals("ConfigMap") ? document.mapping("data") : null;
             if (kind.isEmpty()) {
                 domain(document);
             } else if (data == null) {
                 lose(document, "a resource of the kind " + Words.quote(kind) + " is not read");
             } else {
                 for (String name : data.rest()) {
-                    Source.documents(file + ", " + Words.quote(name), data.text(name))
+                    Mapping.documents(file + ", " + Words.quote(name), data.text(name))
                             .forEach(this::domain);
                 }
             }
@@ -88,7 +88,7 @@ public final class Conversion {
                 + rules;
     }
 
-    private void domain(Source root) {
+    private void domain(Mapping root) {
         String domain = root.text("domain");
         if (domain.isEmpty()) {
             throw root.problem("domain: is missing");
@@ -98,11 +98,11 @@ public final class Conversion {
         loseRest(root);
     }
 
-    private void descriptor(Source source, String domain, List<Step> above) {
-        List<Step> steps =
+    private void descriptor(Mapping source, String domain, List<Descent> above) {
+        List<Descent> steps =
                 Stream.concat(above.stream(), Stream.of(step(source))).toList();
         register(source, domain, steps);
-        Step step = steps.get(above.size());
+        Descent step = steps.get(above.size());
         if (step.value().isEmpty() && step.key().contains("*")) {
             lose(source, "a wildcard in the key " + Words.quote(step.key()) + "; it and all below it are left out");
             return;
@@ -116,8 +116,8 @@ public final class Conversion {
             lose(source, "quota_mode; the limit refuses a request by itself, even while another has room");
         }
         boolean shadow = source.flag("shadow_mode");
-        Source limit = source.mapping("rate_limit");
-        List<Source> below = source.list("descriptors");
+        Mapping limit = source.mapping("rate_limit");
+        List<Mapping> below = source.list("descriptors");
         loseRest(source);
         if (limit != null) {
             limit(limit, domain, steps, shadow);
@@ -128,7 +128,7 @@ public final class Conversion {
         below.forEach(descriptor -> descriptor(descriptor, domain, steps));
     }
 
-    private static Step step(Source source) {
+    private static Descent step(Mapping source) {
         String key = source.text("key");
         String value = source.text("value");
         boolean shared = source.flag("share_threshold");
@@ -138,10 +138,10 @@ public final class Conversion {
         if (shared && !value.contains("*")) {
             throw source.problem("share_threshold: needs a value with *");
         }
-        return new Step(key, value, value.isEmpty() || (value.contains("*") && !shared));
+        return new Descent(key, value, value.isEmpty() || (value.contains("*") && !shared));
     }
 
-    private void register(Source source, String domain, List<Step> steps) {
+    private void register(Mapping source, String domain, List<Descent> steps) {
         if (steps.size() > DEEPEST || places.size() == MOST_DESCRIPTORS) {
             throw source.problem("at most " + MOST_DESCRIPTORS + " descriptors are read, " + DEEPEST + " deep");
         }
@@ -154,7 +154,7 @@ public final class Conversion {
         }
     }
 
-    private void limit(Source source, String domain, List<Step> steps, boolean shadow) {
+    private void limit(Mapping source, String domain, List<Descent> steps, boolean shadow) {
         String unit = source.text("unit");
         Duration per = EnvoyUnits.lengthOf(unit);
         if (source.flag("unlimited") != (per == null)) {
@@ -172,14 +172,14 @@ public final class Conversion {
             throw source.problem("replaces: needs the name of another limit");
         }
         loseRest(source);
-        if (per != null && steps.stream().filter(Step::counted).count() > MOST_DIMENSIONS) {
+        if (per != null && steps.stream().filter(Descent::counted).count() > MOST_DIMENSIONS) {
             lose(source, "a limit by over " + MOST_DIMENSIONS + " entries without a fixed value; it is unlimited");
             per = null;
         }
         leaves.add(new Leaf(source.place(), domain, steps, name, limit, per, shadow, replaces));
     }
 
-    private long amount(Source source) {
+    private long amount(Mapping source) {
         String text = source.text("requests_per_unit").replace("_", "");
         if (!text.matches("0?|[1-9]\\d{0,9}")) {
             throw source.problem("requests_per_unit: " + Words.quote(text) + " is not a whole number in decimal");
@@ -191,11 +191,11 @@ public final class Conversion {
         return Math.min(amount, Leaf.HIGHEST_LIMIT);
     }
 
-    private void loseRest(Source source) {
+    private void loseRest(Mapping source) {
         source.rest().forEach(name -> lose(source, "the field " + Words.quote(name)));
     }
 
-    private void lose(Source source, String what) {
+    private void lose(Mapping source, String what) {
         losses.add(source.place() + ": " + what);
     }
 }

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 record Leaf(
         String place,
         String domain,
-        List<Step> steps,
+        List<Descent> steps,
         String name,
         long limit,
         @Nullable Duration per,
@@ -38,7 +38,7 @@ record Leaf(
     private static final Pattern PLAIN = Pattern.compile("(?!(?i:null)$)[A-Za-z][\\w./=-]*");
 
     /** @param counted whether each of the entry's values has a counter of its own */
-    record Step(String key, String value, boolean counted) {}
+    record Descent(String key, String value, boolean counted) {}
 
     /** Made of the descriptor alone, so that counters survive converting an edited file again. */
     String ruleName() {
@@ -62,7 +62,7 @@ record Leaf(
         List<String> by = new ArrayList<>();
         StringBuilder entries = new StringBuilder();
         Set<String> taken = new HashSet<>(Dimensions.FIXED);
-        for (Step step : steps) {
+        for (Descent step : steps) {
             entries.append("        - {key: ").append(quote(step.key));
             entries.append(step.value.isEmpty() ? "" : ", value: " + quote(step.value));
             if (step.counted && per != null) {

@@ -29,7 +29,7 @@ public final class Replay {
      * @param bufferBytes the room for putting lines in order
      * @param fields the members of a JSON line, by the part of a request that each holds
      */
-    public record Options(int top, long bufferBytes, Map<String, String> fields) {}
+    public record ReplayOptions(int top, long bufferBytes, Map<String, String> fields) {}
 
     private final ConfigFile config;
     private final int top;
@@ -50,7 +50,7 @@ public final class Replay {
      * @param onUnreadable is told the place and cause of every line that cannot be read
      * @param onProgress is told now and then how many lines have been read
      */
-    public Replay(ConfigFile config, Options options, Consumer<String> onUnreadable, LongConsumer onProgress) {
+    public Replay(ConfigFile config, ReplayOptions options, Consumer<String> onUnreadable, LongConsumer onProgress) {
         this.config = config;
         this.top = options.top;
         this.onUnreadable = onUnreadable;

@@ -24,7 +24,7 @@ final class DescriptorTree {
 
     void add(EnvoyMatch match, Rule rule) {
         DescriptorTree node = this;
-        for (EnvoyMatch.Entry entry : match.descriptor()) {
+        for (EnvoyMatch.Criterion entry : match.descriptor()) {
             node = node.grow(entry);
         }
         node.rules.add(rule);
@@ -42,7 +42,7 @@ final class DescriptorTree {
         return node.rules;
     }
 
-    private DescriptorTree grow(EnvoyMatch.Entry entry) {
+    private DescriptorTree grow(EnvoyMatch.Criterion entry) {
         Glob glob = Glob.of(entry.value());
         DescriptorTree branch = plain.computeIfAbsent(entry.key(), key -> new HashMap<>())
                 .computeIfAbsent(entry.value(), value -> new DescriptorTree());

@@ -28,12 +28,12 @@ final class Descriptors {
     private static final int MOST = 1024;
 
     /** @param stated whether Envoy gave the hits, and they are not just the one request */
-    private record Call(int descriptor, Selection selection, long hits, boolean stated) {}
+    private record DescribedCall(int descriptor, Selection selection, long hits, boolean stated) {}
 
     private final Catalog catalog;
     private final Sightings budgets;
     private final Bundle bundle = new Bundle();
-    private final List<Call> calls = new ArrayList<>();
+    private final List<DescribedCall> calls = new ArrayList<>();
 
     /** A descriptor may select several rules. Its calls start here, and end where the next one's start. */
     private final int[] firstCall;
@@ -53,7 +53,7 @@ final class Descriptors {
         this.catalog = catalog;
         this.budgets = budgets;
         this.firstCall = new int[count + 1];
-        List<Call> selected = new ArrayList<>();
+        List<DescribedCall> selected = new ArrayList<>();
         Set<String> replaced = new HashSet<>();
         for (int i = 0; i < count; i++) {
             try {
@@ -67,7 +67,7 @@ final class Descriptors {
                         + e.getMessage());
             }
         }
-        for (Call call : selected) {
+        for (DescribedCall call : selected) {
             Rule rule = call.selection.rule();
             if (replaced.contains(rule.name())) {
                 continue;
@@ -89,19 +89,19 @@ final class Descriptors {
         }
     }
 
-    private static Call call(RateLimitRequest request, int index, Selection selection) {
+    private static DescribedCall call(RateLimitRequest request, int index, Selection selection) {
         RateLimitDescriptor descriptor = request.getDescriptors(index);
         if (descriptor.hasHitsAddend()) {
             // The field is unsigned.
             long own = descriptor.getHitsAddend().getValue();
-            return new Call(index, selection, own < 0 ? Long.MAX_VALUE : own, own != 0);
+            return new DescribedCall(index, selection, own < 0 ? Long.MAX_VALUE : own, own != 0);
         }
         long hits = Integer.toUnsignedLong(request.getHitsAddend());
-        return new Call(index, selection, hits == 0 ? Chain.RULE_COST : hits, hits > 1);
+        return new DescribedCall(index, selection, hits == 0 ? Chain.RULE_COST : hits, hits > 1);
     }
 
     /** A check asks for room for one hit, which it gives back. */
-    private void add(Bundle to, Call call) {
+    private void add(Bundle to, DescribedCall call) {
         Selection selection = call.selection;
         if (call.hits == 0) {
             budgets.see(selection.rule().name());
@@ -128,7 +128,7 @@ final class Descriptors {
 
     /** The call was refused, or Envoy gave up waiting. */
     void notAdmitted() {
-        for (Call call : calls) {
+        for (DescribedCall call : calls) {
             if (call.stated && countsAllHits(call.selection)) {
                 done(call).record();
             } else if (call.stated) {
@@ -137,7 +137,7 @@ final class Descriptors {
         }
     }
 
-    private Bundle done(Call call) {
+    private Bundle done(DescribedCall call) {
         Bundle done = Bundle.ofWorkDone();
         try {
             add(done, call);
@@ -157,7 +157,7 @@ final class Descriptors {
     }
 
     /** A shadow rule refuses no call, and so would drop a charge that does not fit. */
-    private boolean isShadowCharge(Call call) {
+    private boolean isShadowCharge(DescribedCall call) {
         Rule rule = call.selection.rule();
         if (rule.mode() != Mode.SHADOW || !call.stated) {
             return false;

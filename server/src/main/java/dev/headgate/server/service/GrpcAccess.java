@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param ranges the addresses that need none
  * @param tls null for plain text
  */
-public record GrpcAccess(List<String> ranges, @Nullable Tls tls) {
+public record GrpcAccess(List<String> ranges, @Nullable Certificates tls) {
     public static final GrpcAccess LOOPBACK = new GrpcAccess(List.of(), null);
 
     /**
@@ -25,7 +25,8 @@ public record GrpcAccess(List<String> ranges, @Nullable Tls tls) {
      *
      * @param clientCa who must have signed each caller's certificate; null asks for none
      */
-    public record Tls(Path certificate, Path key, @Nullable Path clientCa) {}
+    public record Certificates(
+            Path certificate, Path key, @Nullable Path clientCa) {}
 
     public GrpcAccess {
         try {

@@ -19,7 +19,7 @@ final class Leases {
 
     private record Lease(Decision decision, Duration life) {}
 
-    private record Estimate(Decision decision, long since) {
+    private record Reservation(Decision decision, long since) {
         boolean expired() {
             return System.nanoTime() - since > TO_SETTLE.toNanos();
         }
@@ -28,7 +28,7 @@ final class Leases {
     private final Cache<String, Lease> open;
 
     /** Many callers never settle. Their leases must not push out those of permits, nor newer ones, as a cache would let them. */
-    private final Map<String, Estimate> estimates;
+    private final Map<String, Reservation> estimates;
 
     Leases(long most) {
         open = Caffeine.newBuilder()
@@ -38,7 +38,7 @@ final class Leases {
                 .build();
         estimates = Collections.synchronizedMap(new LinkedHashMap<>() {
             @Override
-            protected boolean removeEldestEntry(Map.Entry<String, Estimate> eldest) {
+            protected boolean removeEldestEntry(Map.Entry<String, Reservation> eldest) {
                 return size() > most || eldest.getValue().expired();
             }
         });
@@ -56,7 +56,7 @@ final class Leases {
         }
         // A call may outlast its permit, and its true cost must not be lost with that.
         if (hasEstimate(decision)) {
-            estimates.put(id, new Estimate(decision, System.nanoTime()));
+            estimates.put(id, new Reservation(decision, System.nanoTime()));
         }
         return id;
     }
@@ -65,7 +65,7 @@ final class Leases {
     @Nullable
     Decision release(String id) {
         Lease lease = open.asMap().remove(id);
-        Estimate estimate = estimates.remove(id);
+        Reservation estimate = estimates.remove(id);
         if (lease != null) {
             return lease.decision();
         }

@@ -72,7 +72,7 @@ record Selection(
     }
 
     private static Map<String, String> values(Rule rule, RateLimitDescriptor descriptor) {
-        List<EnvoyMatch.Entry> entries =
+        List<EnvoyMatch.Criterion> entries =
                 Objects.requireNonNull(EnvoyMatch.of(rule)).descriptor();
         Map<String, String> values = new HashMap<>();
         for (int i = 0; i < entries.size(); i++) {

@@ -86,7 +86,8 @@ class GrpcAccessTest {
         File envoy = identity("envoy");
         File other = identity("other");
         int port = start(new GrpcAccess(
-                List.of(), new GrpcAccess.Tls(server.toPath(), key(server).toPath(), envoy.toPath())));
+                List.of(),
+                new GrpcAccess.Certificates(server.toPath(), key(server).toPath(), envoy.toPath())));
         var tls = TlsChannelCredentials.newBuilder().trustManager(server);
 
         assertThatThrownBy(() -> call(port, tls.build(), "127.0.0.1")).hasMessageStartingWith("UNAVAILABLE");
@@ -101,7 +102,7 @@ class GrpcAccessTest {
         Path server = identity("server").toPath();
 
         assertThatThrownBy(() -> new GrpcAccess(List.of("10.1.2.3/8"), null)).hasMessageStartingWith("--grpc-from");
-        assertThatThrownBy(() -> start(new GrpcAccess(List.of(), new GrpcAccess.Tls(server, server, null))))
+        assertThatThrownBy(() -> start(new GrpcAccess(List.of(), new GrpcAccess.Certificates(server, server, null))))
                 .hasMessageContaining("PKCS #8");
     }
 }

@@ -17,11 +17,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Some values of one term of conditions, such as hosts, and how to find those that a request has. */
-interface Lookup<T> {
+interface RequestTerms<T> {
     /** Shows the visitor what belongs to each value that the request has, until it says true. */
     boolean anyMatch(ClientRequest request, Predicate<T> visitor);
 
-    static <T> Lookup<T> of(String term, List<Map.Entry<String, T>> values, Predicate<ClientRequest> signedIn) {
+    static <T> RequestTerms<T> of(String term, List<Map.Entry<String, T>> values, Predicate<ClientRequest> signedIn) {
         String name = term.substring(term.indexOf(':') + 1);
         return switch (term) {
             case Conditions.PATHS -> paths(values);
@@ -49,7 +49,7 @@ interface Lookup<T> {
     }
 
     /** Returns a lookup for each term of a condition. */
-    static List<Lookup<Boolean>> termsOf(Condition condition, Predicate<ClientRequest> signedIn) {
+    static List<RequestTerms<Boolean>> termsOf(Condition condition, Predicate<ClientRequest> signedIn) {
         return condition.terms().entrySet().stream()
                 .map(term -> of(
                         term.getKey(),
@@ -60,7 +60,7 @@ interface Lookup<T> {
                 .toList();
     }
 
-    static boolean meets(ClientRequest request, List<Lookup<Boolean>> terms) {
+    static boolean meets(ClientRequest request, List<RequestTerms<Boolean>> terms) {
         boolean all = true;
         for (int i = 0; all && i < terms.size(); i++) {
             all = terms.get(i).anyMatch(request, hit -> true);
@@ -80,7 +80,7 @@ interface Lookup<T> {
         };
     }
 
-    private static <T> Lookup<T> paths(List<Map.Entry<String, T>> values) {
+    private static <T> RequestTerms<T> paths(List<Map.Entry<String, T>> values) {
         PathIndex<T> index = new PathIndex<>();
         values.forEach(path -> index.add(PathPattern.parse(path.getKey()), List.of(), path.getValue()));
         return (request, visitor) -> index.match(request.path(), "", false, (found, match) -> {
@@ -92,7 +92,7 @@ interface Lookup<T> {
         });
     }
 
-    private static <T> Lookup<T> ranges(RangeMap<T> ranges) {
+    private static <T> RequestTerms<T> ranges(RangeMap<T> ranges) {
         return (request, visitor) -> {
             RangeMap.Hit<T> hit = ranges.find(request.address());
             while (hit != null && !visitor.test(hit.value())) {
@@ -103,14 +103,14 @@ interface Lookup<T> {
     }
 
     /** A value may be written as its hash, as a secret in live rules must be. */
-    private static <T> Lookup<T> named(
+    private static <T> RequestTerms<T> named(
             Function<ClientRequest, @Nullable String> reader, List<Map.Entry<String, T>> values) {
         var hashes =
                 values.stream().filter(value -> Digests.isHash(value.getKey())).toList();
-        Lookup<T> plain = text(
+        RequestTerms<T> plain = text(
                 reader,
                 values.stream().filter(value -> !Digests.isHash(value.getKey())).toList());
-        Lookup<T> hashed = text(
+        RequestTerms<T> hashed = text(
                 request -> Optional.ofNullable(reader.apply(request))
                         .map(Digests::hash)
                         .orElse(null),
@@ -120,7 +120,7 @@ interface Lookup<T> {
                 : (request, visitor) -> plain.anyMatch(request, visitor) || hashed.anyMatch(request, visitor);
     }
 
-    private static <T> Lookup<T> text(
+    private static <T> RequestTerms<T> text(
             Function<ClientRequest, @Nullable String> reader, List<Map.Entry<String, T>> values) {
         GlobIndex<T> index = new GlobIndex<>();
         values.forEach(value -> index.add(Glob.of(value.getKey()), value.getValue()));

@@ -17,12 +17,12 @@ import java.util.stream.Stream;
  * @param places where each key, plan or range stands
  * @param off those that are switched off, and so are not in the value
  */
-public record Entries(Map<String, String> places, Set<String> off) {
+public record KeyedFields(Map<String, String> places, Set<String> off) {
     /** The fields that live rules change entry by entry. */
     public static final List<Field> FIELDS =
             List.of(Field.KEY_LIMITS, Field.PLAN_LIMITS, Field.EXEMPT_KEYS, Field.EXEMPT_RANGES);
 
-    static final Entries NONE = new Entries(Map.of(), Set.of());
+    static final KeyedFields NONE = new KeyedFields(Map.of(), Set.of());
 
     /**
      * Returns {@code onto} with a field that has the upper spec's entries, and those of the lower that it does not name.
@@ -45,6 +45,6 @@ public record Entries(Map<String, String> places, Set<String> off) {
         } else {
             value = Stream.concat(kept.stream(), upper.keys(field).stream()).toList();
         }
-        return onto.with(field, value, upper.placeOf(field)).withEntries(field, new Entries(places, Set.of()));
+        return onto.with(field, value, upper.placeOf(field)).withEntries(field, new KeyedFields(places, Set.of()));
     }
 }

@@ -10,27 +10,27 @@ import java.util.List;
 final class Levels {
     static final int CLASSES = Priority.values().length;
 
-    private record Asker(int rank, double each, int tenants) {}
+    private record Claimant(int rank, double each, int tenants) {}
 
-    private final List<Asker> wants = new ArrayList<>();
+    private final List<Claimant> wants = new ArrayList<>();
     private final double[] levels = new double[CLASSES];
     private double total;
 
     /** Adds tenants of a class that ask for this much between them. */
     void add(int rank, double demand, int tenants) {
         if (demand > 0) {
-            wants.add(new Asker(rank, demand / tenants, tenants));
+            wants.add(new Claimant(rank, demand / tenants, tenants));
             total += demand;
         }
     }
 
     void divide(double limit) {
-        wants.sort(Comparator.comparingInt(Asker::rank).thenComparingDouble(Asker::each));
+        wants.sort(Comparator.comparingInt(Claimant::rank).thenComparingDouble(Claimant::each));
         long[] rivals = new long[CLASSES];
         wants.forEach(want -> rivals[want.rank] += want.tenants);
         double left = Math.max(0, limit);
         Arrays.fill(levels, left);
-        for (Asker want : wants) {
+        for (Claimant want : wants) {
             double equal = left / rivals[want.rank];
             double given = Math.min(want.each, equal);
             left = Math.max(0, left - given * want.tenants);

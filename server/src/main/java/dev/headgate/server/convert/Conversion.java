@@ -32,16 +32,16 @@ public final class Conversion {
 
     /** Reads a file of the service's, or the ConfigMaps that hold some. Files of one domain are merged. */
     public void read(String file, String text) {
-        for (Mapping document : Mapping.documents(file, text)) {
+        for (Section document : Section.documents(file, text)) {
             String kind = document.text("kind");
-            Mapping data = kind.equals("ConfigMap") ? document.mapping("data") : null;
+            Section data = kind.equals("ConfigMap") ? document.mapping("data") : null;
             if (kind.isEmpty()) {
                 domain(document);
             } else if (data == null) {
                 lose(document, "a resource of the kind " + Words.quote(kind) + " is not read");
             } else {
                 for (String name : data.rest()) {
-                    Mapping.documents(file + ", " + Words.quote(name), data.text(name))
+                    Section.documents(file + ", " + Words.quote(name), data.text(name))
                             .forEach(this::domain);
                 }
             }
@@ -88,7 +88,7 @@ public final class Conversion {
                 + rules;
     }
 
-    private void domain(Mapping root) {
+    private void domain(Section root) {
         String domain = root.text("domain");
         if (domain.isEmpty()) {
             throw root.problem("domain: is missing");
@@ -98,7 +98,7 @@ public final class Conversion {
         loseRest(root);
     }
 
-    private void descriptor(Mapping source, String domain, List<Descent> above) {
+    private void descriptor(Section source, String domain, List<Descent> above) {
         List<Descent> steps =
                 Stream.concat(above.stream(), Stream.of(step(source))).toList();
         register(source, domain, steps);
@@ -116,8 +116,8 @@ public final class Conversion {
             lose(source, "quota_mode; the limit refuses a request by itself, even while another has room");
         }
         boolean shadow = source.flag("shadow_mode");
-        Mapping limit = source.mapping("rate_limit");
-        List<Mapping> below = source.list("descriptors");
+        Section limit = source.mapping("rate_limit");
+        List<Section> below = source.list("descriptors");
         loseRest(source);
         if (limit != null) {
             limit(limit, domain, steps, shadow);
@@ -128,7 +128,7 @@ public final class Conversion {
         below.forEach(descriptor -> descriptor(descriptor, domain, steps));
     }
 
-    private static Descent step(Mapping source) {
+    private static Descent step(Section source) {
         String key = source.text("key");
         String value = source.text("value");
         boolean shared = source.flag("share_threshold");
@@ -141,7 +141,7 @@ public final class Conversion {
         return new Descent(key, value, value.isEmpty() || (value.contains("*") && !shared));
     }
 
-    private void register(Mapping source, String domain, List<Descent> steps) {
+    private void register(Section source, String domain, List<Descent> steps) {
         if (steps.size() > DEEPEST || places.size() == MOST_DESCRIPTORS) {
             throw source.problem("at most " + MOST_DESCRIPTORS + " descriptors are read, " + DEEPEST + " deep");
         }
@@ -154,7 +154,7 @@ public final class Conversion {
         }
     }
 
-    private void limit(Mapping source, String domain, List<Descent> steps, boolean shadow) {
+    private void limit(Section source, String domain, List<Descent> steps, boolean shadow) {
         String unit = source.text("unit");
         Duration per = EnvoyUnits.lengthOf(unit);
         if (source.flag("unlimited") != (per == null)) {
@@ -179,7 +179,7 @@ public final class Conversion {
         leaves.add(new Leaf(source.place(), domain, steps, name, limit, per, shadow, replaces));
     }
 
-    private long amount(Mapping source) {
+    private long amount(Section source) {
         String text = source.text("requests_per_unit").replace("_", "");
         if (!text.matches("0?|[1-9]\\d{0,9}")) {
             throw source.problem("requests_per_unit: " + Words.quote(text) + " is not a whole number in decimal");
@@ -191,11 +191,11 @@ public final class Conversion {
         return Math.min(amount, Leaf.HIGHEST_LIMIT);
     }
 
-    private void loseRest(Mapping source) {
+    private void loseRest(Section source) {
         source.rest().forEach(name -> lose(source, "the field " + Words.quote(name)));
     }
 
-    private void lose(Mapping source, String what) {
+    private void lose(Section source, String what) {
         losses.add(source.place() + ": " + what);
     }
 }

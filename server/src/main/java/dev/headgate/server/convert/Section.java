@@ -20,7 +20,7 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
 import org.snakeyaml.engine.v2.schema.CoreSchema;
 
 /** A mapping in a file that is being converted. Its members are taken out as they are read, to find those left over. */
-final class Mapping {
+final class Section {
     private static final int MOST_ALIASES = 10_000;
     /** The service reads YAML 1.1. */
     private static final Pattern TRUE = Pattern.compile("(?i)true|yes|y|on");
@@ -32,7 +32,7 @@ final class Mapping {
     private final Node node;
     private final Map<String, Node> members = new LinkedHashMap<>();
 
-    private Mapping(String file, Node node) {
+    private Section(String file, Node node) {
         this.file = file;
         this.node = node;
         if (!(node instanceof MappingNode mapping)) {
@@ -48,16 +48,16 @@ final class Mapping {
         }
     }
 
-    static List<Mapping> documents(String file, String text) {
+    static List<Section> documents(String file, String text) {
         var settings = LoadSettings.builder()
                 .setSchema(new CoreSchema())
                 .setMaxAliasesForCollections(MOST_ALIASES)
                 .build();
-        List<Mapping> documents = new ArrayList<>();
+        List<Section> documents = new ArrayList<>();
         try {
             for (Node document : new Compose(settings).composeAllFromString(text)) {
                 if (!isNull(document)) {
-                    documents.add(new Mapping(file, document));
+                    documents.add(new Section(file, document));
                 }
             }
         } catch (MarkedYamlEngineException e) {
@@ -106,18 +106,18 @@ final class Mapping {
     }
 
     @Nullable
-    Mapping mapping(String name) {
+    Section mapping(String name) {
         Node member = members.remove(name);
-        return member == null ? null : new Mapping(file, member);
+        return member == null ? null : new Section(file, member);
     }
 
-    List<Mapping> list(String name) {
+    List<Section> list(String name) {
         Node member = members.remove(name);
         if (member != null && !(member instanceof SequenceNode)) {
             throw problem(name + ": expected a list");
         }
         return member instanceof SequenceNode list
-                ? list.getValue().stream().map(item -> new Mapping(file, item)).toList()
+                ? list.getValue().stream().map(item -> new Section(file, item)).toList()
                 : List.of();
     }
 

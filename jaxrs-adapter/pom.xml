@@ -84,6 +84,30 @@
             <exclude>jakarta.servlet:*</exclude>
           </classpathDependencyExcludes>
         </configuration>
+        <executions>
+          <execution>
+            <id>resteasy-client</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>resteasy</reportNameSuffix>
+              <includes>ClientFilterTest</includes>
+              <groups>client</groups>
+              <excludedGroups>jersey</excludedGroups>
+              <classpathDependencyExcludes>
+                <exclude>org.glassfish.*:*</exclude>
+              </classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>org.jboss.resteasy</groupId>
+                  <artifactId>resteasy-client</artifactId>
+                  <version>${resteasy.version}</version>
+                </dependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -14,8 +14,10 @@ import jakarta.ws.rs.client.Invocation;
 import jakarta.ws.rs.core.Response;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("client")
 class ClientFilterTest {
     private final FakeClock clock = new FakeClock();
     private final MockProvider provider = new MockProvider();
@@ -81,7 +83,7 @@ class ClientFilterTest {
     }
 
     @Test
-    void aPermitIsHeldWhileABodyStreamsAndReleasedHoweverTheCallEnds() {
+    void aPermitIsHeldWhileABodyStreamsAndReleasedAtItsEnd() {
         limitBy("streams", Duration.ZERO);
         try (Response stream = call("/stream", "a").get()) {
             assertThat(stream.getStatus()).isEqualTo(200);
@@ -89,6 +91,14 @@ class ClientFilterTest {
         }
         assertThat(call("/stream", "a").get(String.class)).isEqualTo("ok");
         assertThat(call("/ok", "a").get().getStatus()).as("never closed").isEqualTo(200);
+
+        assertThat(headgate.quota("streams", "a").remaining()).isEqualTo(1);
+    }
+
+    @Test
+    @Tag("jersey")
+    void aCallThatThrowsReleasesItsPermit() {
+        limitBy("streams", Duration.ZERO);
         assertThatThrownBy(() -> call("/hang-up", "a").get()).isInstanceOf(ProcessingException.class);
         assertThatThrownBy(() -> call("/hang-up", "a").async().get().get())
                 .hasCauseInstanceOf(ProcessingException.class);

@@ -74,7 +74,8 @@ public record Overview(
     /**
      * The latest sampled rejection of a key for one cause.
      *
-     * @param cause {@code window-full}, {@code share-empty}, {@code banned}, {@code unavailable}, {@code missing-key} or {@code too-costly}
+     * @param cause {@code window-full}, {@code share-empty}, {@code banned}, {@code paused}, {@code overload},
+     *     {@code unavailable}, {@code missing-key} or {@code too-costly}
      * @param at by the master's clock, if there is one
      */
     public record RejectedKey(

@@ -179,6 +179,7 @@ public final class Monitor implements Observer {
                 .filter(rule -> rule.rule().cohort().percent() > 0)
                 .flatMap(rule -> rule.names().stream().map(traffic::trial))
                 .toList();
+        List<RejectedKey> latest = rejections.newestFirst(region);
         return new Pulse(
                 Json.FORMAT,
                 clock.epochMillis(),
@@ -188,7 +189,8 @@ public final class Monitor implements Observer {
                 occupancies.charts(),
                 trials,
                 hotKeys.top(),
-                rejections.newestFirst(region));
+                latest.stream().filter(Pulse::hasFirstCause).toList(),
+                latest.stream().filter(one -> !Pulse.hasFirstCause(one)).toList());
     }
 
     @Override

@@ -7,6 +7,8 @@ import dev.headgate.fleet.Overview.Series;
 import dev.headgate.fleet.Overview.Status;
 import dev.headgate.fleet.Overview.Trial;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param sentAt in epoch milliseconds by the node's clock; 0 from an older node
  * @param requests null from an older node
  * @param capacity the same
+ * @param rejections only those whose cause release 0.1.0 knows, since its page fails on any other
+ * @param otherRejections the rest; null from an older node
  */
 record Pulse(
         int format,
@@ -25,9 +29,21 @@ record Pulse(
         @Nullable List<Capacity> capacity,
         List<Trial> canary,
         List<HotKey> hotKeys,
-        List<RejectedKey> rejections) {
+        List<RejectedKey> rejections,
+        @Nullable List<RejectedKey> otherRejections) {
+    private static final Set<String> FIRST_CAUSES =
+            Set.of("window-full", "share-empty", "banned", "unavailable", "missing-key");
+
+    static boolean hasFirstCause(RejectedKey rejection) {
+        return FIRST_CAUSES.contains(rejection.cause());
+    }
+
+    Stream<RejectedKey> allRejections() {
+        return Stream.concat(rejections.stream(), otherRejections == null ? Stream.empty() : otherRejections.stream());
+    }
+
     /** Only the node's status. */
     Pulse brief() {
-        return new Pulse(format, sentAt, node, null, List.of(), null, List.of(), List.of(), List.of());
+        return new Pulse(format, sentAt, node, null, List.of(), null, List.of(), List.of(), List.of(), null);
     }
 }

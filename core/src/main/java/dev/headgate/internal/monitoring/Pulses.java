@@ -38,11 +38,11 @@ final class Pulses {
             // All that is known of an older node's clock is that it has not rejected anything in the future.
             long sentAt = pulse.sentAt() != 0
                     ? pulse.sentAt()
-                    : pulse.rejections().stream()
+                    : pulse.allRejections()
                             .mapToLong(one -> one.at().toEpochMilli())
                             .reduce(at, Math::max);
             long behindSeconds = (at - sentAt) / 1000;
-            return pulse.rejections().stream()
+            return pulse.allRejections()
                     .map(one -> new RejectedKey(
                             one.rule(),
                             one.key(),

@@ -4,6 +4,7 @@ import static dev.headgate.simulation.World.MILLI;
 import static dev.headgate.simulation.World.SECOND;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headgate.annotations.Scope;
 import dev.headgate.decision.Decision;
 import dev.headgate.internal.engine.Chain;
 import dev.headgate.internal.engine.Patience;
@@ -12,7 +13,9 @@ import dev.headgate.rule.Rule;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 class ProviderTest extends SimulationFixture {
     private static final List<Long> FAR = List.of(80 * MILLI, 100 * MILLI, 150 * MILLI);
@@ -20,12 +23,13 @@ class ProviderTest extends SimulationFixture {
             Rule.named("provider").limit(100).per("1s").ban("1h").build();
 
     private final List<Long> calls = new ArrayList<>();
+    private Rule rule = RULE;
     private int refused;
 
     /** Sends one call after another, each as soon as it has its permit. */
     private void work(SimulatedNode node) {
         var unused = Waiter.future(
-                        node.chain(RULE).attempt("k", Chain.RULE_COST, Patience.inQueueFor(Duration.ofMinutes(1))))
+                        node.chain(rule).attempt("k", Chain.RULE_COST, Patience.inQueueFor(Duration.ofMinutes(1))))
                 .thenAccept(decision -> {
                     if (decision.allowed()) {
                         calls.add(world.now());
@@ -65,6 +69,45 @@ class ProviderTest extends SimulationFixture {
 
         assertThat(calls).allSatisfy(at -> assertThat(between(at, at + SECOND)).isLessThanOrEqualTo(105));
         assertThat(refused).isZero();
+    }
+
+    @Test
+    void theManualsMarginHoldsForCallsThatAreUpTo100MillisLate() {
+        rule = Rule.named("provider").limit(100).per("1100ms").tolerance(0).build();
+        fleet(FAR, 3);
+        for (int worker = 0; worker < 30; worker++) {
+            work(world.nodes.get(worker % 3));
+        }
+        world.runFor(6 * SECOND);
+
+        assertThat(calls)
+                .hasSizeGreaterThan(450)
+                .allSatisfy(at -> assertThat(between(at, at + 1100 * MILLI)).isLessThanOrEqualTo(100));
+    }
+
+    /** They once went from one line to the other for ever, in no time. */
+    @Test
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void callsThatWaitForALimitAndItsPaceAreServedInOrder() {
+        Rule paced = Rule.named("provider")
+                .limit(25)
+                .per("1s")
+                .pace("100ms")
+                .scope(Scope.NODE)
+                .build();
+        fleet(FAR, 1);
+        List<Integer> served = new ArrayList<>();
+        for (int i = 0; i < 80; i++) {
+            int call = i;
+            var unused = Waiter.future(world.nodes
+                            .get(0)
+                            .chain(paced)
+                            .attempt("k", Chain.RULE_COST, Patience.inQueueFor(Duration.ofMinutes(1))))
+                    .thenAccept(decision -> served.add(decision.allowed() ? call : -1));
+        }
+        world.runFor(5 * SECOND);
+
+        assertThat(served).isEqualTo(IntStream.range(0, 80).boxed().toList());
     }
 
     @Test

@@ -356,9 +356,12 @@ public final class Waiter implements Decision {
         }
     }
 
+    /**
+     * One who was first stays ahead of that line while it waits in another. Otherwise each would send it back to the
+     * other, and all who wait would go round for as long as one of the two limits is full.
+     */
     private void leaveLine() {
         if (place != null) {
-            place.charge.first = false;
             lines.leave(place.counter, this);
             place = null;
         }

@@ -120,8 +120,9 @@ class UsageByKeyTest {
                     expected.merge(call.key, actual - call.cost, Long::sum);
                 } else {
                     Decision decision = plan.tryAcquire(key, cost);
+                    assertThat(decision.allowed()).isEqualTo(expected.getOrDefault(key, 0L) + cost <= 1000);
                     if (decision.allowed()) {
-                        assertThat(expected.merge(key, cost, Long::sum)).isLessThanOrEqualTo(1000);
+                        expected.merge(key, cost, Long::sum);
                         open.add(new Call(key, decision, cost));
                     }
                 }

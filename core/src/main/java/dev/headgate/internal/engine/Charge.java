@@ -290,6 +290,9 @@ public sealed class Charge implements Decision permits RankedCharge {
         if (wake) {
             limiter.lines.wake(counter);
         }
+        if (wasOpen && refund && counter.is(Counter.RETIRED)) {
+            limiter.table.refundedLate(counter.key());
+        }
         return wasOpen;
     }
 

@@ -38,6 +38,9 @@ final class Settlement {
         } finally {
             counter.unlock();
         }
+        if (cost < reserved && counter.is(Counter.RETIRED)) {
+            limiter.table.refundedLate(counter.key());
+        }
         if (wake) {
             limiter.lines.wake(counter);
         } else if (cost > reserved) {

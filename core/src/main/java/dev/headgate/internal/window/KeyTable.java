@@ -163,6 +163,25 @@ public final class KeyTable {
         return counter;
     }
 
+    /**
+     * Follows a refund to a counter that has been evicted. That has reached the ledger of a window with periods, but
+     * not the key's next counter, which therefore makes way for one that is read afresh. Hold no counter's lock.
+     */
+    public void refundedLate(Object key) {
+        Counter stale = window.hasPeriods() && depot instanceof Ledger ? lockOrElse(key, () -> {}) : null;
+        if (stale != null) {
+            boolean gone = putAway(stale, tables.now());
+            if (gone) {
+                retire(stale);
+            }
+            stale.unlock();
+            if (gone) {
+                remove(stale);
+                depot.evicted(stale);
+            }
+        }
+    }
+
     private void forget(Object key) {
         spentKeys.remove(key);
         depot.forget(key);

@@ -169,4 +169,46 @@ class FleetUsageTest extends NodeFixture {
         assertThat(used(node)).isEqualTo(expected);
         assertThat(problem(node)).contains("Redis has lost data");
     }
+
+    @Test
+    void depositsThatAReplicaHadMissedAreSentAgainAfterAFailoverAndCountOnce() {
+        RedisServer replica = resources.add(RedisServer.replicaOf(redis.port())).awaitSynced();
+        DelayProxy path = resources.add(DelayProxy.start(redis.port(), Duration.ZERO));
+        Headgate node = node(path.uri(), 1000);
+        node.limit("plan").charge("ann", 1);
+        used(node);
+        redis.command("SET", "copied", "yes");
+        Poll.until(
+                "the replica has that", () -> replica.command("GET", "copied").contains("yes"));
+        replica.command("REPLICAOF", "NO", "ONE");
+        node.limit("plan").charge("ann", 20);
+        node.limit("plan").charge("bob", 7);
+        used(node);
+
+        path.retarget(replica.port());
+        redis.kill();
+
+        // The node is idle, and has to find out by itself.
+        Headgate reader = node(replica.uri(), 1000);
+        Poll.until("the node has sent them again", () -> used(reader).equals(Map.of("ann", 21L, "bob", 7L)));
+        await(node, State.CONNECTED);
+        node.limit("plan").charge("ann", 300);
+        assertThat(used(node)).isEqualTo(Map.of("ann", 321L, "bob", 7L));
+    }
+
+    @Test
+    void aNodeSaysSoWhenMoreKeysWaitForRedisThanItHasRoomFor() {
+        Headgate node = node(redis.uri(), 1000);
+        redis.kill();
+        await(node, State.DISCONNECTED);
+        for (int i = 0; i < 70_000; i++) {
+            node.limit("plan").charge("customer" + i, 1);
+        }
+
+        Poll.until("health has both losses", () -> {
+            String problems = node.health().problems().toString();
+            return problems.contains("has lost usage of some keys")
+                    && problems.contains("A long window has lost usage");
+        });
+    }
 }

@@ -12,6 +12,7 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +34,7 @@ final class Depositor {
     private final Shard shard;
     private final Node node;
     private final Ledgers ledgers;
-    private final Deque<Deposit> unanswered = new ArrayDeque<>();
+    private final Deque<Deposit> unanswered = new ConcurrentLinkedDeque<>();
     private final Deque<Deposit> answered = new ArrayDeque<>();
     private final AtomicBoolean hurried = new AtomicBoolean();
     private final Deque<SharedLedger> rules = new ArrayDeque<>();
@@ -50,6 +51,12 @@ final class Depositor {
     private long confirmedEpoch;
     private long confirmedAt;
 
+    /**
+     * A failover begins an epoch only if it loses a heartbeat or a report, so the last deposit could go unnoticed. This
+     * is the shard's sequence at that deposit, until the master has been seen to have both it and a later message; then 0.
+     */
+    private long doubtedSince;
+
     Depositor(Shard shard, Node node, Ledgers ledgers) {
         this.shard = shard;
         this.node = node;
@@ -59,7 +66,10 @@ final class Depositor {
     /** Completes once the master has all changes until now, and fails if it does not answer. */
     CompletableFuture<Void> flush() {
         var asked = new CompletableFuture<CompletableFuture<Void>>();
-        node.later(0, () -> asked.complete(askForRound()));
+        node.later(0, () -> {
+            checkLast();
+            asked.complete(askForRound());
+        });
         return asked.thenCompose(done -> done);
     }
 
@@ -73,8 +83,25 @@ final class Depositor {
 
     void everyPeriod() {
         if (round == null && !ledgers.all().isEmpty()) {
+            if (shard.answeredAfter(doubtedSince) && checkLast()) {
+                doubtedSince = 0;
+            }
             var unused = askForRound();
         }
+    }
+
+    /** Has the master asked whether it still has the last deposit, unless the next one will show that. */
+    private boolean checkLast() {
+        boolean check = doubtedSince != 0 && round == null && unanswered.isEmpty() && !shard.down() && !owes();
+        if (check) {
+            addEmpty();
+        }
+        return check;
+    }
+
+    /** The answer to it says how much the master has. */
+    private void addEmpty() {
+        unanswered.add(new Deposit(++numbered, 0, List.of()));
     }
 
     private CompletableFuture<Void> askForRound() {
@@ -94,8 +121,7 @@ final class Depositor {
             forgetAnswered(0);
         }
         if (confirmed > 0 && confirmedEpoch != shard.membership.epoch() && unanswered.isEmpty()) {
-            // The master may have lost data. Its answer to this says how much.
-            unanswered.add(new Deposit(++numbered, 0, List.of()));
+            addEmpty(); // the master may have lost data
         }
         step();
     }
@@ -143,6 +169,7 @@ final class Depositor {
         confirmedEpoch = shard.membership.epoch();
         if (last >= deposit.number()) {
             confirmed = deposit.number();
+            doubtedSince = deposit.bookings().isEmpty() ? doubtedSince : shard.nextSequence();
             answered.add(unanswered.remove());
             keptBookings += weight(deposit);
             while (keptBookings > KEPT_BOOKINGS) {
@@ -208,7 +235,7 @@ final class Depositor {
 
     /** Whether anything has yet to reach the master. Only a hint on other threads. */
     boolean owes() {
-        return !unanswered.isEmpty()
+        return unanswered.stream().anyMatch(deposit -> !deposit.bookings().isEmpty())
                 || ledgers.all().stream()
                         .anyMatch(ledger -> !ledger.changes(shard.index).keys().isEmpty());
     }

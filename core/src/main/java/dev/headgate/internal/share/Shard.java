@@ -74,6 +74,11 @@ final class Shard {
         return answeredAt;
     }
 
+    /** Returns whether the master has recorded a message that was sent after this one. */
+    boolean answeredAfter(long messageSequence) {
+        return answered > messageSequence;
+    }
+
     /** Notes that the master has recorded a message. */
     void answered(long messageSequence) {
         answeredAt = node.clock.nanos();

@@ -4,6 +4,8 @@ import static dev.headgate.simulation.World.MILLI;
 import static dev.headgate.simulation.World.SECOND;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headgate.internal.engine.Patience;
+import dev.headgate.internal.engine.Waiter;
 import dev.headgate.rule.Rule;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -24,6 +26,18 @@ class FleetUpgradeTest extends SimulationFixture {
         for (int i = 0; i < 4; i++) {
             assertThat(atOnce(plan(500), "bob", 1, 100, 1)).isEqualTo(1);
         }
+    }
+
+    @Test
+    void aBetterPlanIsNotRefusedByANodeThatHasOnlyHeardOfTheKey() {
+        Rule rule = perMinute(20).planLimit("pro", 500).build();
+        fleet(World.ALL_NEAR, 2);
+        var other = world.nodes.get(1).chain(rule);
+        assertThat(send(rule, "bob", 25, 20 * MILLI, 0)).isEqualTo(20);
+
+        var upgraded = Waiter.future(other.attempt(new String[] {"bob", "pro"}, 1, Patience.AS_RULED));
+
+        assertThat(await(upgraded).allowed()).isTrue();
     }
 
     @Test

@@ -343,7 +343,7 @@ final class Claim implements Counter.Attachment {
 
     /** Notes that the key is full until then, or with 0, that it is no longer. */
     void full(long until, long now) {
-        if (until == 0 || !rule.looksLimitsUp()) {
+        if (until == 0 || !rule.limitsChangeUntold()) {
             outlook = outlook.fullUntil(counter, until);
             lookAgain(now, now);
         } else if (rule.mayOwe(rule.hasty(null)) && outlook.nanosUntilRoom(counter, 1, now) == 0) {

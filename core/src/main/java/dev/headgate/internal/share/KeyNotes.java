@@ -154,7 +154,7 @@ final class KeyNotes {
             }
             if (note != null) {
                 counter.block(note.bannedUntil);
-                if (now < note.fullUntil && !rule.looksLimitsUp()) {
+                if (now < note.fullUntil && !rule.limitsChangeUntold()) {
                     Claim.on(rule, counter, now).full(note.fullUntil, now);
                 }
             }

@@ -313,9 +313,9 @@ final class SharedRule extends Shares {
         return rule.onFailure();
     }
 
-    /** Whether a key's limit can have changed with no word to this node. */
-    boolean looksLimitsUp() {
-        return rule.limitFrom() != null;
+    /** Whether nodes can differ on a key's limit under one version of the rule, so that what is full for one need not be for another. */
+    boolean limitsChangeUntold() {
+        return rule.limitFrom() != null || !rule.planLimits().isEmpty();
     }
 
     boolean exact() {

@@ -10,7 +10,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -50,6 +52,20 @@ class DocsTest {
         }
     }
 
+    @ParameterizedTest
+    @MethodSource("pages")
+    void linksLeadToAFileAndItsHeading(Path page) throws IOException {
+        Matcher link =
+                Pattern.compile("]\\((?!https?:)([^)#\\s]*)(?:#([^)]+))?\\)").matcher(Files.readString(page));
+        while (link.find()) {
+            Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+            assertThat(target).exists();
+            if (link.group(2) != null) {
+                assertThat(anchors(target)).as("the headings of %s", target).contains(link.group(2));
+            }
+        }
+    }
+
     static List<Snippet> yaml() throws IOException {
         return snippets("yaml");
     }
@@ -58,15 +74,32 @@ class DocsTest {
         return snippets("java");
     }
 
-    private static List<Snippet> snippets(String language) throws IOException {
-        List<Snippet> snippets = new ArrayList<>();
+    static List<Path> pages() throws IOException {
+        List<Path> pages = new ArrayList<>();
         for (String directory : List.of("..", "../docs")) {
-            try (var pages = Files.newDirectoryStream(Path.of(directory), "*.md")) {
-                for (Path page : pages) {
-                    snippets.addAll(Snippet.in(page.getFileName().toString(), Files.readString(page), language));
-                }
+            try (var found = Files.newDirectoryStream(Path.of(directory), "*.md")) {
+                found.forEach(pages::add);
             }
         }
+        return pages;
+    }
+
+    private static List<Snippet> snippets(String language) throws IOException {
+        List<Snippet> snippets = new ArrayList<>();
+        for (Path page : pages()) {
+            snippets.addAll(Snippet.in(page.getFileName().toString(), Files.readString(page), language));
+        }
         return snippets;
+    }
+
+    /** The names that GitHub gives a page's headings. */
+    private static List<String> anchors(Path page) throws IOException {
+        return Files.readString(page)
+                .replaceAll("(?ms)^```.*?^```", "")
+                .lines()
+                .filter(line -> line.startsWith("#"))
+                .map(line ->
+                        line.replaceAll("^#+ |[^\\w -]", "").replace(' ', '-').toLowerCase(Locale.ROOT))
+                .toList();
     }
 }

@@ -1,4 +1,4 @@
-# Prometheus alert rules for Headgate. docs/operations.md says what to do about each.
+# Prometheus alert rules for Headgate. docs/metrics.md says what to do about each.
 groups:
   - name: headgate
     rules:

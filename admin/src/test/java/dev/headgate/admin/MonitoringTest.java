@@ -99,7 +99,7 @@ class MonitoringTest {
     @Test
     void alertsGrafanaAndTheDocsNameOnlyMetricsThatExist() throws IOException {
         String scraped = site.metrics.scrape();
-        for (String file : List.of("alerts.yml", "grafana.json", "../docs/operations.md")) {
+        for (String file : List.of("alerts.yml", "grafana.json", "../docs/metrics.md")) {
             assertThat(Pattern.compile("headgate_\\w+")
                             .matcher(Files.readString(MONITORING.resolve(file)))
                             .results()

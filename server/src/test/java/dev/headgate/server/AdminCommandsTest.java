@@ -194,7 +194,7 @@ class AdminCommandsTest {
     /** Runs the commands of a block of the manual, and returns their output. */
     private String recipe(String name) {
         Pattern word = Pattern.compile("\"[^\"]*\"|\\S+");
-        return Manual.file("operations.md", name)
+        return Manual.file("recipes.md", name)
                 .lines()
                 .map(line -> run(word.matcher(line)
                                 .results()

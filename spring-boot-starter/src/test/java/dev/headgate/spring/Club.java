@@ -156,6 +156,14 @@ class Club {
             RateLimitFilter.decision(request).settle(tokens);
         }
 
+        @GetMapping("/v1/reports")
+        void report(@RequestParam("works") boolean works, HttpServletRequest request, HttpServletResponse response) {
+            if (!works) {
+                RateLimitFilter.decision(request).refund();
+                response.setStatus(503);
+            }
+        }
+
         @PostMapping("/thrown")
         @RateLimit(limit = 2, per = "1h", by = By.JSON + "/email", count = Count.FAILURES)
         String thrown(@RequestBody Map<String, String> body) {

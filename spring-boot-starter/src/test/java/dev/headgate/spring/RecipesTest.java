@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headgate.Headgate;
 import dev.headgate.Limit;
+import dev.headgate.decision.Quota;
+import dev.headgate.fleet.KeyUsage;
 import dev.headgate.testbed.Poll;
 import dev.headgate.testbed.Recipes;
 import java.io.IOException;
@@ -56,6 +58,7 @@ class RecipesTest {
                         "A public API with plans",
                         "A monthly plan",
                         "A token budget",
+                        "A refund",
                         "A site with anonymous and signed-in limits")
                 .replaceAll(".*failureWhen.*location.*\n", "");
         Path file = Files.writeString(folder.resolve("headgate.yaml"), recipes + """
@@ -264,6 +267,31 @@ class RecipesTest {
         assertThat(remaining("completions", "huge")).isEqualTo(59);
         club.clock.advance(Duration.ofSeconds(61));
         assertThat(outcomes(huge, 1)).containsOnly("200");
+    }
+
+    @Test
+    void aCustomersUsageIsReadWithoutSpendingAny() {
+        Headgate headgate = context.getBean(Headgate.class);
+        club.contracts.put(user, () -> 5);
+        assertThat(outcomes(signedIn("/v1/search", user), 2)).containsOnly("200");
+
+        KeyUsage usage = headgate.operations().usage("monthly", user);
+        Quota quota = headgate.quota("monthly", user);
+
+        assertThat(usage)
+                .extracting(KeyUsage::used, KeyUsage::blockedMillis, KeyUsage::rejection)
+                .containsExactly(2L, 0L, null);
+        assertThat(usage.regions()).extracting(KeyUsage.Holding::used).containsExactly(2L);
+        assertThat(quota).extracting(Quota::limit, Quota::remaining).containsExactly(5L, 3L);
+    }
+
+    @Test
+    void aRefundedReportIsNotCounted() {
+        var failing = request("/v1/reports?works=false").header("X-API-Key", user);
+        var working = request("/v1/reports?works=true").header("X-API-Key", user);
+
+        assertThat(outcomes(failing, 5)).containsOnly("503");
+        assertThat(outcomes(working, 4)).containsExactly("200", "200", "200", "429");
     }
 
     private int checks() {

@@ -38,7 +38,9 @@ final class Mirrors {
             values.put(element, value);
         }
         return type.cast(Proxy.newProxyInstance(
-                type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> values.get(method)));
+                type.getClassLoader(),
+                new Class<?>[] {type},
+                (proxy, method, arguments) -> method.getName().equals("annotationType") ? type : values.get(method)));
     }
 
     private static @Nullable Object convert(Object value, Class<?> type) {

@@ -34,6 +34,11 @@ class RateLimitProcessorTest {
                     public void list(int page) {}
                     @RateLimit(name = "from-the-file")
                     public void export() {}
+                    @RateLimit(algorithm = Algorithm.ADAPTIVE, queue = "2s", fairBy = By.TENANT,
+                            priority = @RateLimit.Priorities(low = @RateLimit.When(authenticated = false)))
+                    public void search() {}
+                    @RateLimit(name = "from-the-file", priorityClass = Priority.CRITICAL)
+                    public void pay() {}
                 }
                 """)).isEmpty();
     }
@@ -45,6 +50,10 @@ class RateLimitProcessorTest {
             limit = 1                                        | per: is missing
             limit = 1, calendar = CalendarUnit.DAY, zone = "Mars/Gale" | zone: unknown zone
             limit = 1, per = "1m", burst = 5                 | burst: needs the algorithm token-bucket
+            algorithm = Algorithm.ADAPTIVE, ban = "1m"       | ban: does not apply to adaptive
+            algorithm = Algorithm.ADAPTIVE, fairBy = "heder:X" | did you mean 'header:'?
+            name = "r", priorityClass = {Priority.LOW, Priority.CRITICAL} | priorityClass takes one value
+            algorithm = Algorithm.ADAPTIVE, priority = @RateLimit.Priorities(low = @RateLimit.When(ranges = "10/8")) | '10/8' is not an address
             limit = 1, per = "1m", by = "heder:X"            | did you mean 'header:'?
             limit = 1, per = "1m", exempt = @RateLimit.Exempt(ranges = "10/8") | '10/8' is not an address
             """)

@@ -37,11 +37,7 @@ class FleetLookupTest {
         redis = RESOURCES.add(RedisServer.start());
         Path stored = Path.of(
                 FleetLookupTest.class.getResource("format-1-calendar.redis").toURI());
-        Process load = new ProcessBuilder("redis-cli", "-p", Integer.toString(redis.port()))
-                .redirectInput(stored.toFile())
-                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                .start();
-        assertThat(load.waitFor()).isZero();
+        StoredFormatTest.load(redis, stored);
         one = node();
         other = node();
         Poll.until(

@@ -80,11 +80,7 @@ class FleetThresholdsTest extends NodeFixture {
     @Test
     void aStoredMarkAndAStoredPauseStillHold() throws Exception {
         Path stored = Path.of(getClass().getResource("format-1-events.redis").toURI());
-        Process load = new ProcessBuilder("redis-cli", "-p", Integer.toString(redis.port()))
-                .redirectInput(stored.toFile())
-                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                .start();
-        assertThat(load.waitFor()).isZero();
+        StoredFormatTest.load(redis, stored);
 
         try (Headgate node = node()) {
             node.limit("plan").charge("acme", 1000);

@@ -130,12 +130,8 @@ class RedisLedgerTest extends LinkFixture {
     /** Never rewrite ledger-1.redis: a new format gets a migration and a file of its own. */
     @Test
     void theFirstFormatOpensAndGoesOn() throws Exception {
-        Process load = new ProcessBuilder("redis-cli", "-p", Integer.toString(redis.port()))
-                .redirectInput(Path.of(getClass().getResource("ledger-1.redis").toURI())
-                        .toFile())
-                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                .start();
-        assertThat(load.waitFor()).isZero();
+        StoredFormatTest.load(
+                redis, Path.of(getClass().getResource("ledger-1.redis").toURI()));
 
         assertThat(deposit(1, 1, 2, 50, booking("ann", month("2100-02-01", 1000))))
                 .as("a repeat")

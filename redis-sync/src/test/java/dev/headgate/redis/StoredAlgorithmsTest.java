@@ -37,11 +37,7 @@ class StoredAlgorithmsTest {
         Path stored = Path.of(StoredAlgorithmsTest.class
                 .getResource("format-1-algorithms.redis")
                 .toURI());
-        Process load = new ProcessBuilder("redis-cli", "-p", Integer.toString(redis.port()))
-                .redirectInput(stored.toFile())
-                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                .start();
-        assertThat(load.waitFor()).isZero();
+        StoredFormatTest.load(redis, stored);
         headgate = RESOURCES.add(Headgate.builder()
                 .configText(CONFIG.formatted(redis.uri()))
                 .metrics(new SimpleMeterRegistry())

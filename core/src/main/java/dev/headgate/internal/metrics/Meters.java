@@ -2,9 +2,12 @@ package dev.headgate.internal.metrics;
 
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
+import dev.headgate.annotations.Priority;
 import dev.headgate.health.Health.State;
+import dev.headgate.internal.engine.ClassTally;
 import dev.headgate.internal.engine.Engine;
 import dev.headgate.internal.engine.Events;
+import dev.headgate.internal.engine.Occupancy;
 import dev.headgate.internal.engine.Tally;
 import dev.headgate.internal.engine.Tally.Event;
 import dev.headgate.internal.live.RuleUpdates;
@@ -17,11 +20,10 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Metrics;
 import java.lang.System.Logger.Level;
 import java.util.EnumSet;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,17 +35,15 @@ public final class Meters {
     private final Monitor monitor;
 
     private final MeterGroup own;
-    private final Map<Tally, MeterGroup> byRule = new HashMap<>();
-    private final ClassMeters classes;
-    private final AdaptiveMeters adaptive;
-    private boolean closed;
+    private final RuleMeters<Tally> decisions = new RuleMeters<>();
+    private final RuleMeters<Map.Entry<String, ClassTally>> classes = new RuleMeters<>();
+    private final RuleMeters<String> adaptive = new RuleMeters<>();
+    private volatile Map<String, Supplier<Optional<Occupancy>>> occupancies = Map.of();
 
     public Meters(@Nullable Object chosen, Monitor monitor) {
         this.registry = chosen == null ? Metrics.globalRegistry : (MeterRegistry) chosen;
         this.monitor = monitor;
         this.own = new MeterGroup(registry);
-        this.classes = new ClassMeters(registry);
-        this.adaptive = new AdaptiveMeters(registry);
     }
 
     /** Registers the node's meters, and from now on those of each rule for as long as it is in force. */
@@ -78,9 +78,12 @@ public final class Meters {
             engine.onWait(own.timer("wait.duration", Event.WAITED.meaning, 1, 10, 100, 200, 500, 1_000, 2_000));
             addSharing(node);
         }
-        engine.onPublication(published -> classes.follow(published.classTallies()));
-        engine.onPublication(published -> adaptive.follow(published.occupancies()));
-        engine.onPublication(published -> follow(published.tallies(), node != null));
+        engine.onPublication(published -> {
+            occupancies = published.occupancies();
+            adaptive.follow(occupancies.keySet(), this::addAdaptive);
+            classes.follow(published.classTallies().entrySet(), rule -> addClasses(rule.getKey(), rule.getValue()));
+            decisions.follow(published.tallies(), tally -> addRule(tally, node != null));
+        });
     }
 
     private void addEvents(Events events) {
@@ -125,18 +128,38 @@ public final class Meters {
         own.add(scripts.description("Scripts that the master has run, for all of its clients")::register);
     }
 
-    private synchronized void follow(List<Tally> inForce, boolean shared) {
-        Set<Tally> gone = new HashSet<>(byRule.keySet());
-        inForce.forEach(gone::remove);
-        gone.stream().map(byRule::remove).forEach(MeterGroup::remove);
-        inForce.stream()
-                .filter(tally -> !closed && !byRule.containsKey(tally))
-                .forEach(tally -> addRule(tally, shared));
+    private MeterGroup addAdaptive(String rule) {
+        var group = new MeterGroup(registry, "rule", rule);
+        group.gauge("adaptive.inflight", "What an adaptive rule has in flight", () -> read(rule, Occupancy::inFlight));
+        group.gauge(
+                "adaptive.limit",
+                "The limit that an adaptive rule has found; infinite while it needs none",
+                () -> read(rule, now -> now.limit() < 0 ? Double.POSITIVE_INFINITY : now.limit()));
+        return group;
     }
 
-    private void addRule(Tally tally, boolean shared) {
+    private double read(String rule, ToDoubleFunction<Occupancy> figure) {
+        return occupancies
+                .getOrDefault(rule, Optional::empty)
+                .get()
+                .map(figure::applyAsDouble)
+                .orElse(Double.NaN);
+    }
+
+    private MeterGroup addClasses(String rule, ClassTally tally) {
+        String meaning = "Requests of one class that a rule allowed, rejected or would have rejected";
+        var group = new MeterGroup(registry, "rule", rule);
+        for (Priority priority : Priority.values()) {
+            for (ClassTally.Fate outcome : ClassTally.Fate.values()) {
+                String[] tags = {"priority", Words.of(priority), "outcome", Words.of(outcome)};
+                group.counter("priority.decisions", meaning, tally, it -> it.count(priority, outcome), tags);
+            }
+        }
+        return group;
+    }
+
+    private MeterGroup addRule(Tally tally, boolean shared) {
         var rule = new MeterGroup(registry, "rule", tally.rule());
-        byRule.put(tally, rule);
         rule.counter(Event.REJECTED.meter, Event.REJECTED.meaning, tally, Tally::allowed, "outcome", "allowed");
         for (Event event : Event.values()) {
             String[] tags = event == Event.REJECTED ? new String[] {"outcome", "rejected"} : new String[0];
@@ -148,12 +171,12 @@ public final class Meters {
             String meaning = "By what fraction of the limit the fleet has passed it, for recently rejected keys";
             rule.gauge("overshoot.ratio", meaning, () -> monitor.overshoot(tally.rule()));
         }
+        return rule;
     }
 
     /** Removes the meters, so that a registry which outlives the application holds nothing of it. */
     public synchronized void close() {
-        closed = true;
-        follow(List.of(), false);
+        decisions.close();
         classes.close();
         adaptive.close();
         own.remove();

@@ -82,8 +82,7 @@ public final class ProviderCalls {
                 return true;
             }
             // A rule that finds its own limit takes a failure for overload, which a 404 is not.
-            boolean adapts =
-                    decision.size() > 0 && ResolvedRule.of(decision.rule(0)).adapts();
+            boolean adapts = ResolvedRule.of(decision.rule(0)).adapts();
             decision.complete(adapts ? status != TOO_MANY_REQUESTS && status < 500 : status < 400);
             return false;
         }

@@ -7,12 +7,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.net.httpserver.HttpHandler;
 import dev.headgate.Deployment;
 import dev.headgate.Headgate;
+import dev.headgate.annotations.Algorithm;
 import dev.headgate.annotations.By;
 import dev.headgate.annotations.RateLimit;
 import dev.headgate.live.Governance;
 import dev.headgate.live.Signature;
 import dev.headgate.rule.ConfigException;
+import dev.headgate.time.FakeClock;
 import jakarta.ws.rs.GET;
+import jakarta.ws.rs.InternalServerErrorException;
 import jakarta.ws.rs.Path;
 import java.io.File;
 import java.io.IOException;
@@ -22,6 +25,7 @@ import java.net.Socket;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Server;
 import org.glassfish.grizzly.http.server.HttpServer;
@@ -50,6 +54,33 @@ public class PlainHostTest {
         @GET
         @RateLimit(name = "all", limit = 1, per = "1h")
         public void get() {}
+    }
+
+    @Path("/")
+    public static class Broken {
+        @GET
+        @RateLimit(name = "db", algorithm = Algorithm.ADAPTIVE)
+        public void get() {
+            throw new InternalServerErrorException();
+        }
+    }
+
+    @Test
+    void aResourceThatKeepsThrowingClosesItsAdaptiveRule() throws IOException {
+        try (Headgate headgate =
+                Headgate.builder().withoutConfig().clock(new FakeClock()).build()) {
+            HttpServer server = GrizzlyHttpServerFactory.createHttpServer(
+                    URI.create("http://127.0.0.1:0/"),
+                    new ResourceConfig(Broken.class).property(Deployment.ATTRIBUTE, headgate));
+            try {
+                int[] clients = IntStream.generate(() -> 1).limit(40).toArray();
+                assertThat(statuses(server.getListeners().iterator().next().getPort(), clients))
+                        .startsWith(" 500")
+                        .endsWith(" 503");
+            } finally {
+                server.shutdownNow();
+            }
+        }
     }
 
     @Test

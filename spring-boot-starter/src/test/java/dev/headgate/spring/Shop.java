@@ -3,6 +3,7 @@ package dev.headgate.spring;
 import dev.headgate.annotations.Algorithm;
 import dev.headgate.annotations.By;
 import dev.headgate.annotations.Count;
+import dev.headgate.annotations.Priority;
 import dev.headgate.annotations.RateLimit;
 import dev.headgate.decision.Decision;
 import dev.headgate.http.Reply;
@@ -19,6 +20,7 @@ import org.springframework.boot.web.servlet.ServletRegistrationBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Lazy;
+import org.springframework.http.HttpStatus;
 import org.springframework.security.config.Customizer;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.core.userdetails.User;
@@ -34,6 +36,7 @@ import org.springframework.web.context.annotation.RequestScope;
 import org.springframework.web.context.request.async.DeferredResult;
 import org.springframework.web.cors.CorsConfiguration;
 import org.springframework.web.cors.UrlBasedCorsConfigurationSource;
+import org.springframework.web.server.ResponseStatusException;
 import org.springframework.web.servlet.ModelAndView;
 import org.springframework.web.servlet.mvc.method.annotation.StreamingResponseBody;
 
@@ -188,6 +191,18 @@ class Shop {
                 out.flush();
                 decision.settle(450);
             };
+        }
+
+        @GetMapping("/stock")
+        @RateLimit(
+                name = "stock",
+                algorithm = Algorithm.ADAPTIVE,
+                priority = @RateLimit.Priorities,
+                priorityClass = Priority.LOW)
+        DeferredResult<String> stock() {
+            var result = new DeferredResult<String>();
+            result.setErrorResult(new ResponseStatusException(HttpStatus.BAD_GATEWAY));
+            return result;
         }
 
         @GetMapping("/raised")

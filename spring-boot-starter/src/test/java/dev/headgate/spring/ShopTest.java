@@ -192,6 +192,24 @@ class ShopTest {
                 .until(() -> shop.getBean(Headgate.class).quota("export").remaining() == 1);
     }
 
+    @Test
+    void asyncFailuresCloseAnAdaptiveRuleAndHoldNoPermit() {
+        assertThat(Stream.generate(() -> get("/stock"))
+                        .limit(500)
+                        .filter(answer -> answer.statusCode() == 503)
+                        .findFirst())
+                .hasValueSatisfying(refusal ->
+                        assertThat(refusal.headers().firstValue("Retry-After")).hasValue("1"));
+
+        assertThat(get("/actuator/metrics/headgate.priority.decisions?tag=priority:low&tag=outcome:rejected")
+                        .body())
+                .contains("\"value\":1.0");
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> get("/actuator/metrics/headgate.adaptive.inflight")
+                        .body()
+                        .contains("\"value\":0.0"));
+    }
+
     private static String basic(String credentials) {
         return "Basic " + Base64.getEncoder().encodeToString(credentials.getBytes(UTF_8));
     }

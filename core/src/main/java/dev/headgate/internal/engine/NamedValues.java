@@ -26,7 +26,7 @@ public record NamedValues(List<String> dimensions) implements KeyReader<@Nullabl
     public void require(ResolvedRule rule, String dimension) {
         if (!dimensions.contains(dimension)) {
             throw rule.problem(
-                    rule.fairBy().contains(dimension) ? Field.FAIR_BY : Field.BY,
+                    rule.fieldOf(dimension),
                     "needs " + Words.quote(dimension) + ", but the call gives only " + dimensions);
         }
     }

@@ -27,6 +27,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Declares the rules of endpoints, and begins visits under the rules in force. */
 public final class RequestLimiter extends HttpLimiter {
+    private record Carried(String rule, List<Priority> priorityClass) {}
+
+    /** Where {@code priority} is switched off on purpose, as an operator may do at any time, a class is no mistake. */
+    private record NamesItsClass(String endpoint) implements Consumer<ResolvedRule> {
+        @Override
+        public void accept(ResolvedRule rule) {
+            if (!rule.spec().given().contains(Field.PRIORITY)) {
+                throw rule.problem(
+                        Field.PRIORITY,
+                        "is not given, so the priorityClass of " + endpoint
+                                + " would do nothing; give the rule 'priority: on', or priority = @Priorities");
+            }
+        }
+    }
+
     private final Engine engine;
     private final LayeredRules book;
     private final Sources sources;
@@ -67,32 +82,17 @@ public final class RequestLimiter extends HttpLimiter {
 
     @Override
     public Endpoint endpoint(String name, Class<?> type, List<Method> shared, List<Method> handlers) {
-        List<String> wide = new ArrayList<>(declare(Inheritance.of(type), Inheritance.label(type, null)));
-        wide.addAll(declare(type, shared));
-        return new Endpoint(name, true, wide, declare(type, handlers), classes(name, type, shared, handlers));
-    }
-
-    /** The nearest annotation that gives a class under a rule decides: a method's before its type's. */
-    private Map<String, Priority> classes(String endpoint, Class<?> type, List<Method> shared, List<Method> handlers) {
+        List<Carried> ofType = declare(Inheritance.of(type), Inheritance.label(type, null));
+        List<Carried> ofShared = declare(type, shared);
+        List<Carried> own = declare(type, handlers);
+        // The nearest annotation that gives a class under a rule decides: a method's before its type's.
         Map<String, Priority> classes = new HashMap<>();
-        BiConsumer<Collection<? extends AnnotatedElement>, String> read = (carriers, place) -> carriers.stream()
-                .flatMap(carrier -> Stream.of(carrier.getDeclaredAnnotationsByType(RateLimit.class)))
-                .filter(annotation -> annotation.priorityClass().length > 0)
-                .forEach(annotation -> {
-                    ResolvedRule rule = book.declare(annotation, place);
-                    if (rule.priority().isEmpty()) {
-                        throw rule.problem(
-                                Field.PRIORITY,
-                                "is off, so the priorityClass of " + endpoint
-                                        + " would do nothing; give the rule 'priority: on', or priority = @Priorities");
-                    }
-                    classes.putIfAbsent(rule.name(), annotation.priorityClass()[0]);
-                });
-        Stream.concat(handlers.stream(), shared.stream())
-                .forEach(
-                        method -> read.accept(Inheritance.declarations(type, method), Inheritance.label(type, method)));
-        read.accept(Inheritance.of(type), Inheritance.label(type, null));
-        return classes;
+        Stream.of(own, ofShared, ofType)
+                .flatMap(List::stream)
+                .forEach(each -> each.priorityClass.forEach(given -> classes.putIfAbsent(each.rule, given)));
+        classes.keySet().forEach(rule -> book.use(rule, new NamesItsClass(name)));
+        return new Endpoint(
+                name, true, names(Stream.concat(ofType.stream(), ofShared.stream())), names(own.stream()), classes);
     }
 
     @Override
@@ -112,7 +112,11 @@ public final class RequestLimiter extends HttpLimiter {
         return clients.isProxy(peer);
     }
 
-    private List<String> declare(Class<?> type, List<Method> methods) {
+    private static List<String> names(Stream<Carried> declared) {
+        return declared.map(Carried::rule).toList();
+    }
+
+    private List<Carried> declare(Class<?> type, List<Method> methods) {
         return methods.stream()
                 .flatMap(method ->
                         declare(Inheritance.declarations(type, method), Inheritance.label(type, method)).stream())
@@ -120,17 +124,18 @@ public final class RequestLimiter extends HttpLimiter {
     }
 
     /** Inherited rules add up, but of two that would have one name, the nearer replaces the other. */
-    private List<String> declare(Collection<? extends AnnotatedElement> nearestFirst, String place) {
-        List<String> names = new ArrayList<>();
+    private List<Carried> declare(Collection<? extends AnnotatedElement> nearestFirst, String place) {
+        List<Carried> declared = new ArrayList<>();
         for (AnnotatedElement carrier : nearestFirst) {
-            List<String> nearer = List.copyOf(names);
+            List<String> nearer = names(declared.stream());
             for (RateLimit annotation : carrier.getDeclaredAnnotationsByType(RateLimit.class)) {
                 Rule written = LayeredRules.check(annotation, place);
                 if (written == null || !nearer.contains(written.name())) {
-                    names.add(book.declare(annotation, place).name());
+                    declared.add(
+                            new Carried(book.declare(annotation, place).name(), List.of(annotation.priorityClass())));
                 }
             }
         }
-        return names;
+        return declared;
     }
 }

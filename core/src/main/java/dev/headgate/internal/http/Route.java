@@ -100,6 +100,8 @@ final class Route {
     Route unreached() {
         if (unreached == null) {
             List<Bound> owed = undecided.stream()
+                    // A request that did no work would pass for a quick success of the service.
+                    .filter(bound -> !bound.rule().adapts())
                     .filter(bound -> bound.pattern() != null || bound.rule().count() == Count.FAILURES)
                     .toList();
             unreached = new Route(routes, met, owed, endpoint);

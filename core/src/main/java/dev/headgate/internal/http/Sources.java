@@ -47,8 +47,7 @@ final class Sources {
 
     /** Throws if the rule names anything that is not defined. */
     void check(ResolvedRule rule) {
-        rule.by().forEach(dimension -> requireDefined(rule, Field.BY, dimension));
-        rule.fairBy().forEach(dimension -> requireDefined(rule, Field.FAIR_BY, dimension));
+        rule.dimensions().forEach(dimension -> requireDefined(rule, rule.fieldOf(dimension), dimension));
         if (!rule.planLimits().isEmpty()) {
             requireDefined(rule, Field.PLAN_LIMITS, By.PLAN);
         }
@@ -65,7 +64,8 @@ final class Sources {
     void checkWithoutAddress(ResolvedRule rule) {
         String cause = "this server does not tell the client's address; use one that does, or ";
         if (rule.dimensions().contains(By.IP) && extensions.dimensions.get(By.IP) == null) {
-            throw rule.problem(Field.BY, cause + "register the dimension 'ip' with Headgate.Builder.dimension");
+            throw rule.problem(
+                    rule.fieldOf(By.IP), cause + "register the dimension 'ip' with Headgate.Builder.dimension");
         }
         if (rule.dimensions().stream().anyMatch(name -> name.startsWith(By.NETWORK))) {
             throw rule.problem(Field.BY, cause + "count by something else");
@@ -84,12 +84,13 @@ final class Sources {
         if (rule.whenMissing() == WhenMissing.SKIP || !rule.paths().isEmpty()) {
             return;
         }
-        rule.by().stream()
+        rule.dimensions().stream()
                 .filter(dimension -> dimension.startsWith(By.PATH))
                 .map(dimension -> dimension.substring(By.PATH.length()))
                 .filter(name -> !template.matches(".*\\{\\s*" + Pattern.quote(name) + "\\s*[:}].*"))
                 .map(name -> rule.problem(
-                        Field.BY, "the path of " + endpoint + " has no {" + name + "}, so the key is always missing"))
+                        rule.fieldOf(By.PATH + name),
+                        "the path of " + endpoint + " has no {" + name + "}, so the key is always missing"))
                 .forEach(problem -> System.getLogger(Sources.class.getName()).log(Level.WARNING, problem.getMessage()));
     }
 

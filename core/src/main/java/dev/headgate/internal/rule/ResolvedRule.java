@@ -153,6 +153,11 @@ public final class ResolvedRule extends Rule {
         return Stream.concat(by().stream(), fairBy().stream()).distinct().toList();
     }
 
+    /** The field that names one of its {@link #dimensions}. */
+    public Field fieldOf(String dimension) {
+        return fairBy().contains(dimension) && !by().contains(dimension) ? Field.FAIR_BY : Field.BY;
+    }
+
     public boolean hasConditions() {
         return !when().isEmpty() || !unless().isEmpty();
     }

@@ -111,7 +111,8 @@ public final class RuleSpec {
         return given == null ? KeyedFields.NONE : given.entries();
     }
 
-    Set<Field> given() {
+    /** The fields that were written, also those that are switched off. */
+    public Set<Field> given() {
         return fields.keySet();
     }
 

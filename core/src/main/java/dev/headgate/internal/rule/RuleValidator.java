@@ -217,13 +217,13 @@ final class RuleValidator {
                 !Layers.hasPaths(spec) && !rule.methods().isEmpty(),
                 Field.METHODS,
                 "needs paths; for every path write paths: [/*]");
-        for (String dimension : rule.by()) {
+        for (String dimension : rule.dimensions()) {
             if (dimension.startsWith(By.PATH)) {
                 String variable = dimension.substring(By.PATH.length());
                 for (String path : rule.paths()) {
                     refuse(
                             PathPattern.parse(path).positionOf(variable) < 0,
-                            Field.BY,
+                            rule.fieldOf(dimension),
                             dimension + " needs {" + variable + "} in the path " + Words.quote(path));
                 }
             }

@@ -9,12 +9,15 @@ import dev.headgate.annotations.RateLimit;
 import dev.headgate.http.Endpoint;
 import dev.headgate.http.Phase;
 import dev.headgate.http.Visit;
+import dev.headgate.live.Signature;
 import dev.headgate.rule.ConfigException;
 import dev.headgate.time.FakeClock;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class PriorityOfRequestsTest {
     private final FakeClock clock = new FakeClock();
@@ -76,6 +79,45 @@ class PriorityOfRequestsTest {
             assertThatThrownBy(() -> endpoint(headgate, "pay"))
                     .isInstanceOf(ConfigException.class)
                     .hasMessageContaining("priority: on");
+        }
+    }
+
+    @Test
+    void anOperatorCanSwitchPriorityOffWithoutBreakingAnEndpoint(@TempDir Path history) throws NoSuchMethodException {
+        try (Headgate headgate = Headgate.builder()
+                .configText("history: " + history + "\nrules: [{name: r, limit: 1, per: 1s, priority: on}]")
+                .clock(clock)
+                .build()) {
+            headgate.operations()
+                    .governance()
+                    .publish(new Signature("ada", "a test"), 0, "rules: [{name: r, priority: off}]", 100, null);
+
+            Endpoint pay = endpoint(headgate, "pay");
+
+            assertThat(passes(headgate, FakeRequest.get("/"), pay)).isTrue();
+            assertThat(passes(headgate, FakeRequest.get("/"), pay)).isFalse();
+        }
+    }
+
+    @RateLimit(name = "own", limit = 1, per = "1s", priority = @RateLimit.Priorities, priorityClass = Priority.LOW)
+    static class Base {}
+
+    @RateLimit(
+            name = "own",
+            limit = 2,
+            per = "1s",
+            fairBy = "tenant",
+            priority = @RateLimit.Priorities(critical = @RateLimit.When(paths = "/pay")))
+    static final class Derived extends Base {}
+
+    @Test
+    void anAnnotationThatIsReplacedGivesNoClass() {
+        try (Headgate headgate = start("mode: enforce")) {
+            Endpoint derived = headgate.http().endpoint("derived", Derived.class, List.of(), List.of());
+
+            passes(headgate, FakeRequest.get("/pay"), derived);
+
+            assertThat(allowed("critical")).isEqualTo(1);
         }
     }
 

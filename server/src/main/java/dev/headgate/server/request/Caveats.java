@@ -37,7 +37,7 @@ public final class Caveats {
         }
         rules.stream()
                 .map(ResolvedRule::of)
-                .filter(rule -> rule.paths().isEmpty() && rule.hasConditions())
+                .filter(rule -> rule.paths().isEmpty() && rule.terms().findAny().isPresent())
                 .map(
                         rule -> rule.problem(
                                 conditionsOf(rule),
@@ -62,8 +62,8 @@ public final class Caveats {
                         "/check knows no principal, so nobody is authenticated; give the source of user under dimensions, such as user: header:X-User";
                 warnings.add(rule.problem(conditionsOf(rule), cause).getMessage());
             }
-            rule.by().forEach(dimension -> unseen(settings, rule, Field.BY, dimension, warnings));
-            rule.fairBy().forEach(dimension -> unseen(settings, rule, Field.FAIR_BY, dimension, warnings));
+            rule.dimensions()
+                    .forEach(dimension -> unseen(settings, rule, rule.fieldOf(dimension), dimension, warnings));
             if (!rule.planLimits().isEmpty()) {
                 unseen(settings, rule, Field.PLAN_LIMITS, By.PLAN, warnings);
             }
@@ -71,8 +71,7 @@ public final class Caveats {
                 if (Settings.PRINCIPAL.equals(settings.dimensions().get(dimension))) {
                     String cause = "/check knows no principal, so " + dimension + " is always missing; give its source"
                             + " under dimensions, such as " + dimension + ": header:X-User";
-                    warnings.add(rule.problem(rule.by().contains(dimension) ? Field.BY : Field.FAIR_BY, cause)
-                            .getMessage());
+                    warnings.add(rule.problem(rule.fieldOf(dimension), cause).getMessage());
                 }
             }
         }

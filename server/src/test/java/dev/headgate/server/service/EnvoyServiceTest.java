@@ -21,27 +21,34 @@ import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
 import io.grpc.stub.ClientCalls;
 import io.grpc.stub.MetadataUtils;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.io.InputStream;
 import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
 import java.net.SocketException;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.logging.Logger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Calls as Envoy makes them. It lets a request through if its call fails, so no client may be able to fail one. */
 class EnvoyServiceTest {
+    private final FakeClock clock = new FakeClock();
     private final Service service =
             Servers.start(Headgate.builder().configText("""
                             rules:
                               - {name: search, limit: 1, per: 1m, by: [user]}
+                              - {name: shared, limit: 10, per: 1s, priority: on, fairBy: tenant}
                               - {name: network, limit: 1, per: 1m, by: ['ip:24/48']}
                               - {name: some, limit: 0, per: 1m, by: [ip], when: {ranges: [198.51.100.0/24]}}
-                            """).clock(new FakeClock()), 0, Access.none());
+                            """).clock(clock), 0, Access.none());
     private final ManagedChannel channel = NettyChannelBuilder.forAddress(
                     new InetSocketAddress(InetAddress.getLoopbackAddress(), service.grpcPort()))
             .usePlaintext()
@@ -105,6 +112,26 @@ class EnvoyServiceTest {
     void anAddressMeetsTheRuleByItsNetworkAndNoneWithConditions() {
         assertThat(call(request("remote_address", "203.0.113.1"))).isEqualTo(Code.OK);
         assertThat(call(request("remote_address", "203.0.113.2"))).isEqualTo(Code.OVER_LIMIT);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"priority, critical", "tenant, light"})
+    void aDescriptorThatNamesItsClassOrItsTenantGetsPastAFlood(String key, String value) throws IOException {
+        byte[] usual = request("rule", "shared");
+        var named = RateLimitRequest.parseFrom(usual).toBuilder();
+        named.getDescriptorsBuilder(0).addEntriesBuilder().setKey(key).setValue(value);
+        List<Code> answers = new ArrayList<>();
+
+        for (int second = 0; second < 3; second++) {
+            for (int i = 0; i < 15; i++) {
+                call(usual);
+            }
+            clock.advance(Duration.ofMillis(500));
+            answers.add(call(named.build().toByteArray()));
+            clock.advance(Duration.ofMillis(510));
+        }
+
+        assertThat(answers).containsExactly(Code.OVER_LIMIT, Code.OK, Code.OK);
     }
 
     @Test

@@ -7,8 +7,10 @@ import dev.headgate.annotations.Algorithm;
 import dev.headgate.annotations.RateLimit;
 import dev.headgate.decision.Decision;
 import dev.headgate.decision.Outcome;
+import dev.headgate.http.Phase;
 import dev.headgate.http.Reply;
 import dev.headgate.http.Visit;
+import dev.headgate.internal.ProviderCalls;
 import dev.headgate.rule.ConfigException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -168,6 +170,51 @@ class AdaptiveRuleTest {
 
         assertThat(answer(200)).isGreaterThan(270);
         assertThat(answer(200)).isEqualTo(300);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"priority: {low: {headers: {tenant: bot}}}", "fairBy: tenant"})
+    void nobodyBorrowsAPermitWhileItIsClosed(String field) {
+        start(", paths: [/*], " + field);
+        answer(500);
+        int reached = 0;
+
+        for (int i = 0; i < 600; i++) {
+            trial.clock.advance(Duration.ofMillis(5));
+            String tenant = i % 3 == 0 ? "ann" : "bot";
+            reached += trial.send("GET", "/", 500, null, "tenant", tenant).status() == 500 ? 1 : 0;
+        }
+
+        assertThat(reached).isBetween(5, 13);
+    }
+
+    @Test
+    void aRequestThatNeverReachedTheServiceIsNoProbeOfIt() {
+        start(", paths: [/*]");
+        answer(500);
+
+        for (int i = 0; i < 10; i++) {
+            trial.clock.advance(Duration.ofMillis(100));
+            Visit visit = trial.headgate.http().begin(new Trial.Sent("GET", "/", Map.of(), trial.peer));
+            assertThat(visit.decide(Phase.UNREACHED, null)).isNull();
+            visit.finish(401);
+        }
+
+        assertThat(gauge("limit")).isLessThanOrEqualTo(1);
+    }
+
+    @Test
+    void aProvidersNotFoundIsNoFailureInShadowModeEither() {
+        start(", mode: shadow");
+        var calls = new ProviderCalls(trial.headgate.limit("db"), Duration.ZERO);
+
+        for (int i = 0; i < 100; i++) {
+            var permit = calls.begin(null);
+            trial.clock.advance(Duration.ofMillis(10));
+            permit.answered(404, header -> null);
+        }
+
+        assertThat(gauge("limit")).isInfinite();
     }
 
     @Test

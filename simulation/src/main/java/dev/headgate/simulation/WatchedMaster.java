@@ -24,6 +24,7 @@ final class WatchedMaster implements Master, Census.Exchange {
     private final Set<String> unanswered = new HashSet<>();
     private final Set<String> withPermits = new HashSet<>();
     long entries;
+    long censuses;
 
     WatchedMaster(Master master) {
         this.master = master;
@@ -71,6 +72,7 @@ final class WatchedMaster implements Master, Census.Exchange {
 
     @Override
     public CompletableFuture<List<List<Census.Row>>> census(Census.Post post) {
+        censuses++;
         return ((Census.Exchange) master).census(post);
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.headgate.annotations.Algorithm;
 import dev.headgate.annotations.Consistency;
 import dev.headgate.annotations.Priority;
+import dev.headgate.rule.Rule;
 import dev.headgate.rule.RuleBuilder;
 import dev.headgate.simulation.Contest.Pattern;
 import dev.headgate.simulation.Contest.Sender;
@@ -88,6 +89,23 @@ class FleetFairnessTest extends SimulationFixture {
         assertThat(light.served()).isGreaterThanOrEqualTo(0.98);
         assertThat(contest.used()).isGreaterThanOrEqualTo(0.9);
         assertThat(contest.most()).isLessThanOrEqualTo(630);
+    }
+
+    @Test
+    void theCensusEndsWhenFairByIsRemoved() {
+        world = Placement.APART.world(redis, SEED);
+        RuleBuilder rule = Placement.APART.rule(Algorithm.SLIDING_WINDOW).per("1m");
+        Rule plain = rule.build();
+        Contest contest = new Contest(world, 0, 10, rule.fairBy("tenant").build());
+        contest.send("heavy", Priority.NORMAL, Pattern.RANDOM, 20, 0, 2);
+        contest.run();
+        WatchedMaster master = world.nodes.get(0).master;
+        long before = master.censuses;
+
+        world.nodes.forEach(node -> node.adopt(plain));
+        world.runFor(5 * World.SECOND);
+
+        assertThat(master.censuses).isPositive().isEqualTo(before);
     }
 
     @Test

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Bounds the container's threads that waiting requests hold, to the setting and to three quarters of the pool. Past
- * the bound, the key that has most of them loses its latest, so one client cannot keep another from waiting.
+ * the bound, the key that has most of them loses its last in line, so one client cannot keep another from waiting.
  */
 final class BlockedThreads {
     private final Map<Object, Deque<Waiter>> byKey = new HashMap<>();
@@ -45,9 +45,12 @@ final class BlockedThreads {
                 byKey.entrySet(),
                 Comparator.comparingInt(entry -> entry.getValue().size()));
         Object loser = largest.getValue().size() > own.size() ? largest.getKey() : key;
-        Waiter latest = loser.equals(key) ? waiter : largest.getValue().getLast();
-        leave(loser, latest);
-        return latest;
+        Waiter last = (loser.equals(key) ? own : largest.getValue())
+                .stream()
+                        .reduce((earlier, later) -> Waiter.ORDER.compare(earlier, later) > 0 ? earlier : later)
+                        .orElseThrow();
+        leave(loser, last);
+        return last;
     }
 
     synchronized void leave(Object key, Waiter waiter) {

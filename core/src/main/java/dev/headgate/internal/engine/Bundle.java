@@ -111,7 +111,9 @@ public final class Bundle {
                 if (limit < charge.allowance.capacity()) {
                     Allowance own =
                             limiter.window.allowance(limiter.rule.rate(), limit).anchoredAt(charge.allowance.anchor());
-                    charges.set(index, new Charge(limiter, charge.counter, own, charge.cost, charge.estimate));
+                    charges.set(
+                            index,
+                            charge.mergedAs(new Charge(limiter, charge.counter, own, charge.cost, charge.estimate)));
                 }
             }
         }

@@ -43,6 +43,7 @@ final class Division {
     private long allottedAt = Long.MIN_VALUE / 2;
     private int arrivalsSince;
     private boolean stale = true;
+    private boolean ended;
     private long shortUntil = Long.MIN_VALUE;
     private long lastAt;
     private long turn;
@@ -52,9 +53,9 @@ final class Division {
         this.limiter = charge.limiter;
         this.counter = charge.counter;
         this.window = limiter.window;
-        this.flows = new Flows(limiter, counter.key(), flowsOfRule, now);
+        this.flows = new Flows(window, flowsOfRule, now);
         this.seat = census == null ? null : new Seat(census);
-        this.refused = limiter.table.untracked(counter.key());
+        this.refused = counter.blank();
         this.allotment = new Allotment(List.of(), new double[Levels.CLASSES], List.of());
         this.lastAt = now;
     }
@@ -100,7 +101,7 @@ final class Division {
         cost = charge.cost;
         lastAt = now;
         stale |= flows.advance(now);
-        return flows.of(charge.id, counter.limit(), now);
+        return flows.of(charge.id, counter, now);
     }
 
     /** Returns what becomes of a request, given the verdict of the rule's limit. */
@@ -150,7 +151,8 @@ final class Division {
         long lower = flows.heldBelow(flow.rank());
         boolean owed = (lower > 0 && after - lower <= Math.max(lower, counter.limit()))
                 || (byChance && after <= 2L * (counter.limit() + 2L * cost));
-        return owed && after <= charge.allowance.capacity() ? Verdict.ADMIT : verdict;
+        // A limit of 0 is no estimate: the service is down, and gets only probes.
+        return owed && counter.limit() > 0 && after <= charge.allowance.capacity() ? Verdict.ADMIT : verdict;
     }
 
     private boolean givesWay(Flow flow, boolean light, double over, int room, long now) {
@@ -223,10 +225,10 @@ final class Division {
     }
 
     /** Counts work that is done, or what a request has turned out to cost on top. */
-    synchronized void record(Flow.Id id, int amount, int limit, long now) {
+    synchronized void record(Flow.Id id, int amount, Counter locked, long now) {
         stale |= flows.advance(now);
         lastAt = now;
-        Flow flow = flows.of(id, limit, now);
+        Flow flow = flows.of(id, locked, now);
         arrive(flow, amount, now);
         admit(flow, amount, now);
     }
@@ -263,7 +265,7 @@ final class Division {
 
     /** Takes what the other nodes have told, and has this node hold its due. Needs the counter's lock. */
     synchronized void hear(Counter locked, List<Census.Row> others, long now) {
-        if (seat != null) {
+        if (seat != null && !ended) {
             flows.advance(now);
             seat.hear(others, flows.recent(), locked.limit(), flows.spanNanos(), now);
             allot(now);
@@ -271,14 +273,23 @@ final class Division {
         }
     }
 
-    /** Lets go of its flows and returns true, if no request has come for as long as they are remembered. */
+    /** Ends and returns true, if no request has come for as long as they are remembered. */
     synchronized boolean endIfIdle(long now) {
         boolean idle = now - lastAt > 2 * SHORT_FOR_SPANS * flows.spanNanos()
                 && (window.hasRate() || counter.used() == 0 || now - lastAt > window.nanos())
                 && (seat == null || !seat.holdsDue());
         if (idle) {
-            flows.clear();
+            end();
         }
         return idle;
+    }
+
+    /** Lets go of its flows and its due. */
+    synchronized void end() {
+        ended = true;
+        flows.clear();
+        if (seat != null) {
+            seat.release(counter);
+        }
     }
 }

@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** The {@link Division}s of one rule's keys, within bounds. They outlive the rule's versions, as its counters do. */
+/** The {@link Division}s of one rule's keys, within bounds. They outlive the rule's versions, while those have the same flows. */
 final class Divisions {
     /** So many keys are watched from their first request. Any more must have used half of their share. */
     private static final int WATCHED_KEYS = 256;
@@ -29,11 +29,13 @@ final class Divisions {
     private final Shares shares;
     private final @Nullable Census census;
     private final Clock clock;
+    private volatile boolean retired;
 
     Divisions(Shares shares, Clock clock) {
         this.shares = shares;
         this.census = Census.of(shares);
         this.clock = clock;
+        shares.table().onReset(this::forget);
     }
 
     /** Returns null for a key that is not watched, which serves requests as they come. Needs the counter's lock. */
@@ -46,8 +48,25 @@ final class Divisions {
             return known;
         }
         Division division = byKey.computeIfAbsent(counter.key(), key -> new Division(charge, census, flows, now));
+        if (retired) { // only now, or it could come about just after the look
+            forget(counter.key());
+            return null;
+        }
         tickLater();
         return division;
+    }
+
+    /** Says that no rule in force has these flows. Requests that still wait are served by the limit alone. */
+    void retire() {
+        retired = true;
+        byKey.keySet().forEach(this::forget);
+    }
+
+    private void forget(Object key) {
+        Division division = byKey.remove(key);
+        if (division != null) {
+            division.end();
+        }
     }
 
     ClassTally classes(ResolvedRule version) {

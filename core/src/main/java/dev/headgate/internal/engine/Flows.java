@@ -25,20 +25,16 @@ final class Flows {
 
     private final Arrivals[] byClass = new Arrivals[Levels.CLASSES];
     private final long[] heldByClass = new long[Levels.CLASSES];
-    private final AtomicInteger ofRule;
-    private final Limiter first;
     private final Window window;
-    private final Counter empty;
+    private AtomicInteger ofRule;
     private long tick;
     private long tickEndsAt;
     private long overflowedAt = Long.MIN_VALUE / 2;
     private double holdNanos;
 
-    Flows(Limiter limiter, Object key, AtomicInteger ofRule, long now) {
+    Flows(Window window, AtomicInteger ofRule, long now) {
         this.ofRule = ofRule;
-        this.first = limiter;
-        this.window = limiter.window;
-        this.empty = limiter.table.untracked(key);
+        this.window = window;
         this.tickEndsAt = now + spanNanos() / TICKS;
         for (int rank = 0; rank < byClass.length; rank++) {
             byClass[rank] = new Arrivals(0);
@@ -71,7 +67,7 @@ final class Flows {
         return true;
     }
 
-    Flow of(Flow.Id id, int limit, long now) {
+    Flow of(Flow.Id id, Counter ofKey, long now) {
         Flow flow = byId.get(id);
         if (flow == null) {
             if (byId.size() >= MOST_PER_KEY || (byId.size() >= ASSURED && ofRule.get() >= MOST_PER_RULE)) {
@@ -80,9 +76,8 @@ final class Flows {
             } else {
                 ofRule.incrementAndGet();
             }
-            Counter usage = window.hasRate() ? first.table.untracked(empty.key()) : empty.copyAsLog(now);
-            flow = new Flow(id, usage, tick, now);
-            flow.allot(limit, limit);
+            flow = new Flow(id, ofKey.blank(), tick, now);
+            flow.allot(ofKey.limit(), ofKey.limit());
             byId.put(id, flow);
         }
         flow.seenAt = now;
@@ -173,8 +168,10 @@ final class Flows {
         return byId.values();
     }
 
+    /** A request that is still under way may add a flow afterwards, which must not count against the rule for ever. */
     void clear() {
         ofRule.addAndGet(-byId.size());
+        ofRule = new AtomicInteger();
         byId.clear();
     }
 

@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 final class Publisher {
     private static final long DROP_NANOS = TimeUnit.SECONDS.toNanos(10);
 
+    /** What is known of one kind of classes and tenants would keep room idle under another. */
+    private record Divided(Shares shares, boolean hasClasses, List<String> fairBy) {}
+
     private final LayeredRules book;
     private final Settings settings;
     private final Clock clock;
@@ -38,7 +41,7 @@ final class Publisher {
     /** The counters that no rule in force has. They stay until they are empty, so that a rollback finds its usage. */
     private final Set<String> retired = new HashSet<>();
 
-    private final Map<Shares, Divisions> divisions = new HashMap<>();
+    private final Map<Divided, Divisions> divisions = new HashMap<>();
 
     private boolean dropping;
     private volatile CompiledRules published;
@@ -116,12 +119,17 @@ final class Publisher {
     }
 
     private @Nullable Divisions divisionsOf(ResolvedRule rule, Shares shares) {
-        return rule.ranks() ? divisions.computeIfAbsent(shares, unused -> new Divisions(shares, clock)) : null;
+        var divided = new Divided(shares, !rule.priority().isEmpty(), rule.fairBy());
+        return rule.ranks() ? divisions.computeIfAbsent(divided, unused -> new Divisions(shares, clock)) : null;
     }
 
     private void retire(CompiledRules inForce) {
         tallies.retain(new HashSet<>(inForce.tallies()));
         Set<Shares> used = inForce.limiters().map(limiter -> limiter.shares).collect(Collectors.toSet());
+        Set<Divisions> ended = new HashSet<>(divisions.values());
+        inForce.limiters().forEach(limiter -> ended.remove(limiter.divisions));
+        divisions.values().removeAll(ended);
+        ended.forEach(Divisions::retire);
         retired.clear();
         sharesById.forEach((id, shares) -> {
             if (!used.contains(shares)) {
@@ -144,7 +152,6 @@ final class Publisher {
             if (shares.table().isEmpty()) {
                 shares.drop();
                 sharesById.remove(id);
-                divisions.remove(shares);
                 retired.remove(id);
             }
         }

@@ -112,7 +112,7 @@ final class RankedCharge extends Charge {
     void recorded(int amount, long now) {
         Division current = amount == 0 ? null : divisions.of(this, now);
         if (current != null) {
-            current.record(id, amount, counter.limit(), now);
+            current.record(id, amount, counter, now);
         }
     }
 }

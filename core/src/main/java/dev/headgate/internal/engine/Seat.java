@@ -11,6 +11,7 @@ import java.util.List;
  * instead, and shares move by need.
  */
 final class Seat {
+    private static final int NO_DUE = -1;
     private static final int SHORT_FOR_SPANS = 3;
     private static final int THINNEST_DUE = 4;
 
@@ -23,7 +24,7 @@ final class Seat {
     private long heardUntil = Long.MIN_VALUE;
     private long shortUntil = Long.MIN_VALUE;
     private double margin;
-    private int due = Census.NO_DUE;
+    private int due = NO_DUE;
 
     Seat(Census census) {
         this.census = census;
@@ -35,7 +36,7 @@ final class Seat {
     }
 
     boolean holdsDue() {
-        return due != Census.NO_DUE;
+        return due != NO_DUE;
     }
 
     List<Row> others(long now) {
@@ -49,10 +50,16 @@ final class Seat {
     /** Whether the key is busy enough for the nodes to tell each other of it. Lets go of a due that no longer holds. */
     boolean matters(Counter counter, double recent, long now) {
         if (holdsDue() && !isShort(counter, now)) {
-            due = Census.NO_DUE;
-            census.hold(counter, due, now);
+            release(counter);
         }
         return census.isHeld(counter) && (holdsDue() || (recent > 0 && census.isBusy(counter, recent, now)));
+    }
+
+    void release(Counter counter) {
+        if (holdsDue()) {
+            due = NO_DUE;
+            census.release(counter.key());
+        }
     }
 
     Row row(Allotment allotment, double recent, double lastsNanos) {
@@ -75,8 +82,10 @@ final class Seat {
                 || census.isExact();
         double wanted = allotment.due() + margin;
         if (thin || !isShort(counter, now)) {
-            due = Census.NO_DUE;
-        } else if (!holdsDue() || Math.abs(wanted - due) > Math.max(0.75, wanted / 50)) {
+            release(counter);
+            return;
+        }
+        if (!holdsDue() || Math.abs(wanted - due) > Math.max(0.75, wanted / 50)) {
             // Room that moves between nodes is lost for a while, so it does not follow every change.
             due = (int) Math.min(counter.limit(), Math.round(wanted));
         }

@@ -238,9 +238,14 @@ public final class Waiter implements Decision {
     void step() {
         lock.lock();
         try {
+            boolean queued = place != null;
             boolean again = !result.isDone();
             while (again) {
                 again = attempt();
+            }
+            // A ranked line changes its order as tenants turn heavy, and only its first keeps time.
+            if (queued && place != null && !place.charge.first && isRanked()) {
+                lines.wake(place.counter);
             }
         } finally {
             lock.unlock();

@@ -15,9 +15,6 @@ import org.jspecify.annotations.Nullable;
  * method that takes a counter needs that counter's lock.
  */
 public final class Census {
-    /** In place of a due: the node's share follows its need. */
-    public static final int NO_DUE = -1;
-
     /** The most flows that a row names. */
     public static final int MOST_NAMED = 64;
 
@@ -141,15 +138,18 @@ public final class Census {
 
     /** Has the node keep and ask for just this share. */
     public void hold(Counter counter, int due, long now) {
-        if (due == NO_DUE) {
-            rule.dues.remove(counter.key());
-        } else if (!counter.is(Counter.RETIRED)) {
+        if (!counter.is(Counter.RETIRED)) {
             rule.dues.put(counter.key(), due);
             Claim claim = Claim.on(rule, counter, now);
             if (!claim.awaitsGrant() && claim.share(now) != due) {
                 rule.outbox.hurry(counter);
             }
         }
+    }
+
+    /** Lets the node's share follow its need again. */
+    public void release(Object key) {
+        rule.dues.remove(key);
     }
 
     /** Whether a request can wait until all that is in use now has come back. */

@@ -144,6 +144,14 @@ public abstract class Counter {
     /** Describes the usage in at most {@code entries} entries, oldest first, never understating it. */
     public abstract List<Usage> summarize(int entries, long now);
 
+    /** Returns an empty counter that counts as this one does. It is in no table, and takes nothing from a depot. */
+    public final Counter blank() {
+        Counter blank = window.hasRate() ? window.newCounter(key, 0) : new LogCounter(window, key, 0);
+        blank.anchor(anchor());
+        blank.fillsIn(spanNanos());
+        return blank;
+    }
+
     /** Returns a log of the usage, in no table, that can be added to without limit. */
     public Counter copyAsLog(long now) {
         Counter copy = new LogCounter(window, key, 0);

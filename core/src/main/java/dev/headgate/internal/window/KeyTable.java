@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,7 @@ public final class KeyTable {
     private Iterator<Counter> hand = Collections.emptyIterator();
 
     private volatile boolean listed;
+    private volatile Consumer<Object> resetListener = key -> {};
 
     KeyTable(KeyTables tables, Window window, Depot depot, SpentKeys spentKeys, int order) {
         this.order = order;
@@ -149,6 +151,11 @@ public final class KeyTable {
         }
     }
 
+    /** Has this listener, in place of any earlier one, hear of each key that is reset. */
+    public void onReset(Consumer<Object> listener) {
+        resetListener = listener;
+    }
+
     /** Forgets a key's usage and lock-out, and returns the emptied counter, if it had one. */
     public @Nullable Counter reset(Object key) {
         Counter counter = lockOrElse(key, () -> forget(key));
@@ -160,6 +167,7 @@ public final class KeyTable {
             counter.unlock();
             remove(counter);
         }
+        resetListener.accept(key);
         return counter;
     }
 

@@ -4,13 +4,11 @@ import com.alibaba.csp.sentinel.EntryType;
 import com.alibaba.csp.sentinel.SphO;
 import com.alibaba.csp.sentinel.slots.block.flow.param.ParamFlowRule;
 import com.alibaba.csp.sentinel.slots.block.flow.param.ParamFlowRuleManager;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.headgate.Headgate;
 import dev.headgate.annotations.By;
-import dev.headgate.config.Settings;
 import io.github.bucket4j.Bandwidth;
 import io.github.bucket4j.Bucket;
+import io.github.bucket4j.local.SynchronizationStrategy;
 import io.github.resilience4j.ratelimiter.RateLimiter;
 import io.github.resilience4j.ratelimiter.RateLimiterConfig;
 import java.io.PrintStream;
@@ -18,11 +16,14 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 
-/** The limiters compared. A peer with no keys of its own sits behind a cache as large as Headgate's. */
+/** The limiters compared. */
 public enum Contender {
     ALONE("Headgate"),
+    ALONE_REAL_CLOCK("Headgate, real clock"),
     JOINED("Headgate + Redis"),
+    JOINED_REAL_CLOCK("Headgate + Redis, real clock"),
     BUCKET4J("Bucket4j"),
+    BUCKET4J_LOCKING("Bucket4j, synchronized"),
     RESILIENCE4J("Resilience4j"),
     GUAVA("Guava"),
     SENTINEL("Sentinel");
@@ -36,51 +37,63 @@ public enum Contender {
     }
 
     boolean isPeer() {
-        return this != ALONE && this != JOINED;
+        return compareTo(BUCKET4J) >= 0;
     }
 
-    Admitter open(Rate rate) {
+    boolean hasOwnKeys() {
+        return !isPeer() || this == SENTINEL;
+    }
+
+    Admitter open(Rate rate, Keeping keeping) {
         return switch (this) {
-            case ALONE, JOINED -> new OurAdmitter(new Instance(this == JOINED, oneRule(rate)));
-            case BUCKET4J -> bucket4j(rate);
-            case RESILIENCE4J -> resilience4j(rate);
-            case GUAVA -> guava(rate);
+            case BUCKET4J, BUCKET4J_LOCKING -> {
+                var buckets = buckets(rate, keeping);
+                yield key -> buckets.apply(key).tryConsume(1);
+            }
+            case RESILIENCE4J -> resilience4j(rate, keeping);
+            case GUAVA -> guava(rate, keeping);
             case SENTINEL -> sentinel(rate);
+            default ->
+                new OurAdmitter(
+                        start(Headgate.builder().rule(rate.rule(RULE, By.USER).build())));
         };
     }
 
-    static Headgate.Builder oneRule(Rate rate) {
-        return Headgate.builder().rule(rate.rule(RULE, By.USER).build());
+    Instance start(Headgate.Builder builder) {
+        if (this == ALONE_REAL_CLOCK || this == JOINED_REAL_CLOCK) {
+            builder.clock(new RealClock());
+        }
+        return new Instance(this == JOINED || this == JOINED_REAL_CLOCK, builder);
     }
 
     /** Bucket4j's buckets by key. */
-    public static LoadingCache<String, Bucket> buckets(Rate rate) {
+    public Function<String, Bucket> buckets(Rate rate, Keeping keeping) {
         var limit = Bandwidth.builder()
                 .capacity(rate.limit)
                 .refillGreedy(rate.limit, rate.per)
                 .build();
-        return cache(rate, key -> Bucket.builder().addLimit(limit).build());
+        var strategy =
+                this == BUCKET4J_LOCKING ? SynchronizationStrategy.SYNCHRONIZED : SynchronizationStrategy.LOCK_FREE;
+        return keeping.byKey(key -> Bucket.builder()
+                .addLimit(limit)
+                .withSynchronizationStrategy(strategy)
+                .build());
     }
 
-    private static Admitter bucket4j(Rate rate) {
-        var buckets = buckets(rate);
-        return key -> buckets.get(key).tryConsume(1);
-    }
-
-    private static Admitter resilience4j(Rate rate) {
+    private static Admitter resilience4j(Rate rate, Keeping keeping) {
         var config = RateLimiterConfig.custom()
                 .limitForPeriod(rate.limit)
                 .limitRefreshPeriod(rate.per)
                 .timeoutDuration(Duration.ZERO)
                 .build();
-        var limiters = cache(rate, key -> RateLimiter.of(key, config));
-        return key -> limiters.get(key).acquirePermission();
+        var limiters = keeping.byKey(key -> RateLimiter.of(key, config));
+        return key -> limiters.apply(key).acquirePermission();
     }
 
-    private static Admitter guava(Rate rate) {
+    private static Admitter guava(Rate rate, Keeping keeping) {
         double perSecond = (double) rate.limit / rate.per.toSeconds();
-        var limiters = cache(rate, key -> com.google.common.util.concurrent.RateLimiter.create(perSecond));
-        return key -> limiters.get(key).tryAcquire();
+        var limiters = keeping.byKey(key -> com.google.common.util.concurrent.RateLimiter.create(perSecond));
+        return key -> limiters.apply(key).tryAcquire();
     }
 
     private static Admitter sentinel(Rate rate) {
@@ -98,12 +111,5 @@ public enum Contender {
             }
             return admitted;
         };
-    }
-
-    private static <T> LoadingCache<String, T> cache(Rate rate, Function<String, T> create) {
-        return Caffeine.newBuilder()
-                .maximumSize(Settings.builder().build().maxKeys())
-                .expireAfterAccess(rate.per)
-                .build(create::apply);
     }
 }

@@ -19,13 +19,16 @@ public class FirstSeen {
     @Param
     public Contender contender;
 
+    @Param
+    public Keeping keeping;
+
     private Admitter gate;
     private List<String> fresh;
     private int shots;
 
     @Setup
     public void open() {
-        gate = contender.open(Rate.AMPLE);
+        gate = contender.open(Rate.AMPLE, keeping);
     }
 
     @Setup(Level.Iteration)

@@ -1,10 +1,8 @@
 package dev.headgate.benchmarks.decisions;
 
-import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.headgate.Headgate;
 import dev.headgate.Limits;
 import dev.headgate.annotations.By;
-import io.github.bucket4j.Bucket;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +19,11 @@ import org.openjdk.jmh.annotations.TearDown;
 public class FiveRules {
     private record Call(String endpoint, String tenant, String user, String ip) {}
 
-    @Param({"ALONE", "JOINED", "BUCKET4J"})
+    @Param
     public Contender contender;
+
+    @Param
+    public Keeping keeping;
 
     @Param({"1", "100000"})
     public int keys;
@@ -38,7 +39,7 @@ public class FiveRules {
         List<Call> calls = Traffic.distinct(
                 keys, i -> new Call(endpoints.get(i % 20), tenants.get(i % 1000), Traffic.user(i), Traffic.address(i)));
         cycle = Traffic.skewed(calls, Call[]::new);
-        admits = contender.isPeer() ? bucket4j() : headgate();
+        admits = contender.isPeer() ? peer() : headgate();
         calls.forEach(call -> Admitter.expect(true, admits.test(call)));
     }
 
@@ -47,24 +48,24 @@ public class FiveRules {
                 Headgate.builder().rule(Rate.AMPLE.rule("site").build());
         List.of(By.ENDPOINT, By.TENANT, By.USER, By.IP)
                 .forEach(by -> builder.rule(Rate.AMPLE.rule(by, by).build()));
-        node = new Instance(contender == Contender.JOINED, builder);
+        node = contender.start(builder);
         Limits all = node.headgate().limits("site", By.ENDPOINT, By.TENANT, By.USER, By.IP);
         return call ->
                 all.tryAcquire(call.endpoint, call.tenant, call.user, call.ip).allowed();
     }
 
-    /** It does less than Headgate: had a later bucket refused, the earlier ones would stay charged. */
-    private static Predicate<Call> bucket4j() {
-        Bucket site = Contender.buckets(Rate.AMPLE).get("");
-        LoadingCache<String, Bucket> endpoints = Contender.buckets(Rate.AMPLE);
-        LoadingCache<String, Bucket> tenants = Contender.buckets(Rate.AMPLE);
-        LoadingCache<String, Bucket> users = Contender.buckets(Rate.AMPLE);
-        LoadingCache<String, Bucket> addresses = Contender.buckets(Rate.AMPLE);
-        return call -> site.tryConsume(1)
-                && endpoints.get(call.endpoint).tryConsume(1)
-                && tenants.get(call.tenant).tryConsume(1)
-                && users.get(call.user).tryConsume(1)
-                && addresses.get(call.ip).tryConsume(1);
+    /** It does less than Headgate: had a later limiter refused, the earlier ones would stay charged. */
+    private Predicate<Call> peer() {
+        Admitter site = contender.open(Rate.AMPLE, Keeping.MAP);
+        Admitter endpoints = contender.open(Rate.AMPLE, keeping);
+        Admitter tenants = contender.open(Rate.AMPLE, keeping);
+        Admitter users = contender.open(Rate.AMPLE, keeping);
+        Admitter addresses = contender.open(Rate.AMPLE, keeping);
+        return call -> site.admits("")
+                && endpoints.admits(call.endpoint)
+                && tenants.admits(call.tenant)
+                && users.admits(call.user)
+                && addresses.admits(call.ip);
     }
 
     @Benchmark

@@ -21,13 +21,16 @@ final class Footprint {
     static void run() {
         var table = new Table("Heap per key (bytes)", "limiter", "one request", "busiest");
         for (Contender contender : Contender.values()) {
+            if (contender == Contender.ALONE_REAL_CLOCK || contender == Contender.JOINED_REAL_CLOCK) {
+                continue;
+            }
             table.row(contender.label, light(contender), contender.isPeer() ? "the same" : busiest(contender));
         }
         table.print();
     }
 
     private static long light(Contender contender) {
-        try (Admitter gate = contender.open(Rate.AMPLE)) {
+        try (Admitter gate = contender.open(Rate.AMPLE, Keeping.MAP)) {
             return perKey(gate, LIGHT_KEYS, () -> round(gate, LIGHT_KEYS));
         }
     }

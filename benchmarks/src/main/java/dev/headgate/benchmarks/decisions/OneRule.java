@@ -15,6 +15,9 @@ public class OneRule {
     @Param
     public Contender contender;
 
+    @Param
+    public Keeping keeping;
+
     @Param({"1", "100000"})
     public int keys;
 
@@ -29,7 +32,7 @@ public class OneRule {
     public void open() {
         List<String> users = Traffic.distinct(keys, Traffic::user);
         cycle = Traffic.skewed(users, String[]::new);
-        gate = contender.open(rate);
+        gate = contender.open(rate, keeping);
         admitting = rate == Rate.AMPLE;
         if (admitting) {
             users.forEach(gate::admits);

@@ -7,58 +7,56 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The JMH benchmarks, as tables of nanoseconds and of ratios to the fastest peer. */
 final class Races {
     private static final List<Contender> ALL = List.of(Contender.values());
 
-    private final List<Contender> contenders;
-    private final Table table;
+    private static final List<Integer> THREADS = Stream.of(
+                    System.getProperty("threads", "1,2").split(",", -1))
+            .map(Integer::valueOf)
+            .toList();
 
-    private Races(String title, List<Contender> contenders) {
-        this.contenders = contenders;
-        this.table = new Table(
-                title + " (ns a decision)",
-                Stream.of(
-                                Stream.of("case"),
-                                contenders.stream().map(contender -> contender.label),
-                                Stream.of("times as fast", "with Redis", "bytes allocated"))
-                        .flatMap(Function.identity())
-                        .toArray(String[]::new));
-    }
+    private Races() {}
 
     static void oneRule(Rate rate, int keys) {
-        boolean admitting = rate == Rate.AMPLE;
-        var races = new Races("One rule, " + (admitting ? "admitting, " : "rejecting, ") + keys(keys), ALL);
-        for (int threads : List.of(1, 2)) {
-            races.row(
-                    threads == 1 ? "1 thread" : "2 threads",
-                    contender -> Jmh.average(
+        for (int threads : THREADS) {
+            race(
+                    "One rule, " + (rate == Rate.AMPLE ? "admitting, " : "rejecting, ") + keys(keys) + threads(threads),
+                    ALL,
+                    (contender, keeping) -> Jmh.average(
                             OneRule.class,
                             threads,
                             length(keys),
-                            Map.of("contender", contender, "keys", keys, "rate", rate)));
+                            Map.of("contender", contender, "keeping", keeping, "keys", keys, "rate", rate)));
         }
-        races.table.print();
     }
 
     static void firstSeen() {
-        var races = new Races("One rule, a first-seen key", ALL);
-        races.row("1 thread", contender -> Jmh.shots(FirstSeen.class, Map.of("contender", contender)));
-        races.table.print();
+        race(
+                "One rule, a first-seen key",
+                ALL,
+                (contender, keeping) -> Jmh.shots(FirstSeen.class, Map.of("contender", contender, "keeping", keeping)));
     }
 
+    /** Sentinel is left out: its rules are global, so five of its limiters would be one. */
     static void fiveRules() {
-        var races = new Races("Five rules, admitting", List.of(Contender.ALONE, Contender.JOINED, Contender.BUCKET4J));
         for (int keys : List.of(1, 100_000)) {
-            races.row(
-                    keys(keys),
-                    contender -> Jmh.average(
-                            FiveRules.class, 1, length(keys), Map.of("contender", contender, "keys", keys)));
+            race(
+                    "Five rules, admitting, " + keys(keys),
+                    ALL.stream()
+                            .filter(contender -> contender != Contender.SENTINEL)
+                            .toList(),
+                    (contender, keeping) -> Jmh.average(
+                            FiveRules.class,
+                            1,
+                            length(keys),
+                            Map.of("contender", contender, "keeping", keeping, "keys", keys)));
         }
-        races.table.print();
     }
 
     static void variants() {
@@ -70,17 +68,41 @@ final class Races {
         table.print();
     }
 
-    private void row(String name, Function<Contender, Score> measure) {
-        List<Score> scores = contenders.stream().map(measure).toList();
-        double fastestPeer =
-                scores.stream().skip(2).mapToDouble(Score::nanos).min().orElseThrow();
-        List<Object> cells = new ArrayList<>(List.of(name));
-        scores.forEach(score -> cells.add(time(score)));
-        scores.stream()
-                .limit(2)
-                .forEach(ours -> cells.add(String.format(Locale.ROOT, "%.2f", fastestPeer / ours.nanos())));
-        cells.add(Math.round(scores.get(0).bytes()));
-        table.row(cells.toArray());
+    private static void race(String title, List<Contender> contenders, BiFunction<Contender, Keeping, Score> measure) {
+        record Result(Contender contender, Keeping keeping, Score score) {}
+        List<Result> results = new ArrayList<>();
+        for (Contender contender : contenders) {
+            // One with keys of its own bounds them.
+            for (Keeping keeping : contender.hasOwnKeys() ? List.of(Keeping.CACHE) : List.of(Keeping.values())) {
+                results.add(new Result(contender, keeping, measure.apply(contender, keeping)));
+            }
+        }
+        var table = new Table(
+                title, "limiter", "ns a decision", "bytes", "times the fastest peer", "times the fastest bounded peer");
+        for (Result result : results) {
+            Function<Predicate<Result>, String> times = among -> result.contender.isPeer()
+                    ? ""
+                    : String.format(
+                            Locale.ROOT,
+                            "%.2f",
+                            results.stream()
+                                            .filter(among.and(peer -> peer.contender.isPeer()))
+                                            .mapToDouble(peer -> peer.score.nanos())
+                                            .min()
+                                            .orElseThrow()
+                                    / result.score.nanos());
+            table.row(
+                    result.contender.label + (result.contender.hasOwnKeys() ? "" : ", " + result.keeping.label),
+                    time(result.score),
+                    Math.round(result.score.bytes()),
+                    times.apply(peer -> true),
+                    times.apply(peer -> peer.keeping == Keeping.CACHE));
+        }
+        table.print();
+    }
+
+    private static String threads(int threads) {
+        return threads == 1 ? "" : ", " + threads + " threads";
     }
 
     private static Jmh.Length length(int keys) {

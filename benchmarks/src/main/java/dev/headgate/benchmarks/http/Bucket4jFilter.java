@@ -1,7 +1,7 @@
 package dev.headgate.benchmarks.http;
 
-import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.headgate.benchmarks.decisions.Contender;
+import dev.headgate.benchmarks.decisions.Keeping;
 import dev.headgate.benchmarks.decisions.Rate;
 import io.github.bucket4j.Bucket;
 import io.github.bucket4j.ConsumptionProbe;
@@ -13,15 +13,16 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The same five limits as a user would write them with Bucket4j: one header, and a 429 with no body. */
 final class Bucket4jFilter extends HttpFilter {
-    private final List<LoadingCache<String, Bucket>> rules;
+    private final List<Function<String, Bucket>> rules;
 
     Bucket4jFilter(Rate perUser) {
         rules = Stream.of(Rate.AMPLE, Rate.AMPLE, Rate.AMPLE, Rate.AMPLE, perUser)
-                .map(Contender::buckets)
+                .map(rate -> Contender.BUCKET4J.buckets(rate, Keeping.MAP))
                 .toList();
     }
 
@@ -37,7 +38,7 @@ final class Bucket4jFilter extends HttpFilter {
         };
         long remaining = Long.MAX_VALUE;
         for (int i = 0; i < keys.length; i++) {
-            ConsumptionProbe probe = rules.get(i).get(keys[i]).tryConsumeAndReturnRemaining(1);
+            ConsumptionProbe probe = rules.get(i).apply(keys[i]).tryConsumeAndReturnRemaining(1);
             if (!probe.isConsumed()) {
                 long seconds = TimeUnit.NANOSECONDS.toSeconds(probe.getNanosToWaitForRefill()) + 1;
                 response.setStatus(429);

@@ -39,6 +39,17 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>org.eclipse.microprofile.config</groupId>
+      <artifactId>microprofile-config-api</artifactId>
+      <version>3.1.3</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.microprofile.openapi</groupId>
+      <artifactId>microprofile-openapi-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.headgate</groupId>
       <artifactId>headgate-testbed</artifactId>
       <scope>test</scope>
@@ -79,9 +90,10 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- These tests are about runtimes without servlets; integration-tests has the others. -->
+          <!-- These tests are about runtimes without servlets or MicroProfile; integration-tests has the others. -->
           <classpathDependencyExcludes>
             <exclude>jakarta.servlet:*</exclude>
+            <exclude>org.eclipse.microprofile*:*</exclude>
           </classpathDependencyExcludes>
         </configuration>
         <executions>

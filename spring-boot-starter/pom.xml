@@ -87,8 +87,26 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>org.springdoc</groupId>
+      <artifactId>springdoc-openapi-starter-webmvc-api</artifactId>
+      <version>2.9.1</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-web</artifactId>
+      <version>${boot3.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-validation</artifactId>
       <version>${boot3.version}</version>
       <scope>test</scope>
     </dependency>
@@ -180,6 +198,11 @@
               <reportNameSuffix>boot4</reportNameSuffix>
               <classpathDependencyExcludes>
                 <exclude>org.springframework*:*</exclude>
+                <exclude>org.springdoc:*</exclude>
+                <exclude>org.hibernate*:*</exclude>
+                <exclude>org.jboss.logging:*</exclude>
+                <exclude>jakarta.validation:*</exclude>
+                <exclude>io.swagger*:*</exclude>
                 <exclude>org.apache.tomcat*:*</exclude>
                 <exclude>jakarta.servlet:*</exclude>
                 <exclude>com.fasterxml.jackson*:*</exclude>
@@ -229,6 +252,22 @@
                   <groupId>org.springframework</groupId>
                   <artifactId>spring-webflux</artifactId>
                   <version>7.1.0</version>
+                </dependency>
+                <dependency>
+                  <groupId>org.springframework.boot</groupId>
+                  <artifactId>spring-boot-starter-validation</artifactId>
+                  <version>${boot4.version}</version>
+                </dependency>
+                <dependency>
+                  <groupId>org.springdoc</groupId>
+                  <artifactId>springdoc-openapi-starter-webmvc-api</artifactId>
+                  <version>3.2.0</version>
+                  <exclusions>
+                    <exclusion>
+                      <groupId>org.springframework.boot</groupId>
+                      <artifactId>*</artifactId>
+                    </exclusion>
+                  </exclusions>
                 </dependency>
                 <dependency>
                   <!-- Spring 7's tests need JUnit 6. -->

@@ -42,6 +42,10 @@
       <artifactId>helidon-microprofile-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.helidon.microprofile.openapi</groupId>
+      <artifactId>helidon-microprofile-openapi</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.glassfish.jersey.media</groupId>
       <artifactId>jersey-media-sse</artifactId>
     </dependency>

@@ -5,6 +5,8 @@ module dev.headgate.jaxrs {
     requires jakarta.annotation;
     requires static jakarta.cdi;
     requires static jakarta.servlet;
+    requires static org.eclipse.microprofile.config;
+    requires static org.eclipse.microprofile.openapi;
 
     exports dev.headgate.jaxrs;
 

@@ -18,6 +18,8 @@ module dev.headgate.spring {
     requires static spring.web;
     requires static spring.webmvc;
     requires static com.fasterxml.jackson.annotation;
+    requires static io.swagger.v3.oas.models;
+    requires static org.springdoc.openapi.common;
 
     exports dev.headgate.spring;
 

@@ -15,3 +15,4 @@ headgate:
     - {name: each, paths: [/each/*], limit: 1, per: 1h, by: endpoint}
     - {name: errors, paths: [/error], limit: 0, per: 1h}
     - {name: raised, limit: 2}
+    - {name: watched, mode: shadow}

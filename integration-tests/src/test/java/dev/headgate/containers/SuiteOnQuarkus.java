@@ -182,6 +182,11 @@ class SuiteOnQuarkus extends RestSuite {
     }
 
     @Test
+    void theOpenApiDocumentShowsTheLimits() throws IOException {
+        OpenApiChecks.assertLimitsAreShownAt("/quarkus/q/openapi");
+    }
+
+    @Test
     void variablesGiveSettings() {
         assertThat(get("own/settings").send().body()).contains("eu 100 PT19S");
     }

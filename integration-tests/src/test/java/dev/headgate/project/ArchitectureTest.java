@@ -87,9 +87,9 @@ class ArchitectureTest {
     @CsvSource({
         "redis-sync,      dev.headgate.redis.. org.redisson.. io.netty.. org.yaml.snakeyaml.error org.slf4j..",
         "servlet-adapter, dev.headgate.servlet.. jakarta.servlet.. jakarta.enterprise..",
-        "jaxrs-adapter,   dev.headgate.jaxrs.. jakarta.ws.rs.. jakarta.servlet.. jakarta.annotation.. jakarta.enterprise..",
+        "jaxrs-adapter,   dev.headgate.jaxrs.. jakarta.ws.rs.. jakarta.servlet.. jakarta.annotation.. jakarta.enterprise.. org.eclipse.microprofile..",
         "admin,           dev.headgate.admin.. jakarta.servlet.. com.google.gson..",
-        "spring-boot-starter, dev.headgate.spring.. dev.headgate.servlet jakarta.servlet.. org.springframework.. io.micrometer..",
+        "spring-boot-starter, dev.headgate.spring.. dev.headgate.servlet jakarta.servlet.. org.springframework.. io.micrometer.. org.springdoc.. io.swagger..",
         "server,          dev.headgate.server.. dev.headgate.admin jakarta.servlet.. org.eclipse.jetty.. io.grpc.. io.envoyproxy.. com.google.protobuf.. com.google.errorprone.. com.fasterxml.jackson.. com.github.benmanes.caffeine.. io.micrometer.. inet.ipaddr.. org.snakeyaml.engine.. picocli",
         "processor,       dev.headgate.processor.. javax.annotation.processing.. javax.lang.model.. javax.tools.."
     })

@@ -53,6 +53,10 @@ public class RouterFilter {
         router.route().last().handler(this::leaveUnmatched);
     }
 
+    boolean hasStarted() {
+        return started != null;
+    }
+
     Resources resources() {
         return Objects.requireNonNull(started).resources();
     }

@@ -20,6 +20,7 @@ import org.springframework.util.ClassUtils;
     WebWiring.class,
     WebWiring.Mvc.class,
     SecurityWiring.class,
+    SpringdocWiring.class,
     HealthWiring.Boot3.class,
     HealthWiring.Boot4.class,
     TestWiring.class

@@ -27,7 +27,7 @@ class WebWiring {
     /** That of Boot's {@code RequestContextFilter}. */
     private static final int REQUEST_CONTEXT_ORDER = -105;
 
-    private static final String DISPATCHER = "org.springframework.web.servlet.DispatcherServlet";
+    static final String DISPATCHER = "org.springframework.web.servlet.DispatcherServlet";
 
     @Bean
     FilterRegistrationBean<Filter> headgateFirstFilter(Headgate headgate, Environment environment) {

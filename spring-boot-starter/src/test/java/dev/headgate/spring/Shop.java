@@ -7,6 +7,8 @@ import dev.headgate.annotations.Priority;
 import dev.headgate.annotations.RateLimit;
 import dev.headgate.decision.Decision;
 import dev.headgate.http.Reply;
+import io.swagger.v3.oas.annotations.headers.Header;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.springdoc.core.models.GroupedOpenApi;
 import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.web.servlet.ServletRegistrationBean;
@@ -92,6 +95,14 @@ class Shop {
     @Lazy
     Catalogue catalogue() {
         return (Catalogue) new ProxyFactory(new Books()).getProxy();
+    }
+
+    @Bean
+    GroupedOpenApi baskets() {
+        return GroupedOpenApi.builder()
+                .group("baskets")
+                .pathsToMatch("/basket/*")
+                .build();
     }
 
     static class Legacy extends HttpServlet {
@@ -204,6 +215,22 @@ class Shop {
             result.setErrorResult(new ResponseStatusException(HttpStatus.BAD_GATEWAY));
             return result;
         }
+
+        @GetMapping("/documented")
+        @RateLimit(limit = 1, per = "1h")
+        @ApiResponse(
+                responseCode = "429",
+                description = "Slow down",
+                headers = @Header(name = "retry-after", description = "Ours"))
+        void documented() {}
+
+        @GetMapping("/watched")
+        @RateLimit(name = "watched", limit = 1, per = "1h")
+        void watched() {}
+
+        @GetMapping("/report")
+        @RateLimit(algorithm = Algorithm.ADAPTIVE)
+        void report() {}
 
         @GetMapping("/raised")
         @RateLimit(name = "raised", limit = 1, per = "1h")

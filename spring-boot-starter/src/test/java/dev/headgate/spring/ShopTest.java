@@ -5,8 +5,11 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.headgate.Headgate;
 import dev.headgate.live.Signature;
+import io.swagger.v3.core.util.Json;
+import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -15,6 +18,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -208,6 +212,47 @@ class ShopTest {
                 .until(() -> get("/actuator/metrics/headgate.adaptive.inflight")
                         .body()
                         .contains("\"value\":0.0"));
+    }
+
+    @Test
+    void springdocShowsWhatEachOperationCanAnswer() throws IOException {
+        JsonNode paths = documentedPaths("");
+
+        JsonNode limited = responses(paths, "/items/{id}");
+        assertThat(names(limited)).containsExactly("200", "429");
+        assertThat(names(limited.at("/200/headers"))).containsOnly("RateLimit", "RateLimit-Policy");
+        assertThat(names(limited.at("/429/headers"))).containsOnly("Retry-After", "RateLimit", "RateLimit-Policy");
+        assertThat(limited.at("/429/headers/Retry-After/schema/type").asText()).isEqualTo("integer");
+        get("/items/described");
+        JsonNode sent = Json.mapper().readTree(get("/items/described").body());
+        assertThat(names(limited.at("/429/content/application~1problem+json/schema/properties")))
+                .contains("violated-policies")
+                .containsAll(names(sent));
+        assertThat(names(responses(paths, "/catalogue/search"))).containsExactly("200", "429");
+        assertThat(names(responses(paths, "/report"))).containsExactly("200", "503");
+        assertThat(responses(paths, "/watched")).isEqualTo(responses(paths, "/each/b"));
+        assertThat(names(responses(paths, "/each/b"))).containsExactly("200");
+        assertThat(names(responses(documentedPaths("/baskets"), "/basket/a"))).containsExactly("200", "429");
+    }
+
+    @Test
+    void springdocKeepsWhatTheApplicationDocumented() throws IOException {
+        JsonNode own = responses(documentedPaths(""), "/documented").get("429");
+
+        assertThat(own.toString()).contains("Slow down", "Ours").doesNotContain("problem+json");
+        assertThat(names(own.get("headers"))).containsOnly("retry-after", "RateLimit", "RateLimit-Policy");
+    }
+
+    private static JsonNode documentedPaths(String group) throws IOException {
+        return Json.mapper().readTree(get("/v3/api-docs" + group).body()).required("paths");
+    }
+
+    private static JsonNode responses(JsonNode paths, String path) {
+        return paths.required(path).at("/get/responses");
+    }
+
+    private static List<String> names(JsonNode object) {
+        return object.properties().stream().map(Map.Entry::getKey).toList();
     }
 
     private static String basic(String credentials) {

@@ -8,6 +8,7 @@ import java.util.List;
 
 /** The standard replies to refusals, in problem+json (RFC 9457). They hold nothing that a client sent. */
 final class Problems {
+    static final String MEDIA_TYPE = "application/problem+json";
     static final String CACHE_CONTROL = "Cache-Control";
     static final String NO_STORE = "no-store";
 
@@ -49,6 +50,6 @@ final class Problems {
                     "This request costs more than the rate limit '" + rule
                             + "' ever allows, so a retry cannot succeed.");
         }
-        return Reply.of(status, "application/problem+json", body.toString()).withHeader(CACHE_CONTROL, NO_STORE);
+        return Reply.of(status, MEDIA_TYPE, body.toString()).withHeader(CACHE_CONTROL, NO_STORE);
     }
 }

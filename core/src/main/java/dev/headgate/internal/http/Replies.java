@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Chooses the reply to a rejection: the rule's fallback or reply, else the application's response, else problem+json. */
 final class Replies {
     private static final System.Logger LOG = System.getLogger(Replies.class.getName());
-    private static final String RETRY_AFTER = "Retry-After";
+    static final String RETRY_AFTER = "Retry-After";
 
     private record Reason(String rule, Outcome outcome, Map<String, String> reply) {}
 
@@ -85,7 +85,7 @@ final class Replies {
         return orElse(reply, RETRY_AFTER, QuotaHeaders.retryAfter(decision));
     }
 
-    private static boolean hasOwn(Rule rule, Outcome outcome) {
+    static boolean hasOwn(Rule rule, Outcome outcome) {
         boolean overload =
                 outcome == Outcome.UNAVAILABLE && ResolvedRule.of(rule).adapts();
         return (outcome == Outcome.LIMITED || overload) && !rule.reply().isEmpty();

@@ -47,6 +47,7 @@ public final class RequestLimiter extends HttpLimiter {
     private final Sources sources;
     private final Clients clients;
     private final HeaderStyle style;
+    private final OpenApiResponses responses;
     private final Derived<Routes> routes;
 
     public RequestLimiter(Engine engine, Settings settings, Extensions extensions) {
@@ -55,6 +56,7 @@ public final class RequestLimiter extends HttpLimiter {
         this.sources = new Sources(settings, extensions);
         this.clients = new Clients(settings.trustedProxies(), settings.forwardedHeader(), engine::complain);
         this.style = settings.headers();
+        this.responses = new OpenApiResponses(settings, extensions);
         this.routes = engine.derive(rules -> {
             // Not at start-up: only once requests arrive have the adapters declared their annotations.
             book.reportUnused();
@@ -105,6 +107,16 @@ public final class RequestLimiter extends HttpLimiter {
     @Override
     public RequestVisit begin(RawRequest request, @Nullable BiConsumer<String, String> setHeader) {
         return new RequestVisit(new ClientRequest(request, clients), routes.get(), style, setHeader);
+    }
+
+    /** Adds to an operation of an OpenAPI document what the rules of these endpoints can answer, as they are now. */
+    public void describe(List<Endpoint> endpoints, OpenApiOperation operation) {
+        responses.describe(
+                endpoints.stream()
+                        .flatMap(endpoint -> endpoint.ruleNames().stream())
+                        .flatMap(name -> Stream.ofNullable(book.current().named(name)))
+                        .toList(),
+                operation);
     }
 
     /** Whether this peer's address is among the trusted proxies. */

@@ -8,6 +8,7 @@ public class Api extends Application {
     @Override
     public Set<Class<?>> getClasses() {
         return Set.of(
+                Brochure.class,
                 Control.class,
                 Items.class,
                 Jobs.class,

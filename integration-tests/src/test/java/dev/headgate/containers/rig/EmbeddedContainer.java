@@ -44,7 +44,7 @@ public final class EmbeddedContainer implements DeployableContainer<EmbeddedCont
         return running;
     }
 
-    int port() {
+    public int port() {
         return port;
     }
 

@@ -6,7 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 
-/** Open Liberty with the Web Profile, driven through its dropins folder. */
+/** Open Liberty with the Web Profile and OpenAPI, driven through its dropins folder. */
 final class LibertyServer extends ServerProcess {
     private Path dropins;
 
@@ -15,7 +15,7 @@ final class LibertyServer extends ServerProcess {
         dropins = Files.createDirectories(directory.toPath().resolve("servers/test/dropins"));
         Files.writeString(dropins.resolveSibling("server.xml"), """
                 <server>
-                  <featureManager><feature>webProfile-10.0</feature></featureManager>
+                  <featureManager><feature>webProfile-10.0</feature><feature>mpOpenAPI-4.0</feature></featureManager>
                   <httpEndpoint id="defaultHttpEndpoint" host="%s" httpPort="%d" httpsPort="-1"/>
                   <applicationMonitor pollingRate="100ms"/>
                   <applicationManager startTimeout="5m"/>

@@ -5,7 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 
-/** WildFly with its standard configuration, driven through the marker files of its deployment scanner. */
+/** WildFly with its standard configuration and OpenAPI, driven through the marker files of its deployment scanner. */
 final class WildFlyServer extends ServerProcess {
     private Path deployments;
 
@@ -23,6 +23,12 @@ final class WildFlyServer extends ServerProcess {
                 settings,
                 Files.readString(settings)
                         .replace("scan-interval=\"5000\"", "scan-interval=\"100\" auto-deploy-zipped=\"false\"")
+                        .replace(
+                                "</extensions>",
+                                "<extension module=\"org.wildfly.extension.microprofile.openapi-smallrye\"/></extensions>")
+                        .replace(
+                                "</profile>",
+                                "<subsystem xmlns=\"urn:wildfly:microprofile-openapi-smallrye:1.0\"/></profile>")
                         // Lets an application authenticate users that the server does not know.
                         .replaceFirst(
                                 "(?s)(domain:undertow.*?<application-security-domain )",

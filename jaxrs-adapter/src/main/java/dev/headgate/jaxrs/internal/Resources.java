@@ -3,6 +3,7 @@ package dev.headgate.jaxrs.internal;
 import dev.headgate.http.Endpoint;
 import dev.headgate.http.HttpLimiter;
 import dev.headgate.internal.http.Inheritance;
+import dev.headgate.internal.http.RequestLimiter;
 import dev.headgate.rule.ConfigException;
 import jakarta.ws.rs.HttpMethod;
 import jakarta.ws.rs.Path;
@@ -38,6 +39,7 @@ public final class Resources {
     /** Checks the root resources at start-up, since the runtime offers neither implementations nor locators. */
     @SuppressWarnings("deprecation") // applications still list singletons
     public void check(Configuration configuration, @Nullable Application application) {
+        Rendezvous.add(this, application);
         Set<Class<?>> known = new HashSet<>(configuration.getClasses());
         configuration.getInstances().forEach(instance -> known.add(instance.getClass()));
         if (application != null) {
@@ -67,14 +69,18 @@ public final class Resources {
         return parents.computeIfAbsent(new Pair(instanceType, child), key -> {
             Class<?> type = Inheritance.unproxied(instanceType);
             check(type);
-            List<Method> locators = Inheritance.limitedMethods(type).stream()
-                    .filter(method -> isLocator(type, method) && target(method).isAssignableFrom(child))
-                    .toList();
-            return limiter.endpoint(type.getName(), type, locators, List.of());
+            return declareParent(type, child);
         });
     }
 
-    private Endpoint declare(Class<?> type, Method method) {
+    Endpoint declareParent(Class<?> type, Class<?> child) {
+        List<Method> locators = Inheritance.limitedMethods(type).stream()
+                .filter(method -> isLocator(type, method) && target(method).isAssignableFrom(child))
+                .toList();
+        return limiter.endpoint(type.getName(), type, locators, List.of());
+    }
+
+    Endpoint declare(Class<?> type, Method method) {
         return limiter.endpoint(Inheritance.describe(type, method), type, List.of(), List.of(method));
     }
 
@@ -103,6 +109,22 @@ public final class Resources {
             checked.remove(type);
             throw e;
         }
+        if (isRoot(type)) {
+            Rendezvous.found(this, type);
+        }
+    }
+
+    boolean isChecked(Class<?> type) {
+        return checked.contains(type);
+    }
+
+    /** The root resources that have been checked. */
+    Stream<Class<?>> roots() {
+        return checked.stream().filter(Resources::isRoot);
+    }
+
+    RequestLimiter limiter() {
+        return RequestLimiter.of(limiter);
     }
 
     private static void checkPlace(Class<?> type, Method method) {
@@ -127,7 +149,7 @@ public final class Resources {
                         || target(locator).isAssignableFrom(target(other)));
     }
 
-    private static Class<?> target(Method locator) {
+    static Class<?> target(Method locator) {
         if (locator.getReturnType() != Class.class) {
             return locator.getReturnType();
         }
@@ -158,11 +180,11 @@ public final class Resources {
         return annotations(type, method).anyMatch(a -> a.annotationType().isAnnotationPresent(HttpMethod.class));
     }
 
-    private static boolean isLocator(Class<?> type, Method method) {
+    static boolean isLocator(Class<?> type, Method method) {
         return annotations(type, method).anyMatch(Path.class::isInstance) && !isResourceMethod(type, method);
     }
 
-    private static Stream<Annotation> annotations(Class<?> type, Method method) {
+    static Stream<Annotation> annotations(Class<?> type, Method method) {
         return Inheritance.declarations(type, method).stream()
                 .flatMap(declaration -> Arrays.stream(declaration.getAnnotations()));
     }

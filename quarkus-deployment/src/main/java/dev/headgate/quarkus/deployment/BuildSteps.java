@@ -20,6 +20,7 @@ import io.quarkus.deployment.Capabilities;
 import io.quarkus.deployment.Capability;
 import io.quarkus.deployment.annotations.BuildProducer;
 import io.quarkus.deployment.annotations.BuildStep;
+import io.quarkus.deployment.builditem.AdditionalIndexedClassesBuildItem;
 import io.quarkus.deployment.builditem.CombinedIndexBuildItem;
 import io.quarkus.deployment.builditem.FeatureBuildItem;
 import io.quarkus.deployment.builditem.GeneratedResourceBuildItem;
@@ -84,6 +85,14 @@ public class BuildSteps {
         } else {
             providers.produce(new ResteasyJaxrsProviderBuildItem(ClassicFilters.ByAddress.class.getName()));
             providers.produce(new ResteasyJaxrsProviderBuildItem(ClassicFilters.ByTheRest.class.getName()));
+        }
+    }
+
+    /** Quarkus looks for OpenAPI filters in its index. */
+    @BuildStep
+    void openApi(BuildProducer<AdditionalIndexedClassesBuildItem> indexed) {
+        if (QuarkusClassLoader.isClassPresentAtRuntime("io.quarkus.smallrye.openapi.OpenApiFilter")) {
+            indexed.produce(new AdditionalIndexedClassesBuildItem("dev.headgate.quarkus.DocumentFilter"));
         }
     }
 

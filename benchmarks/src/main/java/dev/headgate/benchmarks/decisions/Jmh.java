@@ -58,8 +58,8 @@ final class Jmh {
                 .include(benchmark.getName() + "\\.")
                 // Sentinel is never near the fastest, so its figure decides no ratio.
                 .forks(parameters.containsValue(Contender.SENTINEL) ? 1 : FORKS)
-                // Touched beforehand, so that no contender pays for page faults.
-                .jvmArgsAppend("-Xms1g", "-Xmn256m", "-XX:+AlwaysPreTouch")
+                // Fixed and touched beforehand, so that no contender pays for page faults.
+                .jvmArgsAppend("-Xms1g", "-Xmx1g", "-Xmn256m", "-XX:+AlwaysPreTouch")
                 .timeUnit(TimeUnit.NANOSECONDS)
                 .addProfiler(GCProfiler.class)
                 .shouldFailOnError(true)

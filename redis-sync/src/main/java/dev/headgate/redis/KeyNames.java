@@ -18,9 +18,12 @@ final class KeyNames {
             List.of("u0", "qp", "dj", "wz", "d2", "pv", "uh", "iy", "ly", "h9", "uv", "q6", "rz", "qn", "dt", "ha");
 
     private final String namespace;
+    private final List<String> prefixes;
 
     KeyNames(String namespace) {
         this.namespace = PREFIX + namespace + ':';
+        this.prefixes =
+                TAGS.stream().map(tag -> this.namespace + '{' + tag + '}').toList();
     }
 
     /** Matches every key and every channel, as an ACL writes it. */
@@ -90,6 +93,6 @@ final class KeyNames {
     }
 
     private String prefix(int shard) {
-        return namespace + '{' + TAGS.get(shard) + '}';
+        return prefixes.get(shard);
     }
 }

@@ -1,6 +1,5 @@
 package dev.headgate.redis;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headgate.config.RedisSettings;
@@ -31,6 +30,7 @@ public final class RedisMaster implements Master, Census.Exchange, Board.Keeper 
     private final int shards;
     private final Transport transport;
     private final KeyNames names;
+    private final EntryPacker packer = new EntryPacker();
 
     /** Creates a master of up to 16 shards, which owns the transport. */
     public RedisMaster(RedisSettings settings, int shards, Transport transport) {
@@ -78,12 +78,9 @@ public final class RedisMaster implements Master, Census.Exchange, Board.Keeper 
         List<String> keys = new ArrayList<>(names.ofShard(sender.shard()));
         int firstRecord = keys.size();
         List<byte[]> args = firstArgs(sender);
-        args.add(Wire.counts(report));
+        args.add(packer.pack(report));
         for (Report.Entry entry : report.entries()) {
             keys.add(names.record(sender.shard(), entry.name()));
-            args.add(Wire.row(sender, entry));
-            args.add(digits(Wire.lifetime(entry)));
-            args.add(Wire.ask(sender, entry));
         }
         for (Notice notice : report.notices()) {
             keys.add(names.record(sender.shard(), notice.name()));
@@ -110,10 +107,6 @@ public final class RedisMaster implements Master, Census.Exchange, Board.Keeper 
 
     private List<byte[]> firstArgs(Sender sender) {
         return new ArrayList<>(List.of(names.channel().getBytes(UTF_8), Wire.sender(sender, settings)));
-    }
-
-    private static byte[] digits(long number) {
-        return Long.toString(number).getBytes(US_ASCII);
     }
 
     private static long number(List<Object> reply, int index) {

@@ -1,7 +1,7 @@
 -- A report: each entry replaces the sender's row of a key, and may ask for a share.
--- ARGV[3] is the number of entries. Each has three arguments: its row, the row's lifetime, and its ask. After them
--- come bans and resets, with one argument each. KEYS has the record of every entry, then that of every notice, and
--- then the arrivals of every entry that asks for a share.
+-- ARGV[3] has the numbers of entries and notices, and then three strings for each entry: its row, the row's lifetime,
+-- and its ask. Bans and resets follow, with one argument each. KEYS has the record of every entry, then that of every
+-- notice, and then the arrivals of every entry that asks for a share.
 
 local ASK = '>BI4I6I4I4I4I4I4I4I6I4I4I4c0'
 -- Where a bucket's figures, and the name of a light entry, lie in an ask.
@@ -23,7 +23,7 @@ me.sequence, me.position = max(me.sequence, sender.sequence), max(me.position, s
 me.seen, me.far = now, sender.far
 save_member(me)
 
-local count, notice_count = unpack_from('>I4I4', ARGV[3])
+local count, notice_count, next_entry = unpack_from('>I4I4', ARGV[3])
 local last_key = 4 + count + notice_count
 local cooling = now < state.cooling
 local standing = min(15, math.ceil((sender.round_trip - 1) / LAG_STEP_MILLIS)) * LAG_UNIT
@@ -188,7 +188,8 @@ end
 local records = count > 0 and call('MGET', unpack(KEYS, 5, 4 + count)) or {}
 local written = {}
 for i = 1, count do
-  local key, sent, lifetime, ask = KEYS[4 + i], ARGV[1 + 3 * i], ARGV[2 + 3 * i], ARGV[3 + 3 * i]
+  local key, sent, lifetime, ask = KEYS[4 + i], nil, nil, nil
+  sent, lifetime, ask, next_entry = unpack_from('>I4c0I4c0I4c0', ARGV[3], next_entry)
   -- A key comes twice when its counter was replaced.
   local stored = written[key] and call('GET', key) or (not written[key] and records[i])
   written[key] = true
@@ -210,7 +211,7 @@ for i = 1, count do
 end
 
 for i = 1, notice_count do
-  local notice = ARGV[3 + 3 * count + i]
+  local notice = ARGV[3 + i]
   local kind, _, _, millis, rest = unpack_from('>BBI6I6', notice)
   if kind == RESET then
     reset(KEYS[4 + count + i])

@@ -6,7 +6,8 @@ import dev.headgate.internal.share.Report.Grant;
 import dev.headgate.internal.window.Counter;
 import dev.headgate.internal.window.Refill;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
@@ -48,7 +49,7 @@ final class Batch {
     private final long sentAt;
     private final List<Item> items = new ArrayList<>();
     private final List<Announcement> announcements = new ArrayList<>();
-    private final Set<Counter> covered = new HashSet<>();
+    private final Set<Counter> covered = Collections.newSetFromMap(new IdentityHashMap<>());
     private int weight;
 
     Batch(Shard shard, Node node) {

@@ -71,16 +71,17 @@ public final class Keys {
         if (!(key instanceof String part)) {
             return key.toString();
         }
-        StringBuilder text = new StringBuilder(part.length());
+        StringBuilder text = null; // most keys are their own text
         for (int i = 0; i < part.length(); i++) {
             char c = part.charAt(i);
             if (c == '|' || c == '\\' || Character.isISOControl(c) || Character.isSurrogate(c)) {
+                text = text != null ? text : new StringBuilder().append(part, 0, i);
                 text.append('\\').append(HEX.toHexDigits(c));
-            } else {
+            } else if (text != null) {
                 text.append(c);
             }
         }
-        return text.toString();
+        return text == null ? part : text.toString();
     }
 
     /** Returns a hash that nobody can aim at who does not know the seed. */

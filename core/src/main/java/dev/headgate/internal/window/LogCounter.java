@@ -138,7 +138,12 @@ class LogCounter extends Counter {
                 return Math.max(0, expiry(log, i) - now);
             }
         }
-        return Math.max(0, restore(units(window.expiry(lastStamp))) - now);
+        return Math.max(0, openExpiry() - now);
+    }
+
+    /** As the log will have it. */
+    private long openExpiry() {
+        return restore(units(window.expiry(lastStamp)));
     }
 
     @Override
@@ -152,12 +157,12 @@ class LogCounter extends Counter {
 
     @Override
     public List<Usage> summarize(int entries, long now) {
-        int[] all = log == null ? null : log.clone();
+        if (log == null) {
+            return open == 0 ? List.of() : List.of(new Usage(open, Math.max(0, openExpiry() - now)));
+        }
+        int[] all = log.clone();
         if (open > 0) {
             all = Log.append(all, units(window.expiry(lastStamp)), open);
-        }
-        if (all == null) {
-            return List.of();
         }
         while (Log.size(all) > entries) {
             Log.mergeCheapest(all);

@@ -72,7 +72,7 @@ public interface Decision extends AutoCloseable {
     /** The same for the rule of this name alone, whether it has a {@code cost} or not. */
     default void settle(String rule, long cost) {}
 
-    /** Takes back the whole charge, as if the request had not been made. */
+    /** Takes back the whole charge, as if the request had not been made, unless {@link #complete} has counted it. */
     default void refund() {}
 
     /** Releases the permits of concurrency rules. Other charges stay. */

@@ -8,7 +8,7 @@ import java.util.List;
  *
  * @param state whether limits are being shared
  * @param nodes the size of the fleet, as last heard
- * @param far whether the node is too far from the master to wait for it
+ * @param far whether the node is so far from the master that it admits on its part of the tolerance before it waits
  * @param roundTrip the best recent round trip to the master
  * @param unreportedKeys how many keys wait for a report
  * @param failedCalls how many calls to the master have failed or been slow

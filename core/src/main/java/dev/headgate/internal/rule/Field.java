@@ -69,9 +69,9 @@ public enum Field {
     RESET_ON_SUCCESS("resetOnSuccess", TEXT, FREELY, false, null, text(Scalars::flag)),
     QUEUE("queue", TEXT, FREELY, Duration.ZERO, null, optional(Field::duration)),
     PRIORITY("priority", MAPPINGS, NEVER, Map.of(), null, optional(Priorities::read)),
-    FAIR_BY("fairBy", WORDS, NEVER, List.of(), "dimensions", each(Dimensions::normalise)),
+    FAIR_BY("fairBy", WORDS, NEVER, List.of(), "dimensions", optional(each(Dimensions::normalise))),
     BAN("ban", WORDS, FREELY, Duration.ZERO, null, optional(Field::bans)),
-    THRESHOLDS("thresholds", WORDS, APART, List.of(), null, given -> Percents.inOrder((List<?>) given)),
+    THRESHOLDS("thresholds", WORDS, APART, List.of(), null, optional(given -> Percents.inOrder((List<?>) given))),
     REPLY("reply", MAPPINGS, FREELY, Map.of(), "reply", optional(Field::reply)),
     FALLBACK("fallback", TEXT, FREELY, Off.OFF, "function", optional(text(name -> name))),
     MODE("mode", FREELY, Mode.ENFORCE),
@@ -169,7 +169,8 @@ public enum Field {
 
     private static UnaryOperator<Object> optional(UnaryOperator<Object> read) {
         return given -> {
-            Object value = OFF_WORDS.matcher(Words.trim(given.toString())).matches() ? Off.OFF : read.apply(given);
+            Object word = given instanceof List<?> list && list.size() == 1 ? list.get(0) : given;
+            Object value = OFF_WORDS.matcher(Words.trim(word.toString())).matches() ? Off.OFF : read.apply(given);
             return value.equals(Duration.ZERO) ? Off.OFF : value;
         };
     }

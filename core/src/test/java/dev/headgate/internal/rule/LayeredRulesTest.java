@@ -100,6 +100,15 @@ class LayeredRulesTest {
     }
 
     @Test
+    void offUndoesAListToo() {
+        book.replace(Layer.FILE, rules("{name: site, limit: 20, per: 1m, fairBy: tenant, thresholds: [80%]}"));
+
+        assertThat(book.replace(Layer.LIVE, rules("{name: site, fairBy: off, thresholds: Off}"))
+                        .all())
+                .isEqualTo(List.of(Rule.named("site").limit(20).per("1m").build()));
+    }
+
+    @Test
     void eachLayerOverridesOnlyTheFieldsThatItGives() {
         book.replace(Layer.FILE, rules("{name: login, limit: 20, ban: off}"));
         Rule fromFile = Rule.named("login").limit(20).per("1m").by(By.USER).build();

@@ -63,16 +63,16 @@ final class Enforcement {
     }
 
     Headgate headgate() {
-        return Objects.requireNonNull(running, "the application has not started")
-                .installation()
-                .headgate();
+        return started().installation().headgate();
     }
 
     @Nullable
     Object visit() {
-        return Objects.requireNonNull(running, "the application has not started")
-                .host()
-                .property(Visit.ATTRIBUTE);
+        return started().host().property(Visit.ATTRIBUTE);
+    }
+
+    private Started started() {
+        return Objects.requireNonNull(running, "the application has not started");
     }
 
     void close() {
@@ -99,7 +99,7 @@ final class Enforcement {
     }
 
     void decide(ContainerRequestContext request, Visit visit, Phase phase) {
-        Host host = Objects.requireNonNull(running).host();
+        Host host = started().host();
         var suspension = new Suspension(request, host);
         suspension.follow(visit.decide(phase, view(request), suspension));
     }

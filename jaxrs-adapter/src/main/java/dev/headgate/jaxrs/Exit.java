@@ -1,12 +1,11 @@
 package dev.headgate.jaxrs;
 
 import dev.headgate.http.Phase;
-import dev.headgate.http.Reply;
 import dev.headgate.http.Visit;
+import dev.headgate.jaxrs.internal.RestReplies;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.container.ContainerResponseContext;
 import jakarta.ws.rs.container.ContainerResponseFilter;
-import jakarta.ws.rs.core.MultivaluedMap;
 import jakarta.ws.rs.ext.WriterInterceptor;
 import jakarta.ws.rs.ext.WriterInterceptorContext;
 import java.io.IOException;
@@ -25,10 +24,7 @@ final class Exit implements ContainerResponseFilter, WriterInterceptor {
         if (visit == null) {
             return;
         }
-        Reply reply = visit.decide(Phase.UNREACHED, enforcement.view(request));
-        if (reply != null) {
-            replace(response, reply);
-        }
+        RestReplies.replace(response, visit.decide(Phase.UNREACHED, enforcement.view(request)));
         // Without an ending, the servlet filter began the visit, and has its headers set.
         Ending begun = (Ending) request.getProperty(Ending.PROPERTY);
         if (begun != null) {
@@ -49,13 +45,5 @@ final class Exit implements ContainerResponseFilter, WriterInterceptor {
                 ending.written();
             }
         }
-    }
-
-    private static void replace(ContainerResponseContext response, Reply reply) {
-        MultivaluedMap<String, Object> headers = response.getHeaders();
-        response.setStatus(reply.status());
-        response.setEntity(reply.body());
-        headers.clear();
-        reply.headers().forEach(headers::putSingle);
     }
 }

@@ -2,8 +2,8 @@ package dev.headgate.jaxrs;
 
 import dev.headgate.http.Reply;
 import dev.headgate.http.Visit;
+import dev.headgate.jaxrs.internal.RestReplies;
 import jakarta.ws.rs.container.ContainerRequestContext;
-import jakarta.ws.rs.core.Response;
 import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
@@ -58,26 +58,18 @@ final class Suspension implements Visit.Suspender {
     /** Lets the request go on, or answers it, once it is decided. */
     void follow(CompletableFuture<@Nullable Reply> decided) {
         if (!suspended) {
-            passes(decided.join());
+            RestReplies.abort(request, decided.join());
             return;
         }
         var unused = decided.whenComplete((reply, failure) -> {
-            if (failure == null && passes(reply)) {
+            if (failure == null && reply == null) {
                 call(request, "resume");
-            } else if (failure != null && !(failure.getCause() instanceof CancellationException)) {
+            } else if (failure == null) {
+                RestReplies.abort(request, reply);
+            } else if (!(failure.getCause() instanceof CancellationException)) {
                 call(request, "resume", failure);
             }
         });
-    }
-
-    /** Aborting, rather than throwing, runs the application's response filters but not its exception mappers. */
-    private boolean passes(@Nullable Reply reply) {
-        if (reply != null) {
-            Response.ResponseBuilder response = Response.status(reply.status()).entity(reply.body());
-            reply.headers().forEach(response::header);
-            request.abortWith(response.build());
-        }
-        return reply == null;
     }
 
     private static void call(ContainerRequestContext request, String method, Throwable... failure) {

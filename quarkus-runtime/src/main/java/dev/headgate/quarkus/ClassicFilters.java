@@ -2,6 +2,7 @@ package dev.headgate.quarkus;
 
 import dev.headgate.http.Phase;
 import dev.headgate.http.Reply;
+import dev.headgate.jaxrs.internal.RestReplies;
 import dev.headgate.quarkus.Pending.Suspend;
 import io.quarkus.arc.Arc;
 import io.quarkus.vertx.http.runtime.CurrentVertxRequest;
@@ -53,7 +54,7 @@ public final class ClassicFilters {
             RoutedVisit routedVisit = reach(request);
             // What is left on the event loop is charged when the response has ended.
             if (routedVisit.owesUnreached() && !Context.isOnEventLoopThread()) {
-                Steps.replace(response, routedVisit.decideUnreached(request));
+                RestReplies.replace(response, routedVisit.decideUnreached(request));
             }
         }
     }
@@ -86,9 +87,7 @@ public final class ClassicFilters {
     private static boolean passes(Phase phase, RoutedVisit routedVisit, ContainerRequestContext request) {
         Reply decided = routedVisit.decide(phase, request, Suspend.NEVER).reply();
         Reply reply = phase == Phase.ALL ? steps().admit(routedVisit, decided) : decided;
-        if (reply != null) {
-            request.abortWith(Steps.response(reply));
-        }
+        RestReplies.abort(request, reply);
         return reply == null;
     }
 

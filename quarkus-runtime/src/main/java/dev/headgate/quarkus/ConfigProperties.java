@@ -3,11 +3,11 @@ package dev.headgate.quarkus;
 import dev.headgate.Headgate;
 import dev.headgate.config.Property;
 import dev.headgate.internal.config.ConfigFile;
+import dev.headgate.internal.syntax.Scalars;
 import dev.headgate.rule.ConfigException;
 import io.smallrye.config.common.utils.StringUtil;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -20,8 +20,6 @@ final class ConfigProperties {
     private static final String PREFIX = "headgate.";
     private static final String REDIS = PREFIX + "redis.";
     private static final String FILE = PREFIX + "config";
-    /** What Kubernetes defines for a service named headgate-redis. */
-    private static final Pattern SERVICE_LINK = Pattern.compile("redis\\.(.*\\.)?(port|service)\\b.*");
     /** Lists that the reader does not split at commas, as Quarkus does. */
     private static final Pattern LIST = Pattern.compile(".*\\.(paths|roles|hosts|exempt\\.keys)");
 
@@ -36,7 +34,7 @@ final class ConfigProperties {
     ConfigProperties(Config config) {
         this.config = config;
         this.redisOff = config.getOptionalValue(REDIS + "enabled", String.class)
-                .filter(word -> word.strip().matches("(?i)false|no|off"))
+                .filter(word -> Scalars.isOff(word.strip()))
                 .isPresent();
         TreeSet<String> keys = new TreeSet<>();
         config.getPropertyNames().forEach(keys::add);
@@ -63,9 +61,7 @@ final class ConfigProperties {
         } else if (firstWritten == null) {
             builder.config(file);
         } else {
-            throw new ConfigException(firstWritten.place() + ": the application also has "
-                    + Objects.requireNonNullElse(location, "a headgate.yaml")
-                    + "; keep the settings in one of the two");
+            throw ConfigFile.besideFile(firstWritten.place(), location);
         }
     }
 
@@ -109,7 +105,7 @@ final class ConfigProperties {
      * a variable that names no field is not an error.
      */
     private static @Nullable String ofVariable(String name) {
-        if (SERVICE_LINK.matcher(name).matches()) {
+        if (ConfigFile.isServiceLink(name)) {
             return null;
         }
         for (String spelling : List.of(name, name.replace('.', '-'))) {

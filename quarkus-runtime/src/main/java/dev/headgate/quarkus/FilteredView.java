@@ -30,11 +30,6 @@ final class FilteredView extends RestView {
     }
 
     @Override
-    public boolean hasRole(String role) {
-        return request.getSecurityContext().isUserInRole(role);
-    }
-
-    @Override
     public @Nullable String peer() {
         return routed.peer();
     }

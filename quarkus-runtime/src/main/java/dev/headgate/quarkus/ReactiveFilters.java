@@ -2,6 +2,7 @@ package dev.headgate.quarkus;
 
 import dev.headgate.http.Phase;
 import dev.headgate.http.Reply;
+import dev.headgate.jaxrs.internal.RestReplies;
 import dev.headgate.quarkus.Pending.Suspend;
 import io.quarkus.runtime.ExecutorRecorder;
 import io.vertx.core.Context;
@@ -64,7 +65,7 @@ public final class ReactiveFilters {
                 suspendToRepeat(contextOf(request));
                 contextOf(request).resume(ExecutorRecorder.getCurrent());
             } else {
-                Steps.replace(response, routedVisit.decideUnreached(request));
+                RestReplies.replace(response, routedVisit.decideUnreached(request));
             }
         }
     }
@@ -89,9 +90,7 @@ public final class ReactiveFilters {
             return;
         }
         Reply reply = phase == Phase.ALL ? steps.admit(routedVisit, decision.reply()) : decision.reply();
-        if (reply != null) {
-            request.abortWith(Steps.response(reply));
-        }
+        RestReplies.abort(request, reply);
     }
 
     /** A root resource has no instance yet, and asking for the matched ones would leave it out of them for good. */

@@ -21,23 +21,23 @@ final class RoutedVisit {
 
     private final Visit visit;
     private final RoutedView routed;
-    private final RouterFilter gate;
+    private final RouterFilter router;
     private final Context context;
     private final VisitEnd visitEnd;
     private @Nullable Pending waiting;
     private boolean reached;
     private boolean settled;
 
-    private RoutedVisit(HttpLimiter limiter, RoutedView routed, RouterFilter gate) {
+    private RoutedVisit(HttpLimiter limiter, RoutedView routed, RouterFilter router) {
         this.visit = limiter.begin(routed);
         this.routed = routed;
-        this.gate = gate;
+        this.router = router;
         this.context = routed.routing().vertx().getOrCreateContext();
         this.visitEnd = new VisitEnd(visit, routed.routing());
     }
 
-    static RoutedVisit begin(HttpLimiter limiter, RoutedView routed, RouterFilter gate) {
-        RoutedVisit routedVisit = new RoutedVisit(limiter, routed, gate);
+    static RoutedVisit begin(HttpLimiter limiter, RoutedView routed, RouterFilter router) {
+        RoutedVisit routedVisit = new RoutedVisit(limiter, routed, router);
         RoutingContext routing = routed.routing().put(KEY, routedVisit);
         routing.addHeadersEndHandler(nothing -> routedVisit.writeHeaders());
         routing.addBodyEndHandler(nothing -> routedVisit.end());
@@ -113,7 +113,8 @@ final class RoutedVisit {
 
     /** Authentication, or a route that is no resource, may have answered. It is too late to stop that, but it counts. */
     private void end() {
-        Future<?> charged = waiting == null && owesUnreached() ? gate.chargeUnreached(this) : Future.succeededFuture();
+        Future<?> charged =
+                waiting == null && owesUnreached() ? router.chargeUnreached(this) : Future.succeededFuture();
         int status = routed.routing().response().getStatusCode();
         charged.onComplete(any -> visitEnd.finish(status));
     }

@@ -61,7 +61,7 @@ public class RouterFilter {
         return Objects.requireNonNull(started).resources();
     }
 
-    /** Begins the request's routedVisit, unless it has one. */
+    /** Begins the request's visit, unless it has one. */
     RoutedVisit routedVisit(RoutingContext routing) {
         RoutedVisit routedVisit = routing.get(RoutedVisit.KEY);
         return routedVisit != null

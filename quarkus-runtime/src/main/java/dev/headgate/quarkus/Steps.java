@@ -4,9 +4,7 @@ import dev.headgate.http.Reply;
 import io.quarkus.arc.Arc;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;
-import jakarta.ws.rs.container.ContainerResponseContext;
 import jakarta.ws.rs.container.ResourceInfo;
-import jakarta.ws.rs.core.Response;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -19,19 +17,19 @@ public class Steps {
     /** Authentication filters often have no priority, which means {@code Priorities.USER}. */
     public static final int LAST = 1_000_000;
 
-    private final RouterFilter gate;
+    private final RouterFilter router;
     private final WorkScope scope;
 
-    Steps(RouterFilter gate, WorkScope scope) {
-        this.gate = gate;
+    Steps(RouterFilter router, WorkScope scope) {
+        this.router = router;
         this.scope = scope;
     }
 
-    /** The request's routedVisit, with the rules of its resource method if it has been matched to one. */
+    /** The request's visit, with the rules of its resource method if it has been matched to one. */
     RoutedVisit reach(RoutingContext routing, @Nullable ResourceInfo resource, Supplier<List<Object>> matched) {
-        RoutedVisit routedVisit = gate.routedVisit(routing);
+        RoutedVisit routedVisit = router.routedVisit(routing);
         if (resource != null) {
-            routedVisit.reach(visit -> gate.resources()
+            routedVisit.reach(visit -> router.resources()
                     .operation(resource.getResourceClass(), resource.getResourceMethod())
                     .reach(visit, matched.get()));
         }
@@ -50,20 +48,5 @@ public class Steps {
         }
         scope.report(visitEnd);
         return visitEnd.beginWork() ? null : Pending.GONE;
-    }
-
-    static Response response(Reply reply) {
-        Response.ResponseBuilder response = Response.status(reply.status()).entity(reply.body());
-        reply.headers().forEach(response::header);
-        return response.build();
-    }
-
-    static void replace(ContainerResponseContext response, @Nullable Reply reply) {
-        if (reply != null) {
-            response.setStatus(reply.status());
-            response.setEntity(reply.body());
-            response.getHeaders().clear();
-            reply.headers().forEach(response.getHeaders()::putSingle);
-        }
     }
 }

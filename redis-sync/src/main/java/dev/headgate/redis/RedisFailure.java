@@ -69,10 +69,7 @@ final class RedisFailure extends RuntimeException {
     }
 
     static RedisFailure of(Throwable failure) {
-        Throwable root = failure;
-        while (root.getCause() != null) {
-            root = root.getCause();
-        }
+        Throwable root = Causes.root(failure);
         if (root instanceof RedisFailure known) {
             return known;
         }

@@ -3,6 +3,7 @@ package dev.headgate.spring;
 import dev.headgate.Headgate;
 import dev.headgate.config.Property;
 import dev.headgate.internal.config.ConfigFile;
+import dev.headgate.internal.syntax.Scalars;
 import dev.headgate.internal.syntax.Words;
 import dev.headgate.rule.ConfigException;
 import java.util.ArrayList;
@@ -11,7 +12,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ListableBeanFactory;
@@ -31,11 +31,8 @@ import org.springframework.util.ClassUtils;
 final class ApplicationProperties {
     private static final String PREFIX = "headgate.";
     private static final List<String> OWN = List.of("config", "enabled");
-    /** What Kubernetes defines for a service named headgate-redis. */
-    private static final Pattern SERVICE_LINK = Pattern.compile("redis\\.(.*\\.)?(port|service)\\b.*");
 
     private static final List<String> SERVERS = List.of("master", "sentinels", "cluster", "redissonConfig");
-    private static final List<String> OFF = List.of("false", "no", "off");
 
     private final ConfigurableEnvironment environment;
     private final List<List<Property>> sources = new ArrayList<>();
@@ -72,9 +69,7 @@ final class ApplicationProperties {
         } else if (firstWritten == null) {
             builder.config(file);
         } else {
-            throw new ConfigException(firstWritten.place() + ": " + PREFIX + firstWritten.name()
-                    + ": the application also has " + Objects.requireNonNullElse(location, "a headgate.yaml")
-                    + "; keep the settings in one of the two");
+            throw ConfigFile.besideFile(firstWritten.place() + ": " + PREFIX + firstWritten.name(), location);
         }
         if (redisOff) {
             builder.redis(null);
@@ -89,8 +84,7 @@ final class ApplicationProperties {
 
     /** The one property that may stand beside a file, so that a test or a profile can do without Redis. */
     private boolean switchesRedisOff(Property property) {
-        return isRedis("enabled", property)
-                && OFF.stream().anyMatch(word -> Words.same(word, environment.resolvePlaceholders(property.value())));
+        return isRedis("enabled", property) && Scalars.isOff(environment.resolvePlaceholders(property.value()));
     }
 
     private Stream<Property> redis(String field) {
@@ -126,7 +120,7 @@ final class ApplicationProperties {
     /** The environment is shared with other programs, so a variable that names no field is not an error. */
     private static @Nullable String ofVariable(String variable) {
         String name = ofProperty(variable.toLowerCase(Locale.ROOT).replace('_', '.'));
-        if (name == null || SERVICE_LINK.matcher(name).matches()) {
+        if (name == null || ConfigFile.isServiceLink(name)) {
             return null;
         }
         String indexed = name.replaceAll("\\.(\\d+)\\b", "[$1]");

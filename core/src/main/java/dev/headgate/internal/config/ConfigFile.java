@@ -142,6 +142,17 @@ public record ConfigFile(
                 .topLevel((field, node) -> {}).keySet().stream().anyMatch(field -> Words.same(field, name));
     }
 
+    /** Whether a variable, in lower case and with dots, is one that Kubernetes defines for a service named headgate-redis. */
+    public static boolean isServiceLink(String name) {
+        return name.matches("redis\\.(.*\\.)?(port|service)\\b.*");
+    }
+
+    /** The error for a property, written at that place, in an application that also has a file. */
+    public static ConfigException besideFile(String place, @Nullable String location) {
+        return new ConfigException(place + ": the application also has "
+                + Objects.requireNonNullElse(location, "a headgate.yaml") + "; keep the settings in one of the two");
+    }
+
     private static ConfigFile of(Element root, Values values) {
         List<RuleSpec> rules = new ArrayList<>();
         Settings settings = new SettingsReader(values)

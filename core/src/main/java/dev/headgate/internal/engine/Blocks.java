@@ -73,8 +73,7 @@ public final class Blocks {
             return 0;
         }
         long end = lastEnd(known.ends.find(client));
-        // A client behind NAT64 counts as its IPv4 address.
-        if (client.ipv6() && client.key().indexOf(':') < 0) {
+        if (client.isBehindNat64()) {
             end = Math.max(end, lastEnd(known.ends.find(Address.parseIpv4(client.key()))));
         }
         return end == 0 ? 0 : nanosUntil(end);

@@ -3,6 +3,7 @@ package dev.headgate.internal.engine;
 import dev.headgate.annotations.Scope;
 import dev.headgate.config.Settings;
 import dev.headgate.health.Health;
+import dev.headgate.internal.rule.Field;
 import dev.headgate.internal.rule.LayeredRules;
 import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.internal.share.AdaptiveShares;
@@ -25,6 +26,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
@@ -64,7 +66,7 @@ public final class Engine implements AutoCloseable {
             @Nullable Node node,
             @Nullable Depots depots,
             Events events,
-            Lookups.Registry functions) {
+            BiFunction<Field, String, @Nullable KeyFunction> functions) {
         this.events = events;
         this.depots = depots;
         this.book = book;

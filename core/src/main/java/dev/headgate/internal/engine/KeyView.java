@@ -70,13 +70,9 @@ public final class KeyView {
         return new KeyFormat(rule, dimensions).concealed(written);
     }
 
-    /** Returns the text form of a key that a chain has told. It holds no secret. */
-    public static String text(Object key) {
-        return Keys.text(key);
-    }
-
+    /** Returns the text form, which holds no secret. */
     public String text() {
-        return text(key);
+        return Keys.text(key);
     }
 
     /** Returns the name of the rule, or of its pace. */

@@ -25,9 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The functions that rules name in {@code limitFrom} and {@code anchor}. Rules and versions that name one share its answers. */
 public final class Lookups {
-    /** Finds what is registered for a field under a name. */
-    public interface Registry extends BiFunction<Field, String, @Nullable KeyFunction> {}
-
     /** A function has not given an answer that can be used. */
     public static final class NoAnswer extends IllegalStateException {
         private static final long serialVersionUID = 1;
@@ -41,13 +38,18 @@ public final class Lookups {
 
     private final Map<Lookup.Use, Lookup> byUse = new ConcurrentHashMap<>();
     private final Semaphore places = new Semaphore(Lines.MOST_IN_ALL);
-    private final Registry registry;
+    private final BiFunction<Field, String, @Nullable KeyFunction> registry;
     private final Supplier<CompiledRules> rules;
     private final Clock clock;
     private final long maxKeys;
     private final @Nullable Node node;
 
-    Lookups(Registry registry, Supplier<CompiledRules> rules, Clock clock, long maxKeys, @Nullable Node node) {
+    Lookups(
+            BiFunction<Field, String, @Nullable KeyFunction> registry,
+            Supplier<CompiledRules> rules,
+            Clock clock,
+            long maxKeys,
+            @Nullable Node node) {
         this.registry = registry;
         this.rules = rules;
         this.clock = clock;

@@ -58,12 +58,13 @@ public final class Extensions {
         for (Field field : List.of(Field.LIMIT_FROM, Field.ANCHOR)) {
             String name = rule.spec().get(field, "");
             if (!name.isEmpty() && keyFunction(field, name) == null) {
-                throw rule.problem(
-                        field,
-                        Words.quote(name) + " is not registered; add it with Headgate.Builder." + field.word()
-                                + ", or for the server with --lookup");
+                throw rule.problem(field, unregistered(name, field.word()) + ", or for the server with --lookup");
             }
         }
+    }
+
+    static String unregistered(String name, String builderMethod) {
+        return Words.quote(name) + " is not registered; add it with Headgate.Builder." + builderMethod;
     }
 
     /** Returns one that later additions do not reach. */

@@ -89,7 +89,7 @@ public final class RemoteCalls {
         QuotaHeaders.write(settings.headers(), new Decided(decision, false, false, null), root, out);
         String wait = QuotaHeaders.retryAfter(decision);
         if (wait != null) {
-            out.accept("Retry-After", wait);
+            out.accept(Replies.RETRY_AFTER, wait);
         }
     }
 

@@ -53,11 +53,11 @@ final class Sources {
         }
         String cost = rule.costFunction();
         if (cost != null && extensions.costs.get(cost) == null) {
-            throw rule.problem(Field.COST, unregistered(cost, "cost"));
+            throw rule.problem(Field.COST, Extensions.unregistered(cost, "cost"));
         }
         String fallback = rule.fallback();
         if (fallback != null && extensions.fallbacks.get(fallback) == null) {
-            throw rule.problem(Field.FALLBACK, unregistered(fallback, "fallback"));
+            throw rule.problem(Field.FALLBACK, Extensions.unregistered(fallback, "fallback"));
         }
     }
 
@@ -71,9 +71,7 @@ final class Sources {
             throw rule.problem(Field.BY, cause + "count by something else");
         }
         if (rule.terms().anyMatch(Conditions.RANGES::equals)) {
-            throw rule.problem(
-                    !rule.hasConditions() ? Field.PRIORITY : rule.when().isEmpty() ? Field.UNLESS : Field.WHEN,
-                    cause + "drop the ranges");
+            throw rule.problem(rule.fieldOfTerms(), cause + "drop the ranges");
         }
         if (!rule.isDefault(Field.EXEMPT_RANGES)) {
             throw rule.problem(Field.EXEMPT_RANGES, cause + "exempt keys");
@@ -169,10 +167,6 @@ final class Sources {
 
     private String sourceOf(String dimension) {
         return settings.dimensions().getOrDefault(dimension, dimension);
-    }
-
-    private static String unregistered(String name, String builderMethod) {
-        return Words.quote(name) + " is not registered; add it with Headgate.Builder." + builderMethod;
     }
 
     private final class RequestReader implements KeyReader<ClientRequest> {

@@ -54,7 +54,7 @@ public final class VerifiedClaims {
         @Override
         protected Optional<Method> computeValue(Class<?> type) {
             return names.stream()
-                    .flatMap(name -> supertypes(type)
+                    .flatMap(name -> Inheritance.of(type).stream()
                             .filter(owner -> name.startsWith(owner.getName() + "#"))
                             .flatMap(owner -> Stream.of(owner.getMethods()))
                             .filter(method -> name.endsWith("#" + method.getName()))
@@ -72,11 +72,5 @@ public final class VerifiedClaims {
                 throw new IllegalStateException("A token did not tell its claims", e);
             }
         }
-    }
-
-    private static Stream<Class<?>> supertypes(Class<?> type) {
-        Stream<Class<?>> direct =
-                Stream.concat(Stream.ofNullable(type.getSuperclass()), Stream.of(type.getInterfaces()));
-        return Stream.concat(Stream.of(type), direct.flatMap(VerifiedClaims::supertypes));
     }
 }

@@ -2,11 +2,11 @@ package dev.headgate.internal.live;
 
 import static dev.headgate.internal.live.Store.await;
 
+import dev.headgate.internal.config.Checks;
 import dev.headgate.internal.engine.KeyView;
 import dev.headgate.internal.live.BlockChange.Written;
 import dev.headgate.internal.syntax.AddressRanges;
 import dev.headgate.internal.syntax.Durations;
-import dev.headgate.internal.syntax.SyntaxException;
 import dev.headgate.internal.syntax.Words;
 import dev.headgate.live.Action;
 import dev.headgate.live.AuditEntry;
@@ -94,14 +94,10 @@ final class BlockEditor {
             throw new ConfigException(
                     "ranges: give 1 to " + Governance.MOST_RANGES_AT_ONCE + " at once, not " + typed.size());
         }
-        try {
-            return typed.stream()
-                    .map(range -> new Subject(null, AddressRanges.canonical(range)))
-                    .distinct()
-                    .toList();
-        } catch (SyntaxException e) {
-            throw new ConfigException("ranges: " + e.getMessage(), e);
-        }
+        return typed.stream()
+                .map(range -> new Subject(null, Checks.field("ranges", () -> AddressRanges.canonical(range))))
+                .distinct()
+                .toList();
     }
 
     /** Without a duration, it lifts. Changes by other nodes in between only make it start over. */

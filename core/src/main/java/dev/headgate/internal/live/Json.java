@@ -43,7 +43,7 @@ public final class Json {
     }
 
     /** Reads a stored document, or throws {@link StoreException}. */
-    public static <T> T read(String json, Class<T> type) {
+    static <T> T read(String json, Class<T> type) {
         try {
             JsonObject document = JsonParser.parseString(json).getAsJsonObject();
             JsonElement format = document.get("format");

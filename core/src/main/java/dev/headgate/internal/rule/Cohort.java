@@ -11,7 +11,7 @@ public record Cohort(int percent, boolean canary) {
     public static final String CANARY_SUFFIX = ":canary";
 
     /** Every key. */
-    public static final Cohort ALL = new Cohort(0, false);
+    static final Cohort ALL = new Cohort(0, false);
 
     /**
      * Whether the key with this hash code belongs here. All nodes and rules agree on it, and a wider canary keeps the

@@ -71,7 +71,10 @@ public final class LayeredRules {
 
     /** Checks an annotation on its own, as a compiler can, and gives its rule; null if it only refers to one by name. */
     public static @Nullable ResolvedRule check(RateLimit annotation, String endpoint) {
-        RuleSpec spec = Annotations.read(annotation, endpoint);
+        return check(Annotations.read(annotation, endpoint));
+    }
+
+    private static @Nullable ResolvedRule check(RuleSpec spec) {
         if (Annotations.isReference(spec)) {
             RuleValidator.checkFields(spec);
             return null;
@@ -103,8 +106,9 @@ public final class LayeredRules {
      * @throws ConfigException if it is invalid, or disagrees with another of its name
      */
     public ResolvedRule declare(RateLimit annotation, String endpoint) {
-        check(annotation, endpoint);
-        return declare(new Declaration(Annotations.read(annotation, endpoint), true));
+        RuleSpec spec = Annotations.read(annotation, endpoint);
+        check(spec);
+        return declare(new Declaration(spec, true));
     }
 
     /** Adds a rule built in code, and gives it with the layers' overrides applied. */

@@ -162,6 +162,11 @@ public final class ResolvedRule extends Rule {
         return !when().isEmpty() || !unless().isEmpty();
     }
 
+    /** The first field that has conditions, at which messages about its {@link #terms} point. */
+    public Field fieldOfTerms() {
+        return !when().isEmpty() ? Field.WHEN : unless().isEmpty() ? Field.PRIORITY : Field.UNLESS;
+    }
+
     /** The terms that its conditions have, such as {@code hosts} or {@code header:user-agent}. */
     public Stream<String> terms() {
         return Stream.concat(Stream.of(when(), unless()), priority().values().stream())

@@ -24,8 +24,7 @@ public final class Invalidations {
     }
 
     public CompletableFuture<Void> announce(String rule, Object key) {
-        return new Outbox(rule + SUFFIX, node)
-                .announce(Notice.Type.RESET, key, node.settings.lease().toMillis());
+        return new Outbox(rule + SUFFIX, node).announceReset(key);
     }
 
     /** Returns false for a notice of any other kind. */

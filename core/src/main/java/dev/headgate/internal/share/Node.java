@@ -4,6 +4,7 @@ import dev.headgate.config.RedisSettings;
 import dev.headgate.config.Settings;
 import dev.headgate.health.Health;
 import dev.headgate.health.Health.State;
+import dev.headgate.internal.syntax.Causes;
 import dev.headgate.internal.window.Alignment;
 import dev.headgate.internal.window.Counter;
 import dev.headgate.internal.window.KeyTable;
@@ -241,12 +242,8 @@ public final class Node {
     void failed(@Nullable Throwable cause) {
         failedCalls.incrementAndGet();
         if (cause != null) {
-            lastFailure = Objects.requireNonNullElse(rootOf(cause).getMessage(), cause.toString());
+            lastFailure = Objects.requireNonNullElse(Causes.root(cause).getMessage(), cause.toString());
         }
-    }
-
-    static Throwable rootOf(Throwable failure) {
-        return failure.getCause() == null ? failure : rootOf(failure.getCause());
     }
 
     /** Tries every shard at the first sign of trouble, so that an outage need not be found one shard at a time. */

@@ -68,6 +68,10 @@ final class Outbox {
         return id + NAME_SEPARATOR + Keys.text(key);
     }
 
+    CompletableFuture<Void> announceReset(Object key) {
+        return announce(Notice.Type.RESET, key, node.settings.lease().toMillis());
+    }
+
     CompletableFuture<Void> announce(Notice.Type kind, Object key, long millis) {
         Shard shard = shard(key);
         var announcement =

@@ -48,7 +48,7 @@ final class PauseNotices {
     }
 
     CompletableFuture<Void> announceEnd(Object key) {
-        return outbox.announce(Notice.Type.RESET, key, node.settings.lease().toMillis());
+        return outbox.announceReset(key);
     }
 
     void obey(Notice.Type kind, Object key, long until, long now) {

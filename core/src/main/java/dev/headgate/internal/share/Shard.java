@@ -1,5 +1,6 @@
 package dev.headgate.internal.share;
 
+import dev.headgate.internal.syntax.Causes;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -174,7 +175,7 @@ final class Shard {
                 return;
             }
             ended = true;
-            if (error != null && Node.rootOf(error) instanceof Master.TryAgain && awaitsMove()) {
+            if (error != null && Causes.root(error) instanceof Master.TryAgain && awaitsMove()) {
                 node.later(RETRY_NANOS, () -> call(send, onReply, onFailure));
                 return;
             }

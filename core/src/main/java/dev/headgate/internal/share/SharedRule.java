@@ -280,7 +280,7 @@ final class SharedRule extends Shares {
     @Override
     public CompletableFuture<Void> reset(Object key) {
         forget(key);
-        return outbox.announce(Notice.Type.RESET, key, node.settings.lease().toMillis());
+        return outbox.announceReset(key);
     }
 
     /** Resets a key on this node alone. */

@@ -20,12 +20,16 @@ public record Address(boolean ipv6, long high, long low, String key) {
     }
 
     static Address of(IPAddress parsed) {
-        boolean mapped = parsed.isIPv6() && parsed.toIPv6().isIPv4Mapped();
-        IPAddress ip = mapped ? parsed.toIPv6().getEmbeddedIPv4Address() : parsed;
+        IPAddress ip = AddressRanges.unmapped(parsed);
         BigInteger bits = ip.getValue();
-        return ip.isIPv4()
-                ? new Address(false, bits.longValue(), 0, AddressRanges.key(ip))
-                : new Address(true, bits.shiftRight(Long.SIZE).longValue(), bits.longValue(), AddressRanges.key(ip));
+        if (ip.isIPv4()) {
+            return new Address(false, bits.longValue(), 0, ip.toCanonicalString());
+        }
+        // A subscriber usually owns a whole /64, and could take a fresh quota from each address in it. NAT64, though,
+        // puts all IPv4 clients into one.
+        IPAddress counted =
+                ip.toIPv6().isWellKnownIPv4Translatable() ? ip.toIPv6().getEmbeddedIPv4Address() : ip.toPrefixBlock(64);
+        return new Address(true, bits.shiftRight(Long.SIZE).longValue(), bits.longValue(), counted.toCanonicalString());
     }
 
     /** Reads a key that stands for an address or a network, as its first address. */
@@ -58,12 +62,17 @@ public record Address(boolean ipv6, long high, long low, String key) {
         return ipv6 || high >= 0;
     }
 
+    /** Whether it is an IPv6 address whose key is the IPv4 address that it stands for. */
+    public boolean isBehindNat64() {
+        return ipv6 && key.indexOf(':') < 0;
+    }
+
     /** The key of its network, for these lengths of prefix. A client behind NAT64 is in that of its IPv4 address. */
     public String network(int ipv4Bits, int ipv6Bits) {
+        if (isBehindNat64()) {
+            return parseIpv4(key).network(ipv4Bits, ipv6Bits);
+        }
         if (ipv6) {
-            if (key.indexOf(':') < 0) {
-                return parseIpv4(key).network(ipv4Bits, ipv6Bits);
-            }
             IPv6Address whole = new IPv6Address(high, low);
             return (ipv6Bits == 128 ? whole : whole.toPrefixBlock(ipv6Bits)).toCanonicalString();
         }

@@ -32,22 +32,13 @@ public final class AddressRanges {
 
     /** The same in the one spelling that all of a range's spellings have in common. */
     public static String canonical(String typed) {
-        IPAddress range = Objects.requireNonNull(read(check(typed)));
-        if (range.isIPv6() && range.toIPv6().isIPv4Mapped()) {
-            range = range.toIPv6().getEmbeddedIPv4Address();
-        }
+        IPAddress range = unmapped(Objects.requireNonNull(read(check(typed))));
         return (range.isMultiple() ? range : range.withoutPrefixLength()).toCanonicalString();
     }
 
-    /** What a client at this address is counted as. */
-    public static String key(IPAddress address) {
-        // An IPv4 client keeps its address when it is mapped, or when NAT64 puts all of them into one /64.
-        if (address.isIPv6()
-                && (address.toIPv6().isIPv4Mapped() || address.toIPv6().isWellKnownIPv4Translatable())) {
-            return address.toIPv6().getEmbeddedIPv4Address().toCanonicalString();
-        }
-        // A subscriber usually owns a whole /64, and could take a fresh quota from each address in it.
-        return (address.isIPv4() ? address : address.toPrefixBlock(64)).toCanonicalString();
+    /** An IPv4 address or range in its IPv6-mapped form becomes IPv4. Any other stays as it is. */
+    static IPAddress unmapped(IPAddress range) {
+        return range.isIPv6() && range.toIPv6().isIPv4Mapped() ? range.toIPv6().getEmbeddedIPv4Address() : range;
     }
 
     /** The key of the first address of a range under a dimension, or null if the text is neither an address nor a range. */

@@ -7,11 +7,14 @@ import java.util.Locale;
 public final class Causes {
     private Causes() {}
 
+    /** Returns the deepest cause, or the failure itself if it has none. */
+    public static Throwable root(Throwable failure) {
+        return failure.getCause() == null ? failure : root(failure.getCause());
+    }
+
     /** Returns the first line of what the deepest cause says. */
-    public static String of(Throwable failure) {
-        if (failure.getCause() != null) {
-            return of(failure.getCause());
-        }
+    public static String of(Throwable thrown) {
+        Throwable failure = root(thrown);
         String kind = failure.getClass()
                 .getSimpleName()
                 .replaceAll("^Stackless|Exception$", "")

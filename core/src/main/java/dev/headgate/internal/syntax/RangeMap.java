@@ -27,10 +27,7 @@ public final class RangeMap<T> {
         List<Span<T>> four = new ArrayList<>();
         List<Span<T>> six = new ArrayList<>();
         for (Map.Entry<String, T> entry : ranges) {
-            IPAddress range = Objects.requireNonNull(AddressRanges.read(entry.getKey()));
-            if (range.isIPv6() && range.toIPv6().isIPv4Mapped()) {
-                range = range.toIPv6().getEmbeddedIPv4Address();
-            }
+            IPAddress range = AddressRanges.unmapped(Objects.requireNonNull(AddressRanges.read(entry.getKey())));
             int shift = range.isIPv4() ? Long.SIZE : 0;
             BigInteger end = range.getUpperValue().add(BigInteger.ONE).shiftLeft(shift);
             (range.isIPv4() ? four : six).add(new Span<>(range.getValue().shiftLeft(shift), end, entry.getValue()));

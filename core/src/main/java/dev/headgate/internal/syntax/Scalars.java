@@ -45,6 +45,11 @@ public final class Scalars {
         return FLAGS.indexOf(Words.oneOf(typed, FLAGS, "value")) % 2 == 0;
     }
 
+    /** Whether {@link #flag} would say false. Any other text is left for it to refuse. */
+    public static boolean isOff(String typed) {
+        return FLAGS.stream().anyMatch(word -> Words.same(word, typed)) && !flag(typed);
+    }
+
     private static BigDecimal decimal(String digits, String text, String expected) {
         if (!DECIMAL.matcher(digits).matches()) {
             throw new SyntaxException(Words.quote(text) + " is not " + expected);

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-final class FakeRequest implements RawRequest {
+public final class FakeRequest implements RawRequest {
     private final String method;
     private final String[] target;
     private final Map<String, List<String>> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -22,7 +22,7 @@ final class FakeRequest implements RawRequest {
         this.target = target.split("\\?", 2);
     }
 
-    static FakeRequest get(String target) {
+    public static FakeRequest get(String target) {
         return new FakeRequest("GET", target);
     }
 
@@ -31,7 +31,7 @@ final class FakeRequest implements RawRequest {
         return this;
     }
 
-    FakeRequest from(String address) {
+    public FakeRequest from(String address) {
         peer = address;
         return this;
     }

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.headgate.http.RawRequest;
 import dev.headgate.http.Reply;
+import dev.headgate.internal.http.FakeRequest;
 import dev.headgate.live.Action;
 import dev.headgate.live.AuditEntry;
 import dev.headgate.live.Governance;
@@ -216,34 +216,7 @@ class BlocksTest extends OneNode {
 
     /** Null if a request from the address passes. */
     private String retryAfter(String address) {
-        Reply reply = headgate.http().begin(new From(address)).decide();
+        Reply reply = headgate.http().begin(FakeRequest.get("/").from(address)).decide();
         return reply == null ? null : reply.headers().get("Retry-After");
-    }
-
-    private record From(String peer) implements RawRequest {
-        @Override
-        public String method() {
-            return "GET";
-        }
-
-        @Override
-        public String path() {
-            return "/";
-        }
-
-        @Override
-        public String queryString() {
-            return null;
-        }
-
-        @Override
-        public String header(String name) {
-            return null;
-        }
-
-        @Override
-        public List<String> headers(String name) {
-            return List.of();
-        }
     }
 }

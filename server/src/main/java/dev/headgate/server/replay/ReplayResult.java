@@ -2,10 +2,10 @@ package dev.headgate.server.replay;
 
 import com.google.errorprone.annotations.FormatMethod;
 import dev.headgate.annotations.Mode;
-import dev.headgate.internal.engine.KeyView;
 import dev.headgate.internal.rule.Conditions;
 import dev.headgate.internal.rule.ResolvedRule;
 import dev.headgate.internal.syntax.Words;
+import dev.headgate.internal.window.Keys;
 import dev.headgate.rule.Rule;
 import dev.headgate.server.request.Offline;
 import dev.headgate.server.text.Columns;
@@ -138,7 +138,7 @@ final class ReplayResult {
             Columns table = new Columns(title, "requests", "limited", "peak", "peak at");
             for (KeyRecord key : keys) {
                 String peakAt = key.peak == 0 ? "" : time(key.peakNanos).toString();
-                table.row(RuleSummary.key(KeyView.text(key.key)), key.requests, key.limited, key.peak, peakAt);
+                table.row(RuleSummary.key(Keys.text(key.key)), key.requests, key.limited, key.peak, peakAt);
             }
             out.println();
             table.print(out, "  ");

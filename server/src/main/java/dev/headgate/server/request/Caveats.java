@@ -40,7 +40,7 @@ public final class Caveats {
                 .filter(rule -> rule.paths().isEmpty() && rule.terms().findAny().isPresent())
                 .map(
                         rule -> rule.problem(
-                                conditionsOf(rule),
+                                rule.fieldOfTerms(),
                                 "only /check can test conditions, and it needs paths; a call that names the rule is not held to them"))
                 .forEach(problem -> warnings.add(problem.getMessage()));
         replacedInVain(rules, warnings);
@@ -52,7 +52,7 @@ public final class Caveats {
             }
             if (rule.terms().anyMatch(Conditions.ROLES::equals)) {
                 warnings.add(rule.problem(
-                                conditionsOf(rule),
+                                rule.fieldOfTerms(),
                                 "/check knows no roles, so no request has one; test a header that the gateway sets")
                         .getMessage());
             }
@@ -60,7 +60,7 @@ public final class Caveats {
                     && Settings.PRINCIPAL.equals(settings.dimensions().get(By.USER))) {
                 String cause =
                         "/check knows no principal, so nobody is authenticated; give the source of user under dimensions, such as user: header:X-User";
-                warnings.add(rule.problem(conditionsOf(rule), cause).getMessage());
+                warnings.add(rule.problem(rule.fieldOfTerms(), cause).getMessage());
             }
             rule.dimensions()
                     .forEach(dimension -> unseen(settings, rule, rule.fieldOf(dimension), dimension, warnings));
@@ -99,9 +99,5 @@ public final class Caveats {
                     + " sets, or limit this in the application";
             out.add(rule.problem(field, cause).getMessage());
         }
-    }
-
-    private static Field conditionsOf(Rule rule) {
-        return !rule.when().isEmpty() ? Field.WHEN : rule.unless().isEmpty() ? Field.PRIORITY : Field.UNLESS;
     }
 }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param tls null for plain text
  */
 public record GrpcAccess(List<String> ranges, @Nullable Certificates tls) {
-    public static final GrpcAccess LOOPBACK = new GrpcAccess(List.of(), null);
+    static final GrpcAccess LOOPBACK = new GrpcAccess(List.of(), null);
 
     /**
      * Files in PEM.

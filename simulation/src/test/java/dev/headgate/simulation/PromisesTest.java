@@ -32,6 +32,14 @@ class PromisesTest extends SimulationFixture {
     }
 
     @Test
+    void aRaisedLimitHoldsAtOnceForAKeyThatWasOverloaded() {
+        FaultRun.Result result = FaultRun.run(redis, 558);
+
+        assertThat(result.story()).contains("OVERLOAD_HOPPING", "limit 40");
+        assertThat(result.falseRefusals()).isEmpty();
+    }
+
+    @Test
     void aSeedReplaysItsRun() {
         assertThat(FaultRun.run(redis, 3)).isEqualTo(FaultRun.run(redis, 3));
     }

@@ -38,7 +38,7 @@ record Ladder(
             return Verdict.FULL;
         }
         if (outlook.overloaded(counter, since, hasty)
-                || (outlook.pooled() && outlook.over(since) && !waiting.isFirst(waits))) {
+                || (outlook.pooled() && outlook.over(counter, since) && !waiting.isFirst(waits))) {
             return Verdict.OVERLOADED;
         }
         if (hasty) {
@@ -48,7 +48,7 @@ record Ladder(
             return Verdict.WAIT;
         }
         // Room that does not come is the client's doing only if it is at its limit.
-        boolean atLimit = !fitsLimit || cost > counter.remaining(now) || outlook.over(since);
+        boolean atLimit = !fitsLimit || cost > counter.remaining(now) || outlook.over(counter, since);
         return atLimit ? Verdict.OVERLOADED : Verdict.UNAVAILABLE;
     }
 

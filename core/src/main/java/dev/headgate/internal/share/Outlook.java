@@ -100,7 +100,12 @@ record Outlook(Supply supply, boolean pooled, int limit, int cost, long roomAt, 
         return supply == Supply.STUCK && speaksOf(counter, requested) && now < askAt;
     }
 
-    boolean over(long since) {
+    /** Whether the client was sure to be over the limit that it has now, which may have been raised. */
+    boolean over(Counter counter, long since) {
+        return limit >= counter.limit() && over(since);
+    }
+
+    private boolean over(long since) {
         return since <= overUntil;
     }
 

@@ -37,7 +37,7 @@ final class Jmh {
     private Jmh() {}
 
     static Score average(Class<?> benchmark, int threads, Length length, Map<String, ?> parameters) {
-        return run(options(benchmark, parameters)
+        return run(options(benchmark, parameters, "1g")
                 .mode(Mode.AverageTime)
                 .threads(threads)
                 .warmupIterations(length.warmUp)
@@ -47,19 +47,20 @@ final class Jmh {
     }
 
     static Score shots(Class<?> benchmark, Map<String, ?> parameters) {
-        return run(options(benchmark, parameters)
+        // The default maxKeys follows the heap, and must hold the keys of all shots.
+        return run(options(benchmark, parameters, "3g")
                 .mode(Mode.SingleShotTime)
                 .warmupIterations(6)
                 .measurementIterations(8));
     }
 
-    private static ChainedOptionsBuilder options(Class<?> benchmark, Map<String, ?> parameters) {
+    private static ChainedOptionsBuilder options(Class<?> benchmark, Map<String, ?> parameters, String heap) {
         ChainedOptionsBuilder options = new OptionsBuilder()
                 .include(benchmark.getName() + "\\.")
                 // Sentinel is never near the fastest, so its figure decides no ratio.
                 .forks(parameters.containsValue(Contender.SENTINEL) ? 1 : FORKS)
                 // Fixed and touched beforehand, so that no contender pays for page faults.
-                .jvmArgsAppend("-Xms1g", "-Xmx1g", "-Xmn256m", "-XX:+AlwaysPreTouch")
+                .jvmArgsAppend("-Xms" + heap, "-Xmx" + heap, "-Xmn256m", "-XX:+AlwaysPreTouch")
                 .timeUnit(TimeUnit.NANOSECONDS)
                 .addProfiler(GCProfiler.class)
                 .shouldFailOnError(true)

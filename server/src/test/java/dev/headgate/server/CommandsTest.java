@@ -92,7 +92,7 @@ class CommandsTest {
                         .out())
                 .containsSubsequence("bots", "left out", "guests", "unless {roles admin}");
         assertThat(Run.of("validate", file).err())
-                .contains("line 3: rule 'guests': when: /check knows no principal", "/check knows no roles")
+                .contains("line 3: rule 'guests': when: /check knows no principal", "unless: /check knows no roles")
                 .doesNotContain("bots");
     }
 

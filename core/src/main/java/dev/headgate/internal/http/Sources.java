@@ -71,7 +71,7 @@ final class Sources {
             throw rule.problem(Field.BY, cause + "count by something else");
         }
         if (rule.terms().anyMatch(Conditions.RANGES::equals)) {
-            throw rule.problem(rule.fieldOfTerms(), cause + "drop the ranges");
+            throw rule.problem(rule.fieldOfTerm(Conditions.RANGES), cause + "drop the ranges");
         }
         if (!rule.isDefault(Field.EXEMPT_RANGES)) {
             throw rule.problem(Field.EXEMPT_RANGES, cause + "exempt keys");

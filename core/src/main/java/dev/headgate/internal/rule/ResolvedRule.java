@@ -9,6 +9,7 @@ import dev.headgate.internal.syntax.Words;
 import dev.headgate.internal.window.Periods;
 import dev.headgate.internal.window.Rate;
 import dev.headgate.internal.window.Window;
+import dev.headgate.rule.Condition;
 import dev.headgate.rule.ConfigException;
 import dev.headgate.rule.Rule;
 import java.time.Duration;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -162,9 +164,12 @@ public final class ResolvedRule extends Rule {
         return !when().isEmpty() || !unless().isEmpty();
     }
 
-    /** The first field that has conditions, at which messages about its {@link #terms} point. */
-    public Field fieldOfTerms() {
-        return !when().isEmpty() ? Field.WHEN : unless().isEmpty() ? Field.PRIORITY : Field.UNLESS;
+    /** The first field that has one of its {@link #terms}, at which messages about that point. */
+    public Field fieldOfTerm(String term) {
+        Predicate<Condition> has = condition -> condition.terms().containsKey(term);
+        return when().stream().anyMatch(has)
+                ? Field.WHEN
+                : unless().stream().anyMatch(has) ? Field.UNLESS : Field.PRIORITY;
     }
 
     /** The terms that its conditions have, such as {@code hosts} or {@code header:user-agent}. */

@@ -40,7 +40,7 @@ public final class Caveats {
                 .filter(rule -> rule.paths().isEmpty() && rule.terms().findAny().isPresent())
                 .map(
                         rule -> rule.problem(
-                                rule.fieldOfTerms(),
+                                rule.fieldOfTerm(rule.terms().findFirst().orElseThrow()),
                                 "only /check can test conditions, and it needs paths; a call that names the rule is not held to them"))
                 .forEach(problem -> warnings.add(problem.getMessage()));
         replacedInVain(rules, warnings);
@@ -52,7 +52,7 @@ public final class Caveats {
             }
             if (rule.terms().anyMatch(Conditions.ROLES::equals)) {
                 warnings.add(rule.problem(
-                                rule.fieldOfTerms(),
+                                rule.fieldOfTerm(Conditions.ROLES),
                                 "/check knows no roles, so no request has one; test a header that the gateway sets")
                         .getMessage());
             }
@@ -60,7 +60,8 @@ public final class Caveats {
                     && Settings.PRINCIPAL.equals(settings.dimensions().get(By.USER))) {
                 String cause =
                         "/check knows no principal, so nobody is authenticated; give the source of user under dimensions, such as user: header:X-User";
-                warnings.add(rule.problem(rule.fieldOfTerms(), cause).getMessage());
+                warnings.add(rule.problem(rule.fieldOfTerm(Conditions.AUTHENTICATED), cause)
+                        .getMessage());
             }
             rule.dimensions()
                     .forEach(dimension -> unseen(settings, rule, rule.fieldOf(dimension), dimension, warnings));

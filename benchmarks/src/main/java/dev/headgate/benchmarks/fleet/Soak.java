@@ -4,6 +4,7 @@ import static dev.headgate.benchmarks.load.Workload.CEILING;
 import static dev.headgate.benchmarks.load.Workload.NODES;
 
 import dev.headgate.benchmarks.load.Answers;
+import dev.headgate.benchmarks.load.PageLoads;
 import dev.headgate.benchmarks.load.Run;
 import dev.headgate.benchmarks.load.Stopwatch;
 import dev.headgate.benchmarks.load.Workload;
@@ -23,6 +24,12 @@ import java.util.stream.Stream;
 /** Twenty minutes of the standard fleet under load. Each round has a fault, a canary, its promotion and a rollback. */
 final class Soak {
     private static final int ROUND_SECONDS = 240;
+    private static final int FAULT_BEGINS = 70;
+    private static final int FAULT_ENDS = 110;
+
+    /** Nodes go on alone for a while after the master is back. */
+    private static final int RECOVERED = FAULT_ENDS + 10;
+
     private static final int NEW_KEYS_A_SECOND = 200;
     private static final Signature SIGNATURE = new Signature("soak", "a change under load");
 
@@ -35,6 +42,9 @@ final class Soak {
             "p99, ms",
             "worst 60 s at 3x",
             "served at 80%, %",
+            "pages: requests",
+            "refused in the fault",
+            "refused otherwise",
             "new keys admitted, %",
             "heap, KB",
             "limiter threads",
@@ -59,7 +69,7 @@ final class Soak {
             IntStream.range(0, faults.size()).forEach(round -> soak.round(round * ROUND_SECONDS, faults.get(round)));
             soak.table.print();
             if (!soak.kept) {
-                throw new IllegalStateException("A request failed, or the ceiling was passed");
+                throw new IllegalStateException("A request failed or was refused falsely, or the ceiling was passed");
             }
         }
     }
@@ -91,9 +101,10 @@ final class Soak {
                 Workload.named("new").burst(NEW_KEYS_A_SECOND * ROUND_SECONDS, start, end),
                 (node, key) -> nodes.admits(node, key + newKeys.incrementAndGet()),
                 clock);
-        clock.sleepUntil(start + 70);
+        Run pages = new Run(PageLoads.between(start, end), (node, key) -> nodes.admits(node, key + start), clock);
+        clock.sleepUntil(start + FAULT_BEGINS);
         fault.begin().run();
-        clock.sleepUntil(start + 110);
+        clock.sleepUntil(start + FAULT_ENDS);
         fault.end().run();
         changeRules(start + 140);
         // Read while the load is still on, at the same point of each round.
@@ -102,18 +113,25 @@ final class Soak {
         long threads = limiterThreads();
         long data = Long.parseLong(fleet.master().info("used_memory_dataset"));
 
-        Answers all = Run.awaitAll(List.of(overload, within, newcomers));
+        Answers all = Run.awaitAll(List.of(overload, within, newcomers, pages));
         int worst = new Answers(Stream.concat(lastOverload.stream(), overload.await().all().stream())
                         .toList())
                 .worstWindow();
         lastOverload = overload.await().all();
-        kept &= all.failed() == 0 && worst <= CEILING;
+        int refusedInFault = pages.await()
+                .where(answer -> answer.answered() >= start + FAULT_BEGINS && answer.asked() < start + RECOVERED)
+                .refused();
+        int refusedOtherwise = pages.await().refused() - refusedInFault;
+        kept &= all.failed() == 0 && worst <= CEILING && refusedOtherwise == 0;
         table.row(
                 fault.name(),
                 all.failed(),
                 all.millis(0.99),
                 worst,
                 within.servedPercent(),
+                pages.await().size(),
+                refusedInFault,
+                refusedOtherwise,
                 100.0 * newcomers.await().admitted() / newcomers.await().size(),
                 heap / 1024,
                 threads,

@@ -6,6 +6,7 @@ import static dev.headgate.benchmarks.load.Workload.FARTHEST;
 import dev.headgate.benchmarks.load.Answers;
 import dev.headgate.benchmarks.load.Fleet;
 import dev.headgate.benchmarks.load.Promise;
+import dev.headgate.benchmarks.load.PageLoads;
 import dev.headgate.benchmarks.load.Run;
 import dev.headgate.benchmarks.load.Stopwatch;
 import dev.headgate.benchmarks.load.Workload;
@@ -50,7 +51,7 @@ public final class Regions {
         var clock = new Stopwatch();
         var overload = new Run(Workload.named("3x, everywhere").steady(3, 0, SECONDS), fleet, clock);
         var far = new Run(Workload.named("80%, farthest region").steady(0.8, 0, SECONDS, FARTHEST), fleet, clock);
-        var pages = new Run(PageLoads.until(SECONDS), fleet, clock);
+        var pages = new Run(PageLoads.between(0, SECONDS), fleet, clock);
         for (int second = PROGRESS_SECONDS; second <= SECONDS; second += PROGRESS_SECONDS) {
             clock.sleepUntil(second);
             System.out.printf(

@@ -1,15 +1,14 @@
-package dev.headgate.benchmarks.regions;
+package dev.headgate.benchmarks.load;
 
 import static dev.headgate.benchmarks.load.Workload.FARTHEST;
 import static dev.headgate.benchmarks.load.Workload.LIMIT;
 import static dev.headgate.benchmarks.load.Workload.NODES;
 import static dev.headgate.benchmarks.load.Workload.WINDOW_SECONDS;
 
-import dev.headgate.benchmarks.load.Workload;
 import java.util.SplittableRandom;
 
 /** A user who loads a page every few seconds, changes region now and then, and stays within 90% of the limit. */
-final class PageLoads {
+public final class PageLoads {
     private static final int FEWEST_REQUESTS = 20;
 
     /** Half as much again as a node's cold share. */
@@ -22,13 +21,13 @@ final class PageLoads {
 
     private PageLoads() {}
 
-    static Workload until(int lastSecond) {
-        var random = new SplittableRandom(1);
+    public static Workload between(int firstSecond, int lastSecond) {
+        var random = new SplittableRandom(firstSecond + 1);
         // The hardest page comes first: the largest, on a key that no node has seen, in the farthest region.
         int node = FARTHEST;
         int requests = MOST_REQUESTS;
         Workload pages = Workload.named("pages, in bursts");
-        for (double second = 1; second + LOAD_SECONDS < lastSecond; second += random.nextDouble(2, 8)) {
+        for (double second = firstSecond + 1; second + LOAD_SECONDS < lastSecond; second += random.nextDouble(2, 8)) {
             if (sentSince(pages, second - WINDOW_SECONDS - SLACK_SECONDS) + requests <= LIMIT * 9 / 10) {
                 pages = pages.burst(requests, second, second + LOAD_SECONDS, node);
             }

@@ -1,10 +1,9 @@
-package dev.headgate.benchmarks.regions;
+package dev.headgate.benchmarks.load;
 
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headgate.benchmarks.load.Workload;
 import dev.headgate.benchmarks.load.Workload.Arrival;
 import dev.headgate.testbed.Visit;
 import java.util.List;
@@ -12,7 +11,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class PageLoadsTest {
-    private final List<Arrival> arrivals = PageLoads.until(130).arrivals();
+    private final List<Arrival> arrivals = PageLoads.between(0, 130).arrivals();
 
     @Test
     void anyRefusalOfTheUserWouldBeFalse() {

@@ -47,3 +47,14 @@ run_main() {
 }
 
 run_benchmark() { run_main benchmarks "$@"; }
+
+# own_repository FOLDER: makes a Maven repository to install into, with links to what Maven has downloaded before.
+own_repository() {
+  local cache="$HOME/.m2/repository"
+  mkdir -p "$1"
+  [ -d "$cache" ] || return 0
+  cp -al "$cache/." "$1" 2>/dev/null || cp -a "$cache/." "$1"
+  rm -rf "$1/dev/headgate"
+  # Maven writes to its bookkeeping files in place.
+  find "$1" -type f ! -name '*.jar' ! -name '*.pom' ! -name '*.tar.gz' ! -name '*.zip' -delete
+}

@@ -2,7 +2,6 @@ package dev.headgate.benchmarks.http;
 
 import dev.headgate.benchmarks.decisions.Rate;
 import dev.headgate.testbed.Ports;
-import dev.headgate.testbed.Table;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletRequest;
@@ -15,30 +14,23 @@ import java.net.http.HttpClient;
 import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
-import java.util.function.IntToDoubleFunction;
-import java.util.stream.IntStream;
 import org.eclipse.jetty.ee10.servlet.ServletContextHandler;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.server.handler.ContextHandlerCollection;
 
-/**
- * Serves all cases from one Jetty, so that they share its compiled code, and runs wrk on each for a second at a time
- * in shuffled rounds. A case is compared with the first within each round, so that the machine's drift cancels.
- */
+/** Serves all cases from one Jetty, so that they share its compiled code. */
 public final class HttpBench {
-    private static final int ROUNDS = Integer.getInteger("rounds", 15);
     private static final int WARM_UP_SECONDS = 45;
     private static final String POLICY = "RateLimit-Policy";
     private static final String QUOTA = "RateLimit";
 
-    private record Case(String name, boolean admits, String path, List<Wrk> runs) {}
+    private record Case(String name, boolean admits, String path) {}
 
     @SuppressWarnings("ArrayRecordComponent")
     private record Rejection(Map<String, String> headers, byte[] body) {}
@@ -104,7 +96,7 @@ public final class HttpBench {
     private void add(String name, boolean admits, ServletContextHandler context) {
         context.setContextPath("/" + cases.size());
         contexts.addHandler(context);
-        cases.add(new Case(name, admits, context.getContextPath() + "/orders", new ArrayList<>()));
+        cases.add(new Case(name, admits, context.getContextPath() + "/orders"));
     }
 
     private void run(String title) throws Exception {
@@ -118,28 +110,32 @@ public final class HttpBench {
             String origin = "http://" + Ports.LOOPBACK + ":" + connector.getLocalPort();
             checkHeaders(origin);
             copyRejection(origin);
-            for (int second = 0; second < WARM_UP_SECONDS; second++) {
-                Wrk.run(origin + cases.get(second % cases.size()).path);
-            }
-            List<Case> order = new ArrayList<>(cases);
-            for (int round = 0; round < ROUNDS; round++) {
-                Collections.shuffle(order, new Random(round));
-                order.forEach(each -> each.runs.add(checked(each, Wrk.run(origin + each.path))));
-            }
+            var rounds = new Rounds();
+            cases.forEach(each -> rounds.add(each.name, each.admits, origin + each.path, HttpBench::cpu));
+            rounds.run(title, WARM_UP_SECONDS);
         } finally {
             server.stop();
         }
-        print(title);
+    }
+
+    private static Duration cpu() {
+        return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
     }
 
     private void checkHeaders(String origin) throws Exception {
-        HttpHeaders ours = get(origin + cases.get(1).path).headers();
+        HttpHeaders ours = checkRules(origin + cases.get(0).path, origin + cases.get(1).path);
         policy = ours.firstValue(POLICY).orElseThrow();
         quota = ours.firstValue(QUOTA).orElseThrow();
-        if (policy.chars().filter(c -> c == ',').count() != 4
-                || get(origin + cases.get(0).path).headers().firstValue(POLICY).isPresent()) {
-            throw new IllegalStateException("Headgate must apply five rules, and the first case none: " + policy);
+    }
+
+    /** Returns the headers of the limited case. */
+    static HttpHeaders checkRules(String bare, String limited) throws Exception {
+        HttpHeaders ours = get(limited).headers();
+        if (ours.firstValue(POLICY).orElse("").chars().filter(c -> c == ',').count() != 4
+                || get(bare).headers().firstValue(POLICY).isPresent()) {
+            throw new IllegalStateException("Headgate must apply five rules, and the first case none: " + ours);
         }
+        return ours;
     }
 
     private void copyRejection(String origin) throws Exception {
@@ -159,42 +155,5 @@ public final class HttpBench {
     private static HttpResponse<byte[]> get(String url) throws Exception {
         var request = HttpRequest.newBuilder(URI.create(url)).headers(Site.USER, "user", Site.TENANT, "tenant");
         return HttpClient.newHttpClient().send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
-    }
-
-    /** DoSFilter admits a request or two in each second of a flood. */
-    private static Wrk checked(Case each, Wrk run) {
-        if (each.admits ? run.failures() > 0 : run.failures() < run.requests() * 0.999) {
-            throw new IllegalStateException(each.name + ": " + run);
-        }
-        return run;
-    }
-
-    private void print(String title) {
-        var table = new Table(
-                title + " (medians of " + ROUNDS + " rounds)",
-                "case",
-                "requests a second",
-                "% of no rules",
-                "middle half of the rounds",
-                "server CPU a request (µs)");
-        List<Wrk> bare = cases.get(0).runs;
-        for (Case each : cases) {
-            IntToDoubleFunction percent = round ->
-                    100 * each.runs.get(round).perSecond() / bare.get(round).perSecond();
-            table.row(
-                    each.name,
-                    Math.round(quantile(0.5, round -> each.runs.get(round).perSecond())),
-                    quantile(0.5, percent),
-                    Math.round(quantile(0.25, percent)) + " to " + Math.round(quantile(0.75, percent)),
-                    quantile(0.5, round -> each.runs.get(round).cpuMicros()));
-        }
-        table.print();
-    }
-
-    private static double quantile(double quantile, IntToDoubleFunction ofRound) {
-        double[] sorted =
-                IntStream.range(0, ROUNDS).mapToDouble(ofRound).sorted().toArray();
-        double place = quantile * (ROUNDS - 1);
-        return (sorted[(int) Math.floor(place)] + sorted[(int) Math.ceil(place)]) / 2;
     }
 }

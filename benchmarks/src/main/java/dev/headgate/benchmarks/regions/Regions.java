@@ -5,8 +5,8 @@ import static dev.headgate.benchmarks.load.Workload.FARTHEST;
 
 import dev.headgate.benchmarks.load.Answers;
 import dev.headgate.benchmarks.load.Fleet;
-import dev.headgate.benchmarks.load.Promise;
 import dev.headgate.benchmarks.load.PageLoads;
+import dev.headgate.benchmarks.load.Promise;
 import dev.headgate.benchmarks.load.Run;
 import dev.headgate.benchmarks.load.Stopwatch;
 import dev.headgate.benchmarks.load.Workload;

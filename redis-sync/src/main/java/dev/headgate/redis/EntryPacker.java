@@ -43,7 +43,7 @@ final class EntryPacker {
     private static final long BUCKET_ZERO = 1L << 40;
 
     /** More than an entry takes without its name and the parts of its usage. */
-    private static final int FIXED_BYTES = 160;
+    private static final int FIXED_BYTES = 176;
 
     private ByteBuffer out = ByteBuffer.allocate(0);
 
@@ -178,10 +178,12 @@ final class EntryPacker {
                 .putInt(ask.cost())
                 .putInt(ask.owed());
         if (bucket == null) {
-            put48(out, 0).putInt(0).putInt(0);
+            put48(out, 0).putInt(0).putInt(0).putInt(0).putInt(0);
         } else {
             put48(out, bucket.aloneMillis() + BUCKET_ZERO)
                     .putInt(bucket.admitted())
+                    .putInt(bucket.previous())
+                    .putInt(bucket.repeated())
                     .putInt(bucket.handed());
         }
         int start = beginString();

@@ -60,7 +60,8 @@ local function refill_pool(record, pool, own, old, ask)
   pooled = pooled + ask.handed + orphaned
   local full_at = now + (on_nodes + pooled) * per_token
   if not foreign then
-    full_at = min(full_at, max(pool.sequence + ask.admitted * per_token, now + ask.alone))
+    local admitted = ask.admitted - (old and old.sequence % 2 ^ 32 == ask.previous and ask.repeated or 0)
+    full_at = min(full_at, max(pool.sequence + admitted * per_token, now + ask.alone))
   elseif not pool and #record.rows == 1 and orphaned == 0 then
     full_at = min(full_at, now + ask.alone)
   end

@@ -3,9 +3,9 @@
 -- and its ask. Bans and resets follow, with one argument each. KEYS has the record of every entry, then that of every
 -- notice, and then the arrivals of every entry that asks for a share.
 
-local ASK = '>BI4I6I4I4I4I4I4I4I6I4I4I4c0'
+local ASK = '>BI4I6I4I4I4I4I4I4I6I4I4I4I4I4c0'
 -- Where a bucket's figures, and the name of a light entry, lie in an ask.
-local BUCKET_START, NAME_START = 36, 54
+local BUCKET_START, NAME_START = 36, 62
 -- Added to a bucket's time, which can lie in the past. Any other algorithm sends 0.
 local BUCKET_ZERO = 2 ^ 40
 local ASKS, LIGHT, EXACT, HASTY, PERMITS, QUESTION, DELAYED, WAITED_LONG = 1, 2, 4, 8, 16, 32, 64, 128
@@ -31,14 +31,14 @@ local stamp = pack('>I6B', now, standing)
 local grants, figures, totals = {}, {}, {}
 
 local function decode_ask(packed)
-  local flags, limit, window, tolerated, need, least, want, cost, owed, alone, admitted, handed, arrived, rest =
-    unpack_from(ASK, packed)
+  local flags, limit, window, tolerated, need, least, want, cost, owed, alone, admitted, previous, repeated, handed,
+    arrived, rest = unpack_from(ASK, packed)
   local ask = {
     limit = limit, window = window, tolerated = tolerated, need = need, least = least, want = want, cost = cost,
     owed = owed, arrived = arrived, name = packed:sub(rest), asks = bit.band(flags, ASKS) > 0,
     exact = bit.band(flags, EXACT) > 0, hasty = bit.band(flags, HASTY) > 0, permits = bit.band(flags, PERMITS) > 0,
     late = bit.band(flags, DELAYED) > 0, pressing = bit.band(flags, WAITED_LONG) > 0, bucket = alone > 0,
-    alone = alone - BUCKET_ZERO, admitted = admitted, handed = handed,
+    alone = alone - BUCKET_ZERO, admitted = admitted, previous = previous, repeated = repeated, handed = handed,
   }
   if ask.asks then
     last_key = last_key + 1

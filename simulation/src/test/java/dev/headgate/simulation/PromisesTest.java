@@ -40,6 +40,14 @@ class PromisesTest extends SimulationFixture {
     }
 
     @Test
+    void aTokenCountsOnceThoughItsReportsOverlap() {
+        FaultRun.Result result = FaultRun.run(redis, 1763);
+
+        assertThat(result.story()).contains("token-bucket", "exact");
+        assertThat(result.falseRefusals()).isEmpty();
+    }
+
+    @Test
     void aSeedReplaysItsRun() {
         assertThat(FaultRun.run(redis, 3)).isEqualTo(FaultRun.run(redis, 3));
     }

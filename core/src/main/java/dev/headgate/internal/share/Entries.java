@@ -33,6 +33,8 @@ final class Entries {
                 ? null
                 : new Bucket(
                         tokens.untold(),
+                        tokens.lastReport(),
+                        tokens.telling(sequence),
                         tokens.taken(),
                         Math.floorDiv(tokens.aloneNanos(now), 1_000_000) + 1,
                         before - counter.used());

@@ -56,15 +56,16 @@ public record Report(Sender sender, List<Entry> entries, List<Notice> notices) {
             boolean calendar) {}
 
     /**
-     * What the master needs to refill a bucket as one. These are changes since the last answered report, so a repeat
-     * counts twice, which can only admit less.
+     * What the master needs to refill a bucket as one. These are changes since the last answered report.
      *
      * @param admitted the tokens taken
+     * @param previous the low bits of the sequence of the counter's last report
+     * @param repeated how many of the tokens that one carried, which must not count twice if it has arrived
      * @param upTo the counter's running total of them, which stays on the node
      * @param aloneMillis how long a bucket that only this node had used would take to fill; negative once full
      * @param handed the missing tokens that the master is to refill from now on
      */
-    public record Bucket(int admitted, long upTo, long aloneMillis, int handed) {}
+    public record Bucket(int admitted, int previous, int repeated, long upTo, long aloneMillis, int handed) {}
 
     /**
      * A node's position on one key. Amounts are whole shares, with the usage included.

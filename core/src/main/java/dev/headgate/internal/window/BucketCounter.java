@@ -20,10 +20,12 @@ final class BucketCounter extends Counter implements Refill {
     private long firstStamp = Long.MAX_VALUE;
     private long lastStamp;
 
-    // For the master, which refills the fleet's bucket as one: all tokens taken, how many of them it knows of, and when
-    // a bucket with the whole rate would be full again after them.
+    // For the master, which refills the fleet's bucket as one: all tokens taken, how many it knows of or was sent, and
+    // when a bucket with the whole rate would be full again after them.
     private long taken;
     private long told;
+    private long sent;
+    private int lastReport;
     private long aloneFullAt;
 
     BucketCounter(Window window, Object key, int serial) {
@@ -157,6 +159,19 @@ final class BucketCounter extends Counter implements Refill {
     @Override
     public int untold() {
         return (int) Math.min(Integer.MAX_VALUE, taken - told);
+    }
+
+    @Override
+    public int telling(int sequence) {
+        int repeated = (int) Math.min(Integer.MAX_VALUE, sent - told);
+        sent = taken;
+        lastReport = sequence;
+        return repeated;
+    }
+
+    @Override
+    public int lastReport() {
+        return lastReport;
     }
 
     @Override

@@ -8,6 +8,12 @@ public interface Refill {
     /** Returns the tokens that the master is not known to have heard of. */
     int untold();
 
+    /** Notes that a report carries them, and returns how many the report before it carried too. */
+    int telling(int sequence);
+
+    /** Returns the sequence that was last given to {@link #telling}. */
+    int lastReport();
+
     void told(long upTo);
 
     /** Returns how long the whole rate would take to make up for this node's usage alone; negative once it has. */

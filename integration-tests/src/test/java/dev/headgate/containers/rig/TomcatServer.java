@@ -20,6 +20,9 @@ final class TomcatServer implements Server {
         tomcat.setAddDefaultWebXmlToWebapp(false);
         tomcat.getConnector().setProperty("address", Ports.LOOPBACK);
         tomcat.getConnector().setProperty("maxHttpHeaderSize", "32768");
+        // When Jersey sends an event to a client that has hung up, Tomcat may drop the next request of that processor,
+        // with or without Headgate.
+        tomcat.getConnector().setProperty("processorCache", "0");
         ((StandardHost) tomcat.getHost()).setFailCtxIfServletStartFails(true);
         tomcat.start();
         return tomcat.getConnector().getLocalPort();

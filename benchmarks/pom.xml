@@ -87,7 +87,7 @@
     <dependency>
       <groupId>net.bytebuddy</groupId>
       <artifactId>byte-buddy</artifactId>
-      <version>1.17.8</version>
+      <version>1.18.17</version>
     </dependency>
     <dependency>
       <groupId>org.eclipse.jetty.ee10</groupId>

@@ -69,7 +69,7 @@
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>flatten-maven-plugin</artifactId>
-        <version>1.8.0</version>
+        <version>1.10.1</version>
         <configuration>
           <outputDirectory>${project.build.directory}</outputDirectory>
           <updatePomFile>true</updatePomFile>

@@ -156,7 +156,7 @@
     <dependency>
       <groupId>jakarta.json.bind</groupId>
       <artifactId>jakarta.json.bind-api</artifactId>
-      <version>3.0.1</version>
+      <version>3.0.4</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -231,7 +231,7 @@
                 <artifactItem>
                   <groupId>org.ehcache</groupId>
                   <artifactId>ehcache</artifactId>
-                  <version>3.11.1</version>
+                  <version>3.12.0</version>
                 </artifactItem>
                 <artifactItem>
                   <groupId>javax.cache</groupId>
@@ -346,22 +346,22 @@
                 <dependency>
                   <groupId>org.apache.tomcat.embed</groupId>
                   <artifactId>tomcat-embed-core</artifactId>
-                  <version>11.0.29</version>
+                  <version>11.0.30</version>
                 </dependency>
                 <dependency>
                   <groupId>org.glassfish.jersey.containers</groupId>
                   <artifactId>jersey-container-servlet</artifactId>
-                  <version>4.0.2</version>
+                  <version>4.0.3</version>
                 </dependency>
                 <dependency>
                   <groupId>org.glassfish.jersey.inject</groupId>
                   <artifactId>jersey-hk2</artifactId>
-                  <version>4.0.2</version>
+                  <version>4.0.3</version>
                 </dependency>
                 <dependency>
                   <groupId>org.glassfish.jersey.media</groupId>
                   <artifactId>jersey-media-sse</artifactId>
-                  <version>4.0.2</version>
+                  <version>4.0.3</version>
                 </dependency>
               </additionalClasspathDependencies>
             </configuration>
@@ -454,9 +454,9 @@
       <properties>
         <server.name>payara</server.name>
         <server.jaxrs>jersey</server.jaxrs>
-        <server.artifact>fish.payara.extras:payara-micro:6.2025.10</server.artifact>
+        <server.artifact>fish.payara.extras:payara-micro:7.2026.11</server.artifact>
         <server.goal>copy</server.goal>
-        <server.home>payara-micro-6.2025.10.jar</server.home>
+        <server.home>payara-micro-7.2026.11.jar</server.home>
       </properties>
     </profile>
     <profile>

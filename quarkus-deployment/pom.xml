@@ -38,6 +38,13 @@
       <version>${quarkus.version}</version>
     </dependency>
     <dependency>
+      <!-- The compiler reads the annotated types of the runtime's classes, which name Vert.x. -->
+      <groupId>io.quarkus</groupId>
+      <artifactId>quarkus-vertx-http</artifactId>
+      <version>${quarkus.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>jakarta.ws.rs</groupId>
       <artifactId>jakarta.ws.rs-api</artifactId>
       <scope>provided</scope>

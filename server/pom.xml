@@ -22,14 +22,14 @@
       <dependency>
         <groupId>io.grpc</groupId>
         <artifactId>grpc-bom</artifactId>
-        <version>1.85.1</version>
+        <version>1.86.0</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
       <dependency>
         <groupId>com.google.protobuf</groupId>
         <artifactId>protobuf-bom</artifactId>
-        <version>3.25.9</version>
+        <version>4.37.1</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -65,7 +65,7 @@
       <!-- Core's Gson takes a repeated member silently, which a call to /v1/acquire must not get away with. -->
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
-      <version>2.22.4</version>
+      <version>2.23.1</version>
     </dependency>
     <dependency>
       <groupId>org.snakeyaml</groupId>

@@ -34,7 +34,7 @@
       <!-- The simulation calls Redis in step with its virtual clock, which needs a blocking client. -->
       <groupId>redis.clients</groupId>
       <artifactId>jedis</artifactId>
-      <version>7.5.3</version>
+      <version>8.0.2</version>
     </dependency>
     <dependency>
       <groupId>org.jfree</groupId>

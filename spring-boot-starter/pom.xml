@@ -15,7 +15,7 @@
   <properties>
     <!-- Compiled against the older line, and tested on both. -->
     <boot3.version>3.5.16</boot3.version>
-    <boot4.version>4.2.0</boot4.version>
+    <boot4.version>4.2.1</boot4.version>
     <!-- What Boot 3 selects in an application. -->
     <micrometer.version>1.15.12</micrometer.version>
     <spring.version>6.2.19</spring.version>
@@ -83,13 +83,13 @@
       <!-- The compiler warns unless it can read the annotations on Boot's Health. -->
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-annotations</artifactId>
-      <version>2.21</version>
+      <version>2.23</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.springdoc</groupId>
       <artifactId>springdoc-openapi-starter-webmvc-api</artifactId>
-      <version>2.9.1</version>
+      <version>2.10.3</version>
       <scope>provided</scope>
       <exclusions>
         <exclusion>
@@ -251,7 +251,7 @@
                 <dependency>
                   <groupId>org.springframework</groupId>
                   <artifactId>spring-webflux</artifactId>
-                  <version>7.1.0</version>
+                  <version>7.1.1</version>
                 </dependency>
                 <dependency>
                   <groupId>org.springframework.boot</groupId>
@@ -261,7 +261,7 @@
                 <dependency>
                   <groupId>org.springdoc</groupId>
                   <artifactId>springdoc-openapi-starter-webmvc-api</artifactId>
-                  <version>3.2.0</version>
+                  <version>3.3.1</version>
                   <exclusions>
                     <exclusion>
                       <groupId>org.springframework.boot</groupId>

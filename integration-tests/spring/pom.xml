@@ -16,8 +16,8 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
-    <boot.version>4.2.0</boot.version>
-    <tomcat.version>11.0.27</tomcat.version>
+    <boot.version>4.2.1</boot.version>
+    <tomcat.version>11.0.30</tomcat.version>
   </properties>
 
   <dependencyManagement>

@@ -14,6 +14,7 @@ module dev.headgate {
     requires inet.ipaddr;
     requires jakarta.validation;
     requires java.management;
+    requires org.hibernate.accessor;
     requires org.hibernate.validator;
     requires org.snakeyaml.engine;
 
@@ -67,4 +68,5 @@ module dev.headgate {
     // Hibernate Validator looks for these, under their bundled name.
     uses jakarta.validation.ConstraintValidator;
     uses jakarta.validation.valueextraction.ValueExtractor;
+    uses org.hibernate.validator.spi.bean.BeanConfigurer;
 }

@@ -171,7 +171,7 @@ class FairnessTest {
             Limit caller = name.length() == 1
                     ? limit.forTenant(name)
                     : limit.withPriority(name.equals("low") ? LOW : CRITICAL);
-            var unused = caller.acquireAsync(List.of(), 1, Duration.ofHours(1)).thenAccept(decision -> {
+            var _ = caller.acquireAsync(List.of(), 1, Duration.ofHours(1)).thenAccept(decision -> {
                 order.add(name);
                 clock.schedule(100_000_000, decision::close);
             });
@@ -188,7 +188,7 @@ class FairnessTest {
         Limit limit = start("limit: 1, algorithm: concurrency, queue: 1h, priority: on");
         Decision held = limit.tryAcquire();
         for (int i = 0; i < 1_000; i++) {
-            var unused = limit.withPriority(LOW).acquireAsync(List.of(), 1, Duration.ofHours(1));
+            var _ = limit.withPriority(LOW).acquireAsync(List.of(), 1, Duration.ofHours(1));
         }
         var critical = limit.withPriority(CRITICAL).acquireAsync(List.of(), 1, Duration.ofHours(1));
 

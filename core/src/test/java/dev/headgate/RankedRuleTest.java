@@ -115,7 +115,7 @@ class RankedRuleTest {
         Limit limit = start("limit: 100, per: 1m, fairBy: tenant");
         rounds(120, Duration.ofSeconds(1), limit.forTenant("light"), limit.forTenant("heavy"), 5);
 
-        var unused = limit.reset();
+        var _ = limit.reset();
 
         assertThat(admitted(limit.forTenant("heavy"), 101)).isEqualTo(100);
     }

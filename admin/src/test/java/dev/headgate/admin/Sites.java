@@ -42,7 +42,7 @@ final class Sites implements AutoCloseable {
     }
 
     Site far() {
-        return all.get(all.size() - 1);
+        return all.getLast();
     }
 
     void awaitVersion(long version) {

@@ -22,7 +22,7 @@ import org.objectweb.asm.tree.ClassNode;
 
 /** The jars of a class path that hold a package to bundle. */
 final class Libraries {
-    private static final Runtime.Version RELEASE = Runtime.Version.parse("17");
+    private static final Runtime.Version RELEASE = Runtime.Version.parse("25");
     private static final Pattern LEGAL = Pattern.compile("(?i)META-INF/(licen[cs]e|notice)[^/]*");
 
     private final Map<String, byte[]> classes = new TreeMap<>();
@@ -44,6 +44,7 @@ final class Libraries {
             }
         }
         recipe.pairs(Verb.REPLACE).keySet().forEach(classes::remove);
+        classes.keySet().removeIf(recipe.matcher(Verb.DROP));
         for (String resource : recipe.words(Verb.RESOURCE)) {
             if (!files.containsKey(resource)) {
                 throw new IllegalArgumentException("No library has " + resource);

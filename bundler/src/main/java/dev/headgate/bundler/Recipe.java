@@ -30,6 +30,8 @@ final class Recipe {
         KEEP,
         /** Patterns of methods, as {@code Class#method}, to empty. One that must give something throws. */
         CUT,
+        /** Patterns of classes to leave out, though a branch that is never taken names them. */
+        DROP,
         /** Files to take from the libraries. They take no other. */
         RESOURCE,
         /** A class of the module that is linked to the application's copy of the libraries. See {@link Twins}. */

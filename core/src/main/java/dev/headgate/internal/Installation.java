@@ -108,7 +108,6 @@ public final class Installation {
     public void close() {
         if (mustClose.getAndSet(false)) {
             headgate.close();
-            RecordCaches.release();
         }
     }
 

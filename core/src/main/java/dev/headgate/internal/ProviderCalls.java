@@ -74,7 +74,7 @@ public final class ProviderCalls {
         public boolean answered(int status, Function<String, @Nullable String> headers) {
             // Before the permit is released, or the next in line would be sent into the pause.
             if (status == TOO_MANY_REQUESTS && decision.size() > 0) {
-                var unused = limit.pause(
+                var _ = limit.pause(
                         key, RetryAfter.read(headers.apply("Retry-After"), headers.apply("Date"), Instant.now()));
             }
             boolean streams = status / 100 == 2 && status != 204 && headers.apply("Content-Length") == null;

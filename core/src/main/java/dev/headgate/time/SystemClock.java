@@ -55,7 +55,7 @@ final class SystemClock implements Clock {
 
     @Override
     public void schedule(long delayNanos, Runnable task) {
-        var unused = timers.schedule(() -> runLogged(task), delayNanos, TimeUnit.NANOSECONDS);
+        var _ = timers.schedule(() -> runLogged(task), delayNanos, TimeUnit.NANOSECONDS);
     }
 
     private static void runLogged(Runnable task) {

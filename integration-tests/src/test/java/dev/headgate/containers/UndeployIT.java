@@ -98,7 +98,7 @@ class UndeployIT {
                 .filter(thread -> thread.getName().matches("(?i).*(headgate|redisson).*")
                         || Rig.LOADERS.stream()
                                 .map(WeakReference::get)
-                                .anyMatch(loader -> loader != null && loader == thread.getContextClassLoader()))
+                                .anyMatch(loader -> loader != null && loader.equals(thread.getContextClassLoader())))
                 .toList();
     }
 

@@ -61,7 +61,7 @@ final class Suspension implements Visit.Suspender {
             RestReplies.abort(request, decided.join());
             return;
         }
-        var unused = decided.whenComplete((reply, failure) -> {
+        var _ = decided.whenComplete((reply, failure) -> {
             if (failure == null && reply == null) {
                 call(request, "resume");
             } else if (failure == null) {

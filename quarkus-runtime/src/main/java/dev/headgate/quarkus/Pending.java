@@ -44,7 +44,7 @@ final class Pending {
 
     /** Calls back on the request's event loop when {@link #advance} has more to do. */
     void whenDue(Context context, Runnable wake) {
-        var unused = CompletableFuture.anyOf(step, decided)
+        var _ = CompletableFuture.anyOf(step, decided)
                 .whenComplete((any, failure) -> context.runOnContext(nothing -> wake.run()));
     }
 

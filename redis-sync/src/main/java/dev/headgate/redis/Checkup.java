@@ -70,7 +70,7 @@ final class Checkup {
     /** Blocks, and throws {@link RedisFailure} if the master gives no findings. */
     void run() {
         suspicious = false;
-        backOffTicks = Math.min(LONGEST_BACK_OFF_TICKS, Math.max(1, 2 * backOffTicks));
+        backOffTicks = Math.clamp(2L * backOffTicks, 1, LONGEST_BACK_OFF_TICKS);
         ticksLeft = backOffTicks;
         accept(Findings.of(master.evalNow(SCRIPT, names.checkup(), channels)));
         if (problem == null) {

@@ -36,19 +36,15 @@ final class ClientConfig extends Config {
     }
 
     static ClientConfig ofMaster(RedisSettings settings) {
-        Object supplied = settings.client();
         String file = settings.redissonConfig();
-        ClientConfig config;
-        if (supplied instanceof RedissonClient client) {
-            config = new ClientConfig(client.getConfig());
-        } else if (supplied instanceof Config original) {
-            config = new ClientConfig(original);
-        } else if (supplied != null) {
-            throw new ConfigException("redis.client: expected a RedissonClient or a Redisson Config, but got a "
-                    + supplied.getClass().getName());
-        } else {
-            config = file == null ? new ClientConfig() : new ClientConfig(RedissonFile.read(file));
-        }
+        ClientConfig config = switch (settings.client()) {
+            case null -> file == null ? new ClientConfig() : new ClientConfig(RedissonFile.read(file));
+            case RedissonClient client -> new ClientConfig(client.getConfig());
+            case Config original -> new ClientConfig(original);
+            case Object other ->
+                throw new ConfigException("redis.client: expected a RedissonClient or a Redisson Config, but got a "
+                        + other.getClass().getName());
+        };
         config.signInAs(settings.username(), settings.password());
         if (supplied == null && file == null) {
             config.useServersOf(settings);

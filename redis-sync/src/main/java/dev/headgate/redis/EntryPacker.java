@@ -133,7 +133,7 @@ final class EntryPacker {
     }
 
     private static Usage last(List<Usage> usage) {
-        return usage.get(usage.size() - 1);
+        return usage.getLast();
     }
 
     /** The extra millisecond makes up for the master's time being rounded down. */

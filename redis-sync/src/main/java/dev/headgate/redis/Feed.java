@@ -71,7 +71,7 @@ final class Feed {
     /** Drops every subscription, without waiting for a server that may be dead. */
     void stop() {
         listenerIds.forEach((subscription, id) -> {
-            var unused = endpoint.topic(subscription.channel()).removeListenerAsync(id);
+            var _ = endpoint.topic(subscription.channel()).removeListenerAsync(id);
         });
         listenerIds.clear();
     }

@@ -40,7 +40,7 @@ final class RedisBoard implements Board {
 
     @Override
     public void withdraw(String node, String region) {
-        var unused = pulses.run("withdraw", node, region);
+        var _ = pulses.run("withdraw", node, region);
     }
 
     @Override

@@ -87,7 +87,7 @@ final class RedisLink implements Transport {
                 return CompletableFuture.failedFuture(failure);
             }
             var pause = new CompletableFuture<Void>();
-            var unused = threads.io()
+            var _ = threads.io()
                     .schedule(() -> {}, RETRY_MILLIS, MILLISECONDS)
                     .addListener(ended -> pause.complete(null));
             return pause.thenCompose(ended -> retry(call, until));
@@ -190,7 +190,7 @@ final class RedisLink implements Transport {
         if (master.isOpen() && current != null) {
             current.tendMaster();
             if (checkup.allows(probe.channel())) {
-                var unused = probe.send().exceptionally(failure -> {
+                var _ = probe.send().exceptionally(failure -> {
                     checkup.suspect(RedisFailure.of(failure));
                     return null;
                 });

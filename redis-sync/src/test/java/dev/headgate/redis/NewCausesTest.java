@@ -15,7 +15,7 @@ class NewCausesTest extends NodeFixture {
         RedisServer redis = redis();
         Headgate node = connectedNode(s -> s.master(redis.uri()));
         Headgate other = connectedNode(s -> s.master(redis.uri()));
-        var unused = node.limit("user").pause("ann", Duration.ofHours(1));
+        var _ = node.limit("user").pause("ann", Duration.ofHours(1));
         node.limit("user").charge("cy", 100);
 
         Poll.until("the other node has all three", () -> {

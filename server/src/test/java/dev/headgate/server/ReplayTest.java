@@ -220,7 +220,7 @@ class ReplayTest {
         Random random = new Random(3);
         for (int second = 0; second < 1_200; second++) {
             for (int i = random.nextInt(10); i > 0; i--) {
-                gets("203.0.113." + Math.min(random.nextInt(30), random.nextInt(30)), second);
+                gets("203.0.113." + random.ints(2, 0, 30).min().orElseThrow(), second);
             }
         }
         String yaml = "rules: [{name: api, paths: [/api/*], limit: 5, per: 10s, by: ip}]";

@@ -75,7 +75,7 @@ final class FilterPass implements AsyncListener {
         }
         CompletableFuture<@Nullable Reply> decided = visit.decide(phase, view, this::suspend);
         if (suspended) {
-            var unused = decided.whenComplete(this::resume);
+            var _ = decided.whenComplete(this::resume);
             return;
         }
         Reply reply = decided.join();

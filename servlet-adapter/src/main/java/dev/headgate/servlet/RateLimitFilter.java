@@ -76,6 +76,7 @@ public final class RateLimitFilter implements Filter {
     }
 
     @Override
+    @SuppressWarnings("ReferenceEquality")
     public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
             throws IOException, ServletException {
         DispatcherType dispatch = request.getDispatcherType();

@@ -92,6 +92,7 @@ final class RereadRequest extends HttpServletRequestWrapper {
     }
 
     @Override
+    @SuppressWarnings("JdkObsolete") // an unknown charset must throw UnsupportedEncodingException
     public BufferedReader getReader() throws IOException {
         RereadStream again = open();
         if (again == null) {

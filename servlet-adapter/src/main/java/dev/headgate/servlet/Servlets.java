@@ -78,7 +78,7 @@ final class Servlets {
     }
 
     private Endpoint endpoint(String servlet, Class<?> type, List<String> handlers) {
-        String name = servlet + "#" + (handlers.isEmpty() ? "service" : handlers.get(handlers.size() - 1));
+        String name = servlet + "#" + (handlers.isEmpty() ? "service" : handlers.getLast());
         return Inheritance.isLimited(type)
                 ? limiter.endpoint(name, type, limited(type, List.of("service")), limited(type, handlers))
                 : new Endpoint(name, false, List.of(), List.of());

@@ -69,11 +69,11 @@ final class Completions {
         for (Completion call : calls) {
             Chain<Object> chain = chains.get(world.random.nextInt(nodes));
             world.after(call.nanos, () -> {
-                var unused = Waiter.future(chain.attempt(KEY, call.prompt, Patience.AS_RULED))
+                var _ = Waiter.future(chain.attempt(KEY, call.prompt, Patience.AS_RULED))
                         .thenAccept(decision -> answer(world, start, call, decision, admitted, refused));
             });
         }
-        world.runFor(calls.get(calls.size() - 1).nanos + 2 * WINDOW_NANOS);
+        world.runFor(calls.getLast().nanos + 2 * WINDOW_NANOS);
         var quotas =
                 world.nodes.stream().map(node -> node.chain(bill).askQuota(KEY)).toList();
         world.runFor(World.SECOND);

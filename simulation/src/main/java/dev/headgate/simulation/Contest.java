@@ -72,7 +72,7 @@ final class Contest {
             long askedAt = world.now();
             int counts = askedAt >= countsFrom ? 1 : 0;
             sent += counts;
-            var unused = Waiter.future(chains.get(place).attempt(call, Chain.RULE_COST, Patience.AS_RULED))
+            var _ = Waiter.future(chains.get(place).attempt(call, Chain.RULE_COST, Patience.AS_RULED))
                     .thenAccept(decision -> {
                         if (decision.allowed()) {
                             admitted += counts;

@@ -220,7 +220,7 @@ final class FaultRun {
                 then.run();
             }
         };
-        var unused = fresh.node.joined().thenRun(() -> world.after(0, serve));
+        var _ = fresh.node.joined().thenRun(() -> world.after(0, serve));
         world.after(10 * SECOND, () -> {
             if (!fresh.node.joined().isDone()) {
                 fresh.node.joined().complete(null);
@@ -250,7 +250,7 @@ final class FaultRun {
         var left = old.stopGracefully();
         // A node that cannot say goodbye in time has, in effect, crashed.
         world.after(15 * SECOND, () -> left.complete(null));
-        var unused = left.thenRun(() -> {
+        var _ = left.thenRun(() -> {
             if (old.degraded() || old.link.failing() || !old.left) {
                 old.crash();
             }

@@ -74,7 +74,7 @@ final class Matrix {
             int count = Math.max(1, (shape.burst() ? 1_000 : window.toSeconds() == 1 ? 50 : 300) / limit);
             users.add(new ArrayList<>());
             for (int i = 0; i < count; i++) {
-                users.get(users.size() - 1).add(new User(world, rule, shape + "-" + i, shape, length, duration));
+                users.getLast().add(new User(world, rule, shape + "-" + i, shape, length, duration));
             }
         }
         world.runFor(duration + 3 * World.SECOND);

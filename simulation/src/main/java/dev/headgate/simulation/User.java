@@ -118,7 +118,7 @@ final class User {
                 node.inFlight += holdsPermits() ? 1 : 0;
                 offeredInWindow += cost;
                 judgeByReference(call.askedAt);
-                var unused = node.request(rule, key, cost).thenAccept(decision -> decided(call, decision));
+                var _ = node.request(rule, key, cost).thenAccept(decision -> decided(call, decision));
                 return;
             }
         }

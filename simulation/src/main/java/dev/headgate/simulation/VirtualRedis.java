@@ -24,7 +24,7 @@ final class VirtualRedis implements AutoCloseable {
 
     @SuppressWarnings("unchecked")
     Result eval(Script script, List<String> keys, List<byte[]> args, long epochMicros) {
-        byte[] sha = wrapped.computeIfAbsent(script.sha(), unused -> load(script));
+        byte[] sha = wrapped.computeIfAbsent(script.sha(), _ -> load(script));
         List<byte[]> timed = new ArrayList<>(args);
         timed.add(Long.toString(epochMicros).getBytes(UTF_8));
         var both = (List<Object>)

@@ -138,7 +138,7 @@ class OutageTest extends SimulationFixture {
         Rule daily = Rule.named("daily").limit(1000).per("1d").build();
         for (int restart = 0; restart < 40; restart++) {
             assertThat(send(daily, "", 10, MILLI, 1)).isEqualTo(10);
-            var unused = world.nodes.get(1).stopGracefully();
+            var _ = world.nodes.get(1).stopGracefully();
             world.nodes.set(1, world.newNode(1));
             world.runFor(MINUTE);
         }

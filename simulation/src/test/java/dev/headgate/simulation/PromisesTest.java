@@ -179,7 +179,7 @@ class PromisesTest extends SimulationFixture {
                     .per("1m")
                     .by("user")
                     .build();
-            var unused = new User(world, rule, "u", Shape.OVERLOAD, MINUTE, 2 * MINUTE);
+            var _ = new User(world, rule, "u", Shape.OVERLOAD, MINUTE, 2 * MINUTE);
             world.runFor(4 * MINUTE);
             calls[i] = world.calls - before;
         }

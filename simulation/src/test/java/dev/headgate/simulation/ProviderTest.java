@@ -28,7 +28,7 @@ class ProviderTest extends SimulationFixture {
 
     /** Sends one call after another, each as soon as it has its permit. */
     private void work(SimulatedNode node) {
-        var unused = Waiter.future(
+        var _ = Waiter.future(
                         node.chain(rule).attempt("k", Chain.RULE_COST, Patience.inQueueFor(Duration.ofMinutes(1))))
                 .thenAccept(decision -> {
                     if (decision.allowed()) {
@@ -45,7 +45,7 @@ class ProviderTest extends SimulationFixture {
     }
 
     private void pause(int place, long seconds) {
-        var unused = world.nodes.get(place).chain(RULE).pause("k", Duration.ofSeconds(seconds));
+        var _ = world.nodes.get(place).chain(RULE).pause("k", Duration.ofSeconds(seconds));
     }
 
     @Test
@@ -99,7 +99,7 @@ class ProviderTest extends SimulationFixture {
         List<Integer> served = new ArrayList<>();
         for (int i = 0; i < 80; i++) {
             int call = i;
-            var unused = Waiter.future(world.nodes
+            var _ = Waiter.future(world.nodes
                             .get(0)
                             .chain(paced)
                             .attempt("k", Chain.RULE_COST, Patience.inQueueFor(Duration.ofMinutes(1))))

@@ -331,7 +331,7 @@ class ServiceTest extends SimulationFixture {
         var waiting = world.nodes.get(4).request(LOGIN, "u");
         long before = world.now();
 
-        var unused = world.nodes.get(4).chain(LOGIN).reset("u");
+        var _ = world.nodes.get(4).chain(LOGIN).reset("u");
 
         assertThat(await(waiting).allowed()).isTrue();
         assertThat(world.now() - before).isLessThan(SECOND);

@@ -10,7 +10,6 @@ import dev.headgate.testbed.Table;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import jdk.jfr.Recording;
@@ -81,10 +80,8 @@ final class Pinning {
     }
 
     private static void record(Table table, String name, int threads, Callable<Integer> task) throws Exception {
-        // By reflection, since the project is compiled for Java 17.
-        var virtual = (ExecutorService)
-                Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
-        try (var recording = new Recording();
+        try (var virtual = Executors.newVirtualThreadPerTaskExecutor();
+                var recording = new Recording();
                 var scratch = new Scratch()) {
             recording
                     .enable("jdk.VirtualThreadPinned")
@@ -99,8 +96,6 @@ final class Pinning {
             List<RecordedEvent> pinned = RecordingFile.readAllEvents(scratch.file("pinning.jfr"));
             pinned.forEach(event -> System.getLogger(name).log(System.Logger.Level.INFO, event));
             table.row(name, admitted, pinned.size());
-        } finally {
-            virtual.shutdown();
         }
     }
 }

@@ -133,7 +133,7 @@ final class Peers implements AutoCloseable {
 
     /** One caller fetches a bucket's first state. Left to themselves, all callers race to write it. */
     private static BucketProxy fetched(BucketProxy bucket) {
-        var unused = bucket.getAvailableTokens();
+        var _ = bucket.getAvailableTokens();
         return bucket;
     }
 

@@ -100,7 +100,7 @@ public final class ProviderRun {
         for (long at : pausedAt) {
             served += between(calls, at - 4 * SECOND, at).size();
             List<Long> refused = between(calls, at, at + PAUSE_SECONDS * SECOND);
-            slowest = Math.max(slowest, refused.get(refused.size() - 1) - refused.get(0));
+            slowest = Math.max(slowest, refused.getLast() - refused.get(0));
             late += refused.stream()
                     .filter(call -> call - refused.get(0) > ROUND_TRIP)
                     .count();

@@ -52,7 +52,7 @@ final class Breaker {
         unanswered++;
         if (isClosed(now)) {
             // Probes thin out as the trouble lasts, so that a blip is over soon.
-            double gap = Math.min(PROBE_GAP, Math.max(FIRST_PROBE_GAP, now - closedFrom));
+            double gap = Math.clamp(now - closedFrom, FIRST_PROBE_GAP, PROBE_GAP);
             probeAt = now + Math.max(gap, (failing ? failureLatency : now - closedFrom) / PROBES_IN_FLIGHT);
         } else if (isManyUnanswered()) {
             closedFrom = Math.min(closedFrom, now + Math.max(SHORTEST_HANG, HANG_LATENCIES * usual.latency));

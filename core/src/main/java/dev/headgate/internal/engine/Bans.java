@@ -60,7 +60,7 @@ final class Bans {
     /** Has a key start again from the first step. */
     void forget(Object key) {
         for (int step = reached(key, limiter.clock.nanos()); step >= 0; step--) {
-            var unused = limiter.shares.reset(mark(key, step));
+            var _ = limiter.shares.reset(mark(key, step));
         }
     }
 

@@ -103,7 +103,7 @@ public final class Bundle {
 
     /** Before the decision: holds the call that was added last to a limit of its own, unless its rule allows less. */
     public void limitLast(long limit) {
-        for (Decision part : calls.get(calls.size() - 1)) {
+        for (Decision part : calls.getLast()) {
             if (part instanceof Charge added) {
                 int index = indexOf(added);
                 Charge charge = charges.get(index);

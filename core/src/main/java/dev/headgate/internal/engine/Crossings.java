@@ -90,7 +90,7 @@ final class Crossings {
                             Math.floorDiv(crossing.end - now, MILLI)))
                     .toList();
             answers = CompletableFuture.completedFuture(wanted).thenCompose(marks::take);
-            var unused = answers.whenComplete((known, failure) -> wake.run());
+            var _ = answers.whenComplete((known, failure) -> wake.run());
         }
         return waiting > 0;
     }

@@ -116,7 +116,7 @@ final class Dispatcher {
                 LOG.log(news ? Level.WARNING : Level.DEBUG, "A listener failed at " + event, e);
             }
             // An interrupt that a listener leaves set would end every later wait at once.
-            var unused = Thread.interrupted();
+            var _ = Thread.interrupted();
         }
     }
 

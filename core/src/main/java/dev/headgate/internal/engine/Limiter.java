@@ -156,9 +156,9 @@ final class Limiter {
             return;
         }
         if (counter.used() > 0) {
-            var unused = forget(counter.key());
+            var _ = forget(counter.key());
         } else {
-            var unused = shares.inquire(counter)
+            var _ = shares.inquire(counter)
                     .thenCompose(figure ->
                             figure.elsewhere() > 0 ? forget(counter.key()) : CompletableFuture.completedFuture(null));
         }

@@ -95,7 +95,7 @@ final class Lookup {
         @Override
         public Found reload(Object key, Found old) {
             clock.schedule(0, () -> {
-                var unused = call(key, old.argument, old.value == NONE ? newKeys : refreshes, false, false);
+                var _ = call(key, old.argument, old.value == NONE ? newKeys : refreshes, false, false);
             });
             return new Found(old.value, old.argument, 0);
         }
@@ -112,7 +112,7 @@ final class Lookup {
         if (answer == null) {
             answer = known(key); // it may just have moved from the second to the first
         } else if (answer.retryAt != 0 && clock.recentNanos() >= answer.retryAt) {
-            var unused = cache.refresh(key);
+            var _ = cache.refresh(key);
         }
         return answer == null ? UNKNOWN : answer.value;
     }
@@ -157,7 +157,7 @@ final class Lookup {
             keys.addAll(customers.asMap().keySet());
             keys.addAll(strangers.asMap().keySet());
             for (Object key : keys) {
-                var unused = invalidate(key, false);
+                var _ = invalidate(key, false);
             }
         });
     }
@@ -289,7 +289,7 @@ final class Lookup {
         }
 
         void follow(Fetch later) {
-            var unused = later.done.whenComplete((nothing, failure) -> {
+            var _ = later.done.whenComplete((nothing, failure) -> {
                 if (failure == null) {
                     done.complete(null);
                 } else {

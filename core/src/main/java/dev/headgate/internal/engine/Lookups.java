@@ -87,7 +87,7 @@ public final class Lookups {
         String title = "The " + field.word() + " function " + Words.quote(name.toLowerCase(Locale.ROOT));
         if (node != null) {
             node.invalidations.listen((rule, key) -> {
-                var unused = invalidateHere(of(rule), key);
+                var _ = invalidateHere(of(rule), key);
             });
         }
         KeyFunction function = Objects.requireNonNull(registry.apply(field, name), title);

@@ -24,7 +24,7 @@ public record Patience(long queueNanos, long longestNanos) {
     }
 
     private static long nanos(Duration time) {
-        return Math.max(0, Math.min(LONGEST_NANOS, TimeUnit.NANOSECONDS.convert(time)));
+        return Math.clamp(TimeUnit.NANOSECONDS.convert(time), 0, LONGEST_NANOS);
     }
 
     boolean waitsAt(Charge obstacle) {

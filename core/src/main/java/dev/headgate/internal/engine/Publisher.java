@@ -120,7 +120,7 @@ final class Publisher {
 
     private @Nullable Divisions divisionsOf(ResolvedRule rule, Shares shares) {
         var divided = new Divided(shares, !rule.priority().isEmpty(), rule.fairBy());
-        return rule.ranks() ? divisions.computeIfAbsent(divided, unused -> new Divisions(shares, clock)) : null;
+        return rule.ranks() ? divisions.computeIfAbsent(divided, _ -> new Divisions(shares, clock)) : null;
     }
 
     private void retire(CompiledRules inForce) {

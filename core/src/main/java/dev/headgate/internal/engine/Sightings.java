@@ -137,7 +137,7 @@ public final class Sightings {
             long millis = TimeUnit.NANOSECONDS.toMillis(nanos);
             var mark = new ThresholdMark("seen\n" + name, UUID.randomUUID().toString(), millis, millis);
             clock.callBack(() -> {
-                var unused = CompletableFuture.completedFuture(List.of(mark))
+                var _ = CompletableFuture.completedFuture(List.of(mark))
                         .thenCompose(marks::take)
                         .whenComplete((answers, failure) ->
                                 clock.callBack(() -> then.accept(answers == null ? Marks.NO_ROOM : answers.get(0))));

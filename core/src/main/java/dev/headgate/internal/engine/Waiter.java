@@ -82,7 +82,7 @@ public final class Waiter implements Decision {
             Waiter waiter = new Waiter(head, unknown, patience);
             var keys = new NewKeys(head);
             waiter.newKeys = keys;
-            var unused = keys.settled.whenComplete((known, failure) -> waiter.step());
+            var _ = keys.settled.whenComplete((known, failure) -> waiter.step());
             return waiter.begin();
         }
         for (Charge charge = head; charge != null; charge = charge.next) {
@@ -108,7 +108,7 @@ public final class Waiter implements Decision {
             }
         }
         if (figures != null) {
-            var unused = figures.whenComplete((known, failure) -> step());
+            var _ = figures.whenComplete((known, failure) -> step());
         }
     }
 
@@ -119,8 +119,7 @@ public final class Waiter implements Decision {
 
     /** The same on a container's thread, of which only so many may block. A virtual thread is nobody's loss. */
     public static Decision awaitPooled(Decision attempt) {
-        if (!(attempt instanceof Waiter waiter)
-                || Thread.currentThread().getClass().getName().equals("java.lang.VirtualThread")) {
+        if (!(attempt instanceof Waiter waiter) || Thread.currentThread().isVirtual()) {
             return await(attempt);
         }
         // Anyone can make up keys, so all that are new count as one.
@@ -139,12 +138,12 @@ public final class Waiter implements Decision {
             return CompletableFuture.completedFuture(attempt);
         }
         CompletableFuture<Decision> outer = new CompletableFuture<>();
-        var unused = waiter.result.thenAccept(decision -> waiter.clock.callBack(() -> {
+        var _ = waiter.result.thenAccept(decision -> waiter.clock.callBack(() -> {
             if (!outer.complete(decision)) {
                 decision.refund();
             }
         }));
-        var unusedToo = outer.whenComplete((decision, error) -> waiter.giveUp());
+        var _ = outer.whenComplete((_, _) -> waiter.giveUp());
         return outer;
     }
 
@@ -330,7 +329,7 @@ public final class Waiter implements Decision {
             }
             place = wanted;
             if (blocked.inDoubt()) {
-                var unused = blocked.limiter.shares.inquire(blocked.counter);
+                var _ = blocked.limiter.shares.inquire(blocked.counter);
             }
             return true;
         }

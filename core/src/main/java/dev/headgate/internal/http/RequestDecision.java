@@ -47,7 +47,7 @@ public final class RequestDecision implements Decision {
     }
 
     private Decision last() {
-        return parts.isEmpty() ? NO_RULE : parts.get(parts.size() - 1);
+        return parts.isEmpty() ? NO_RULE : parts.getLast();
     }
 
     private <T> T at(int index, BiFunction<Decision, Integer, T> figure) {

@@ -39,7 +39,7 @@ final class Backup {
             return;
         }
         busy = true;
-        var unused = store.audit(0, ENTRIES)
+        var _ = store.audit(0, ENTRIES)
                 .thenComposeAsync(this::readReleases, executor)
                 .whenCompleteAsync(
                         (done, failure) -> {

@@ -76,7 +76,7 @@ final class BlockList {
     /** Catches up unless the store has this node's mark. A round that fails is repeated at the next call. */
     void compare(String storedMark) {
         if (!storedMark.equals(copy.mark) && comparing.compareAndSet(false, true)) {
-            var unused = catchUp().whenComplete((done, failure) -> comparing.set(false));
+            var _ = catchUp().whenComplete((done, failure) -> comparing.set(false));
         }
     }
 

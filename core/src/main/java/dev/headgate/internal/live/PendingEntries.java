@@ -36,7 +36,7 @@ final class PendingEntries {
 
     void retry() {
         for (AuditEntry entry : unstored) {
-            var unused = store.append(entry).thenRun(() -> unstored.remove(entry));
+            var _ = store.append(entry).thenRun(() -> unstored.remove(entry));
         }
     }
 }

@@ -69,7 +69,7 @@ public final class RuleUpdates {
                         "The store had lost audit entries",
                         "Put back from this node's copy of the last " + Backup.ENTRIES));
         var edits = new FileEdits(book, reviewer, summary -> {
-            var unused = pending.add(entry(Action.EDIT, "Its file was edited", summary));
+            var _ = pending.add(entry(Action.EDIT, "Its file was edited", summary));
         });
         watcher = source == null ? null : new FileWatcher(file, source, edits::apply);
     }
@@ -126,7 +126,7 @@ public final class RuleUpdates {
     public void compare(long releaseStamp, String auditMark, String blocksMark) {
         blocks.compare(blocksMark);
         // The latest release first: the earlier ones go back only below it.
-        var unused = live.compare(releaseStamp).thenRunAsync(() -> backup.follow(auditMark), node.thread());
+        var _ = live.compare(releaseStamp).thenRunAsync(() -> backup.follow(auditMark), node.thread());
     }
 
     private AuditEntry entry(Action action, String reason, String summary) {

@@ -159,7 +159,7 @@ final class YamlEditor {
 
     private static @Nullable Node last(CollectionNode<?> collection) {
         List<?> all = collection.getValue();
-        Object last = all.isEmpty() ? null : all.get(all.size() - 1);
+        Object last = all.isEmpty() ? null : all.getLast();
         return last instanceof NodeTuple member ? member.getValueNode() : (Node) last;
     }
 

@@ -104,7 +104,7 @@ public final class Monitor implements Observer {
         if (board != null) {
             // A failure needs no handling: the next period repeats it, and the breaker reports an outage.
             Pulse pulse = pulse(rules);
-            var unused = board.post(id, region, Json.write(pulse), Json.write(pulse.brief()))
+            var _ = board.post(id, region, Json.write(pulse), Json.write(pulse.brief()))
                     .thenAccept(answer -> {
                         echo = answer;
                         rules.compare(answer.releaseStamp(), answer.auditMark(), answer.blocksMark());

@@ -38,7 +38,7 @@ final class Overshoot {
 
     private static void measure(RejectedKey rejection, Inspector inspector, Map<String, Double> round) {
         try {
-            var unused = inspector
+            var _ = inspector
                     .holdings(inspector.key(rejection.rule(), rejection.key()))
                     .thenApply(rows -> rows.stream().mapToDouble(Holding::used).sum())
                     .thenAccept(used ->

@@ -74,8 +74,7 @@ public final class Census {
     public long periodNanos() {
         long byWindow = rule.table.window().hasRate() ? rule.table.window().nanos() / 5 : 0;
         return Math.max(
-                NANOS_PER_MEMBER * fleet.members(),
-                Math.max(SHORTEST_PERIOD_NANOS, Math.min(LONGEST_PERIOD_NANOS, byWindow)));
+                NANOS_PER_MEMBER * fleet.members(), Math.clamp(byWindow, SHORTEST_PERIOD_NANOS, LONGEST_PERIOD_NANOS));
     }
 
     /** Returns for how long a row holds. */
@@ -97,7 +96,7 @@ public final class Census {
                     some.stream().map(rule.outbox::name).toList(),
                     some.stream().map(rows::get).toList());
             unanswered++;
-            var unused = master.census(post)
+            var _ = master.census(post)
                     .whenComplete((others, failure) -> node.later(0, () -> {
                         unanswered--;
                         for (int i = 0; others != null && i < some.size(); i++) {

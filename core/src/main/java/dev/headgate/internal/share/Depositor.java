@@ -77,7 +77,7 @@ final class Depositor {
     void hurry() {
         if (!hurried.get() && hurried.compareAndSet(false, true)) {
             // After a failure, the next period's round is soon enough.
-            var unused = flush();
+            var _ = flush();
         }
     }
 
@@ -86,7 +86,7 @@ final class Depositor {
             if (shard.answeredAfter(doubtedSince) && checkLast()) {
                 doubtedSince = 0;
             }
-            var unused = askForRound();
+            var _ = askForRound();
         }
     }
 

@@ -79,7 +79,7 @@ final class Entries {
 
     static List<Usage> summarize(Counter log, int limit, long now) {
         long entries = (long) ENTRIES_PER_LIMIT * log.used() / Math.max(1, limit);
-        return log.summarize((int) Math.max(FEWEST_ENTRIES, Math.min(255, entries)), now);
+        return log.summarize((int) Math.clamp(entries, FEWEST_ENTRIES, 255), now);
     }
 
     static Entry question(SharedRule rule, Counter counter) {

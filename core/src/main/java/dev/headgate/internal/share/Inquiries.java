@@ -46,7 +46,7 @@ final class Inquiries {
 
     private void send(Asker asker, Counter counter, Inquiry inquiry) {
         var question = new Batch.Question(counter, inquiry.answer);
-        var unused = inquiry.answer.whenComplete((figure, failure) -> {
+        var _ = inquiry.answer.whenComplete((figure, failure) -> {
             if (failure != null) {
                 recent.remove(asker, inquiry);
             } else {

@@ -82,13 +82,13 @@ public final class Node {
         this.notes = new KeyNotes(this, maxKeys);
 
         this.alignment = Alignment.of(clock);
-        this.crowdedBacklog = (int) Math.min(1 << 24, Math.max(64, maxKeys / 4 / master.shards()));
+        this.crowdedBacklog = Math.clamp(maxKeys / 4 / master.shards(), 64, 1 << 24);
         this.shards = IntStream.range(0, master.shards())
                 .mapToObj(index -> new Shard(index, this))
                 .toList();
         this.ledgers = new Ledgers(this, shards);
         this.prober = new Prober(this, shards);
-        var unused = master.listen(
+        var _ = master.listen(
                         notice -> later(
                                 0, () -> shards.get(notice.shard()).membership.hear(notice)),
                         this::hear)
@@ -167,7 +167,7 @@ public final class Node {
         CompletableFuture<Void> left = new CompletableFuture<>();
         later(0, () -> {
             fleet.leave(clock.nanos());
-            var unused = CompletableFuture.allOf(shards.stream()
+            var _ = CompletableFuture.allOf(shards.stream()
                             .map(shard -> shard.membership.leave())
                             .toArray(CompletableFuture<?>[]::new))
                     .runAfterBoth(ledgers.leave(), () -> left.complete(null));

@@ -40,7 +40,7 @@ final class PauseNotices {
             if (failure != null) {
                 node.later(RETRY_NANOS, () -> {
                     if (pauses.end(key) == until && node.clock.nanos() < until) {
-                        var unused = announce(key, until);
+                        var _ = announce(key, until);
                     }
                 });
             }

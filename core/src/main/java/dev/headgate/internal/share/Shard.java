@@ -150,7 +150,7 @@ final class Shard {
         }
 
         void start() {
-            var unused = send.apply(node.master).whenComplete((reply, error) -> {
+            var _ = send.apply(node.master).whenComplete((reply, error) -> {
                 long took = node.clock.nanos() - sentAt;
                 node.later(0, () -> end(reply, error, took));
             });

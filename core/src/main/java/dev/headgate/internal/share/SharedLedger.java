@@ -90,7 +90,7 @@ final class SharedLedger implements Ledger, UsagePages.Origin {
                 }
                 // A long backlog is no failure, so the reader gets empty pages in place of a timeout.
                 var pause = new CompletableFuture<@Nullable List<KeyPortion>>();
-                var unused = deposited.whenComplete((done, failure) -> pause.complete(List.of()));
+                var _ = deposited.whenComplete((done, failure) -> pause.complete(List.of()));
                 node.later(PAUSE_NANOS, () -> pause.complete(List.of()));
                 return pause;
             }

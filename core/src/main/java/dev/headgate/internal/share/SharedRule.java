@@ -263,7 +263,7 @@ final class SharedRule extends Shares {
     @Override
     public void ban(Counter counter, long nanos, long now) {
         super.ban(counter, nanos, now);
-        var unused = outbox.announce(Notice.Type.BAN, counter.key(), nanos / 1_000_000);
+        var _ = outbox.announce(Notice.Type.BAN, counter.key(), nanos / 1_000_000);
     }
 
     @Override

@@ -13,7 +13,7 @@ public record Glob(List<String> pieces) {
     }
 
     public String suffix() {
-        return pieces.get(pieces.size() - 1);
+        return pieces.getLast();
     }
 
     public boolean isLiteral() {

@@ -47,7 +47,7 @@ public final class Changes {
         }
 
         private void add(Period period, Counter source, int amount) {
-            Portion last = portions.isEmpty() ? null : portions.get(portions.size() - 1);
+            Portion last = portions.isEmpty() ? null : portions.getLast();
             if (last == null || last.startMillis() != period.startMillis() || last.endMillis() != period.endMillis()) {
                 close();
                 portions = sum(portions, List.of(Portion.of(period, source)));
@@ -60,7 +60,7 @@ public final class Changes {
 
         private void close() {
             if (open != 0) {
-                Portion last = portions.get(portions.size() - 1);
+                Portion last = portions.getLast();
                 portions = sum(portions, List.of(last.plus(open - last.used())));
                 open = 0;
             }
@@ -110,9 +110,7 @@ public final class Changes {
             edit(counter.key(), change -> {
                 change.add(period, counter, 0);
                 change.close();
-                change.open = Math.max(
-                        0,
-                        used - change.portions.get(change.portions.size() - 1).used());
+                change.open = Math.max(0, used - change.portions.getLast().used());
             });
         }
     }

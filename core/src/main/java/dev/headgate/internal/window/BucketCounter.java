@@ -181,7 +181,7 @@ final class BucketCounter extends Counter implements Refill {
 
     @Override
     public long aloneNanos(long now) {
-        return Math.max(-length, Math.min(length, aloneFullAt - now));
+        return Math.clamp(aloneFullAt - now, -length, length);
     }
 
     @Override

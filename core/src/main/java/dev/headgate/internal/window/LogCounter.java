@@ -34,6 +34,7 @@ class LogCounter extends Counter {
         }
     }
 
+    @SuppressWarnings("ReferenceEquality")
     private void settle(long now) {
         if (log != null) {
             int expired = 0;

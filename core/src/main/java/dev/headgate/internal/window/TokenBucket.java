@@ -16,7 +16,7 @@ final class TokenBucket extends Window {
     public Allowance allowance(Rate rate, long limit) {
         long burst = limit == 0 || rate.limit() == 0
                 ? limit
-                : Math.max(1, Math.min(Integer.MAX_VALUE - 1, limit * rate.burst() / rate.limit()));
+                : Math.clamp(limit * rate.burst() / rate.limit(), 1, Integer.MAX_VALUE - 1);
         return new Allowance((int) burst, fillNanos(rate.per(), burst, limit), 0);
     }
 
@@ -42,6 +42,6 @@ final class TokenBucket extends Window {
     private static long fillNanos(Duration per, long burst, long limit) {
         return limit == 0
                 ? per.toNanos()
-                : Math.max(1, Math.min(LONGEST_NANOS, Arithmetic.scale(per.toNanos(), burst, limit - 1, limit)));
+                : Math.clamp(Arithmetic.scale(per.toNanos(), burst, limit - 1, limit), 1, LONGEST_NANOS);
     }
 }

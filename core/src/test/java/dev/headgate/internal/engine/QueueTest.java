@@ -27,7 +27,7 @@ class QueueTest {
         Caller limiter = node.limiter(perUser("r", 1).per("10s").queue("1m"));
         List<String> served = new ArrayList<>();
         for (String name : List.of("a", "b", "c", "d")) {
-            var unused = queued(limiter, "k", 1)
+            var _ = queued(limiter, "k", 1)
                     .thenAccept(decision -> served.add(name + node.clock.epochMillis() / 1000 + " " + decision));
         }
         node.advanceSeconds(60);

@@ -55,7 +55,7 @@ class SpentTest {
 
     @Test
     void aResetMakesRoomAtOnce() {
-        var unused = limiter.reset("u");
+        var _ = limiter.reset("u");
         assertThat(admitted(3, limiter, "u")).isEqualTo(2);
     }
 

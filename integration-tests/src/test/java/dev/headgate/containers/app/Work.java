@@ -50,7 +50,7 @@ public final class Work extends HttpServlet {
             }
             case "async" -> {
                 AsyncContext async = request.startAsync();
-                var unused = Rig.arrive(gate).thenRun(async::complete);
+                var _ = Rig.arrive(gate).thenRun(async::complete);
             }
             case "async-twice" -> {
                 AsyncContext async = request.startAsync();
@@ -58,7 +58,7 @@ public final class Work extends HttpServlet {
                 if (request.getDispatcherType() == DispatcherType.REQUEST) {
                     async.dispatch();
                 } else {
-                    var unused = Rig.arrive(gate).thenRun(async::complete);
+                    var _ = Rig.arrive(gate).thenRun(async::complete);
                 }
             }
             case "time-out" -> request.startAsync().setTimeout(20);

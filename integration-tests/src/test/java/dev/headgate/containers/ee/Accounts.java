@@ -62,7 +62,7 @@ public class Accounts {
         try (ValidatorFactory factory = Validation.buildDefaultValidatorFactory()) {
             var violation = factory.getValidator().validate(account).iterator().next();
             Class<?> provider = violation.getClass();
-            boolean fromServer = provider.getClassLoader() != getClass().getClassLoader();
+            boolean fromServer = !getClass().getClassLoader().equals(provider.getClassLoader());
             return List.of(violation.getMessage(), provider.getName(), "from the server: " + fromServer);
         }
     }

@@ -144,7 +144,7 @@ public final class Till {
         @Path("later")
         public void serveLater(@Context HttpServletRequest request, @Suspended AsyncResponse response) {
             Response answer = serve(request);
-            var unused = CompletableFuture.runAsync(() -> response.resume(answer));
+            var _ = CompletableFuture.runAsync(() -> response.resume(answer));
         }
     }
 

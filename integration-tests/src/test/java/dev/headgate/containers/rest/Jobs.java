@@ -46,7 +46,7 @@ public class Jobs {
     @GET
     @Path("suspended")
     public void suspended(@QueryParam("gate") String gate, @Suspended AsyncResponse response) {
-        var unused = Rig.arrive(gate).thenRunAsync(() -> response.resume("done"));
+        var _ = Rig.arrive(gate).thenRunAsync(() -> response.resume("done"));
     }
 
     @GET
@@ -72,7 +72,7 @@ public class Jobs {
     @GET
     @Path("empty")
     public void empty(@QueryParam("gate") String gate, @Suspended AsyncResponse response) {
-        var unused = Rig.arrive(gate)
+        var _ = Rig.arrive(gate)
                 .thenRunAsync(() -> response.resume(Response.noContent().build()));
     }
 
@@ -81,7 +81,7 @@ public class Jobs {
     @Produces(MediaType.SERVER_SENT_EVENTS)
     public void events(@QueryParam("gate") String gate, @Context SseEventSink sink, @Context Sse sse) {
         OutboundSseEvent event = sse.newEvent("tick");
-        var unused = sink.send(event).thenCompose(sent -> Rig.arrive(gate)).thenRunAsync(() -> {
+        var _ = sink.send(event).thenCompose(sent -> Rig.arrive(gate)).thenRunAsync(() -> {
             try (AutoCloseable closing = sink) {
                 var ignored = sink.send(event);
             } catch (Exception e) {

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  * runtimes/, packages it as a user would, and runs the result.
  */
 public final class ProjectServer implements Server {
-    private static final String JAVA_HOME = System.getProperty("runtime.java.home", System.getProperty("java.home"));
+    private static final String JAVA_HOME = System.getProperty("java.home");
     private static final String QUICK_START = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
     private static volatile Path latest;
 

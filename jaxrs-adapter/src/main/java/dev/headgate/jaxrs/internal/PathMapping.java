@@ -34,7 +34,7 @@ record PathMapping(String verb, String path, List<Endpoint> endpoints) {
 
     private static Stream<PathMapping> under(
             Resources resources, List<Class<?>> trail, String base, List<Endpoint> met) {
-        Class<?> type = trail.get(trail.size() - 1);
+        Class<?> type = trail.getLast();
         // The rules of a sub-resource that is returned as an interface depend on the instance.
         boolean known = resources.isChecked(type);
         return Inheritance.methods(type).stream().flatMap(method -> {

@@ -59,7 +59,7 @@ public final class Rendezvous {
         }
         try {
             Object inner = application.getClass().getMethod("getApplication").invoke(application);
-            return inner == null || inner == application ? "" : pathOf(inner);
+            return inner == null || inner.equals(application) ? "" : pathOf(inner);
         } catch (ReflectiveOperationException notWrapped) {
             return "";
         }

@@ -67,7 +67,7 @@ record Leaf(
             entries.append(step.value.isEmpty() ? "" : ", value: " + quote(step.value));
             if (step.counted && per != null) {
                 by.add(quote(dimension(step.key, taken)));
-                entries.append(", as: ").append(by.get(by.size() - 1));
+                entries.append(", as: ").append(by.getLast());
             }
             entries.append("}\n");
         }

@@ -131,7 +131,7 @@ final class Rerun {
         }
         queued++;
         waiting++;
-        var unused = decided.thenRun(() -> {
+        var _ = decided.thenRun(() -> {
             waiting--;
             accept(visit, met, status);
         });

@@ -79,7 +79,7 @@ final class EnvoyService implements BindableService {
         if (!decision.isDone()) {
             ((ServerCallStreamObserver<RateLimitResponse>) observer).setOnCancelHandler(() -> decision.cancel(false));
         }
-        var unused = decision.whenComplete((decided, failure) -> {
+        var _ = decision.whenComplete((decided, failure) -> {
                     if (failure == null && decided.allowed()) {
                         descriptors.admitted();
                     } else {

@@ -16,7 +16,7 @@ final class Waits {
     }
 
     static <T> void then(CompletableFuture<T> decided, Callback callback, Consumer<T> answer) {
-        var unused = decided.thenAccept(answer).exceptionally(failure -> {
+        var _ = decided.thenAccept(answer).exceptionally(failure -> {
             callback.failed(failure);
             return null;
         });

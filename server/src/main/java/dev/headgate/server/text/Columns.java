@@ -23,7 +23,7 @@ public final class Columns {
     }
 
     public void print(PrintWriter out, String indent) {
-        List<Object> last = rows.get(rows.size() - 1);
+        List<Object> last = rows.getLast();
         int[] widths = new int[last.size()];
         for (List<Object> row : rows) {
             for (int i = 0; i < widths.length; i++) {

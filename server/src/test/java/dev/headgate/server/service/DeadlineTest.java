@@ -60,7 +60,7 @@ class DeadlineTest {
     void aCallBehindALongLineLeavesItBeforeItsDeadline() {
         serve(Headgate.builder().configText(QUEUED.formatted("10s")).clock(clock));
         for (int i = 0; i < 300; i++) {
-            var unused = limiter.acquireAsync("search", "ada", Duration.ofHours(1));
+            var _ = limiter.acquireAsync("search", "ada", Duration.ofHours(1));
         }
 
         assertThat(callAsTimePasses("ada")).isEqualTo("OVER_LIMIT");

@@ -36,7 +36,7 @@ class AdaptiveTest {
     @ParameterizedTest
     @MethodSource("overloaded")
     void otherKindsOfServiceStayBusyAndQuickToo(List<Stage> stages) {
-        Stage last = stages.get(stages.size() - 1);
+        Stage last = stages.getLast();
         Answers answers = run(stages).get(stages.size() - 1);
         assertThat(Scenarios.goodput(last, answers)).isGreaterThan(0.85);
         assertThat(answers.latency(0.5)).isLessThan(3 * last.serviceSeconds());

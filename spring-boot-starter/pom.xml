@@ -173,6 +173,11 @@
       <artifactId>awaitility</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -214,7 +219,6 @@
                 <exclude>jakarta.annotation:*</exclude>
                 <exclude>io.micrometer:*</exclude>
                 <exclude>io.projectreactor:*</exclude>
-                <exclude>org.junit*:*</exclude>
               </classpathDependencyExcludes>
               <additionalClasspathDependencies>
                 <dependency>
@@ -268,12 +272,6 @@
                       <artifactId>*</artifactId>
                     </exclusion>
                   </exclusions>
-                </dependency>
-                <dependency>
-                  <!-- Spring 7's tests need JUnit 6. -->
-                  <groupId>org.junit.platform</groupId>
-                  <artifactId>junit-platform-launcher</artifactId>
-                  <version>6.1.3</version>
                 </dependency>
               </additionalClasspathDependencies>
             </configuration>

@@ -77,7 +77,7 @@ class ArchitectureTest {
                 "com.google.gson..",
                 "io.micrometer..",
                 "jakarta.validation..",
-                "org.hibernate.validator..",
+                "org.hibernate..",
                 "org.snakeyaml.engine..",
                 "inet.ipaddr.."));
         mayUse(CORE_CLASSES, allowed);

@@ -44,7 +44,7 @@ class RateLimitProcessorTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             limit = -1, per = "1m"                           | limit: must be between 0 and
             limit = 1, per = "soon"                          | per: 'soon' is not a duration
             limit = 1                                        | per: is missing

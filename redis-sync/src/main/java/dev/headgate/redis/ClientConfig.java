@@ -46,7 +46,7 @@ final class ClientConfig extends Config {
                         + other.getClass().getName());
         };
         config.signInAs(settings.username(), settings.password());
-        if (supplied == null && file == null) {
+        if (settings.client() == null && file == null) {
             config.useServersOf(settings);
         }
         return config;

@@ -100,6 +100,7 @@ class ConvertTest {
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',
+            quoteCharacter = '`',
             value = {
                 "[{key: a}, {key: a}]|given twice",
                 "[{value: a}]|key: is missing",

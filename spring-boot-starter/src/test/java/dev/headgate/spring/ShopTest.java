@@ -5,11 +5,10 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
 import dev.headgate.Headgate;
 import dev.headgate.live.Signature;
-import io.swagger.v3.core.util.Json;
-import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -18,7 +17,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -215,17 +213,20 @@ class ShopTest {
     }
 
     @Test
-    void springdocShowsWhatEachOperationCanAnswer() throws IOException {
-        JsonNode paths = documentedPaths("");
+    void springdocShowsWhatEachOperationCanAnswer() {
+        JsonObject paths = documentedPaths("");
 
-        JsonNode limited = responses(paths, "/items/{id}");
+        JsonObject limited = responses(paths, "/items/{id}");
         assertThat(names(limited)).containsExactly("200", "429");
-        assertThat(names(limited.at("/200/headers"))).containsOnly("RateLimit", "RateLimit-Policy");
-        assertThat(names(limited.at("/429/headers"))).containsOnly("Retry-After", "RateLimit", "RateLimit-Policy");
-        assertThat(limited.at("/429/headers/Retry-After/schema/type").asText()).isEqualTo("integer");
+        assertThat(names(at(limited, "200", "headers"))).containsOnly("RateLimit", "RateLimit-Policy");
+        assertThat(names(at(limited, "429", "headers"))).containsOnly("Retry-After", "RateLimit", "RateLimit-Policy");
+        assertThat(at(limited, "429", "headers", "Retry-After", "schema")
+                        .get("type")
+                        .getAsString())
+                .isEqualTo("integer");
         get("/items/described");
-        JsonNode sent = Json.mapper().readTree(get("/items/described").body());
-        assertThat(names(limited.at("/429/content/application~1problem+json/schema/properties")))
+        JsonObject sent = json("/items/described");
+        assertThat(names(at(limited, "429", "content", "application/problem+json", "schema", "properties")))
                 .contains("violated-policies")
                 .containsAll(names(sent));
         assertThat(names(responses(paths, "/catalogue/search"))).containsExactly("200", "429");
@@ -236,23 +237,35 @@ class ShopTest {
     }
 
     @Test
-    void springdocKeepsWhatTheApplicationDocumented() throws IOException {
-        JsonNode own = responses(documentedPaths(""), "/documented").get("429");
+    void springdocKeepsWhatTheApplicationDocumented() {
+        JsonObject own = responses(documentedPaths(""), "/documented").getAsJsonObject("429");
 
         assertThat(own.toString()).contains("Slow down", "Ours").doesNotContain("problem+json");
-        assertThat(names(own.get("headers"))).containsOnly("retry-after", "RateLimit", "RateLimit-Policy");
+        assertThat(names(at(own, "headers"))).containsOnly("retry-after", "RateLimit", "RateLimit-Policy");
     }
 
-    private static JsonNode documentedPaths(String group) throws IOException {
-        return Json.mapper().readTree(get("/v3/api-docs" + group).body()).required("paths");
+    private static JsonObject documentedPaths(String group) {
+        return at(json("/v3/api-docs" + group), "paths");
     }
 
-    private static JsonNode responses(JsonNode paths, String path) {
-        return paths.required(path).at("/get/responses");
+    // Not Jackson, of which each Boot has another.
+    private static JsonObject json(String path) {
+        return JsonParser.parseString(get(path).body()).getAsJsonObject();
     }
 
-    private static List<String> names(JsonNode object) {
-        return object.properties().stream().map(Map.Entry::getKey).toList();
+    private static JsonObject at(JsonObject object, String... members) {
+        for (String member : members) {
+            object = object.getAsJsonObject(member);
+        }
+        return object;
+    }
+
+    private static JsonObject responses(JsonObject paths, String path) {
+        return at(paths, path, "get", "responses");
+    }
+
+    private static List<String> names(JsonObject object) {
+        return List.copyOf(object.keySet());
     }
 
     private static String basic(String credentials) {

@@ -45,6 +45,9 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- True in the modules that are not published. -->
     <maven.deploy.skip>false</maven.deploy.skip>
+    <!-- Failsafe ignores -DskipTests by itself. -->
+    <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
     <!-- Tests are short-lived, so their JVMs are tuned to start fast. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <!-- InlineFormatString would move named text blocks into the middle of calls. -->

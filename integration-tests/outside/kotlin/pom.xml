@@ -12,6 +12,7 @@
   <version>1</version>
 
   <properties>
+    <java.version>25</java.version>
     <!-- How an interface's methods are compiled. Before Kotlin 2.2, the default was disable. -->
     <jvm.default>enable</jvm.default>
     <kotlin.compiler.daemon>false</kotlin.compiler.daemon>

@@ -11,6 +11,10 @@
   <artifactId>webflux</artifactId>
   <version>1</version>
 
+  <properties>
+    <java.version>25</java.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.headgate</groupId>

@@ -12,6 +12,9 @@ final class Load {
     /** The load as each request arrived, counting that request. */
     private final double[] atArrival;
 
+    /** The request that last passed a bound. It answers for a whole flood, which would else take quadratic time. */
+    private int lastAbove;
+
     Load(Rule rule, LimitHistory limits, List<Call> calls) {
         this.calls = calls;
         this.atArrival = new double[calls.size()];
@@ -23,13 +26,19 @@ final class Load {
         }
     }
 
-    /** Returns the highest load between a request and its answer, since later requests can overtake one that waits. */
-    double during(int index) {
-        double most = 0;
-        for (int i = index; i < calls.size() && calls.get(i).askedAt <= calls.get(index).answeredAt; i++) {
-            most = Math.max(most, atArrival[i]);
+    /** Whether the load passed the bound between a request and its answer: later requests can overtake one that waits. */
+    boolean passes(double bound, int index) {
+        long answeredAt = calls.get(index).answeredAt;
+        if (lastAbove >= index && calls.get(lastAbove).askedAt <= answeredAt && atArrival[lastAbove] > bound) {
+            return true;
         }
-        return most;
+        for (int i = index; i < calls.size() && calls.get(i).askedAt <= answeredAt; i++) {
+            if (atArrival[i] > bound) {
+                lastAbove = i;
+                return true;
+            }
+        }
+        return false;
     }
 
     double atArrival(int index) {

@@ -33,9 +33,9 @@ final class ServiceAudit {
             double bound = promised(world, user.key, call) * limits.lowest(call.askedAt, call.answeredAt);
             if (load.atArrival(i) <= bound) {
                 owed++;
-                if (call.refused() && load.during(i) <= bound) {
+                if (call.refused() && !load.passes(bound, i)) {
                     refusals.add(user.key + " refused at " + call.askedAt / World.MILLI + " ms, after "
-                            + (call.answeredAt - call.askedAt) / World.MILLI + " ms, using " + load.during(i));
+                            + (call.answeredAt - call.askedAt) / World.MILLI + " ms, using " + load.atArrival(i));
                 }
             }
         }

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.Jedis;
 
 /** A real redis-server that runs scripts at the time that it is told. */
@@ -19,7 +20,13 @@ final class VirtualRedis implements AutoCloseable {
     record Result(List<Object> reply, List<List<byte[]>> published) {}
 
     private final RedisServer server = RedisServer.start();
-    private final Jedis jedis = new Jedis("127.0.0.1", server.port(), 60_000);
+    private final Jedis jedis = new Jedis(
+            "127.0.0.1",
+            server.port(),
+            DefaultJedisClientConfig.builder()
+                    .serverDefaultProtocol()
+                    .timeoutMillis(60_000)
+                    .build());
     private final Map<String, byte[]> wrapped = new HashMap<>();
 
     @SuppressWarnings("unchecked")

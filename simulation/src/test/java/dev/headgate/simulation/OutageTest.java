@@ -49,6 +49,23 @@ class OutageTest extends SimulationFixture {
         assertThat(states()).containsOnly(State.CONNECTED);
     }
 
+    @ParameterizedTest
+    @CsvSource({"122, 40", "128, 40", "132, 40", "172, 40", "160, 0", "175, 0"})
+    void anOverloadedKeyStaysUnderTheCeilingWhenTheMasterReturnsEmpty(int second, int secondsAway) {
+        fleet(World.STANDARD, 5);
+        User user = new User(world, rule, "u", Shape.OVERLOAD, MINUTE, 5 * MINUTE);
+        world.runFor(second * SECOND);
+
+        world.masterDown = true;
+        world.runFor(secondsAway * SECOND);
+        redis.forgetAll();
+        world.masterDown = false;
+        world.runFor((300 - second - secondsAway) * SECOND);
+
+        assertThat(user.worstWindow()).isLessThanOrEqualTo(1050);
+        assertThat(user.service()).isGreaterThan(0.97);
+    }
+
     @Test
     void everyNodeStillAdmitsEveryKeyWithinHalfAgainTheCeiling() {
         fleet(World.STANDARD, 5);

@@ -62,6 +62,11 @@ final class Claim implements Counter.Attachment {
         return Math.max(share.held(counter.limit()), share.recalled() ? equal / 2 : equal);
     }
 
+    /** Whether the key was overloaded before a cool-down. What the master takes for free is then other nodes' shares. */
+    boolean frozen() {
+        return outlook.contended() && rule.outbox.shard(counter.key()).coolingDown();
+    }
+
     Verdict judge(int cost, long now, @Nullable Ticket ticket) {
         if (share.recalled() && !rule.notes.recalled(counter.key(), now)) {
             share.restoreCold();
@@ -236,6 +241,7 @@ final class Claim implements Counter.Attachment {
         Ask ask = counter.is(Counter.RETIRED) || rule.fleet.leaving()
                 ? Ask.NOTHING
                 : new Wants(rule, counter, share, demand, waiting, outlook).ask(asked, demand.offeredSinceAsked(), now);
+        ask = frozen() ? ask.withoutTopUp() : ask;
         share.keep(ask.keep(), counter.limit());
         awaited = ask.isNothing() ? 0 : sequence;
         outlook = ask.isNothing() ? Outlook.OPEN : outlook;
@@ -270,8 +276,10 @@ final class Claim implements Counter.Attachment {
             counter.advance(now, share(now));
             share.accept(entry, grant, sentAt, rule.fleet.leaseNanos());
             counter.backedBy(backing(share.held(counter.limit()), now));
-            outlook = Outlook.of(counter.window(), entry, grant, sentAt, now, rule.fleet)
-                    .polledAfter(sentAt + Math.min(SLOWEST_POLL_NANOS, waiting.nanosWaited(sentAt) / 8));
+            if (!frozen()) {
+                outlook = Outlook.of(counter.window(), entry, grant, sentAt, now, rule.fleet)
+                        .polledAfter(sentAt + Math.min(SLOWEST_POLL_NANOS, waiting.nanosWaited(sentAt) / 8));
+            }
             lookAt = counter.used() + Math.max(1, (share(now) - counter.used()) / 2);
             again |= grant.share() < entry.ask().keep()
                     || (share.owed() > 0

@@ -98,6 +98,12 @@ public record Report(Sender sender, List<Entry> entries, List<Notice> notices) {
         public boolean isNothing() {
             return this == NOTHING;
         }
+
+        Ask withoutTopUp() {
+            return isNothing()
+                    ? this
+                    : new Ask(keep, 0, Math.min(least, keep), keep, demand, cost, owed, false, arrivals);
+        }
     }
 
     /**

@@ -103,7 +103,8 @@ final class SharedRule extends Shares {
         if (cutOff.affects(counter)) {
             Verdict verdict = cutOff.check(rule, counter, cost, now);
             // The master is back in a cool-down, and can top up an outage share.
-            boolean mayAsk = !exact && outbox.shard(counter.key()).coolingDown();
+            Claim claim = Claim.of(counter);
+            boolean mayAsk = !exact && outbox.shard(counter.key()).coolingDown() && (claim == null || !claim.frozen());
             Verdict asked = verdict == Verdict.EMPTY && mayAsk ? judge(counter, cost, now, ticket) : verdict;
             return asked == Verdict.WAIT ? asked : verdict;
         }

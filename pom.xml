@@ -30,10 +30,12 @@
     <module>processor</module>
     <module>spring-boot-starter</module>
     <module>admin</module>
+    <!-- The slowest module, listed early so that the rest are built beside it. -->
+    <module>integration-tests</module>
     <module>server</module>
     <module>examples</module>
     <module>footprint</module>
-    <module>integration-tests</module>
+    <module>project-tests</module>
     <module>integration-tests/spring</module>
     <module>simulation</module>
     <module>benchmarks</module>

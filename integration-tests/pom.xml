@@ -25,42 +25,12 @@
 
   <dependencies>
     <dependency>
-      <!-- Its pom only: the architecture test needs it built, but it must not check the tests' faulty annotations. -->
-      <groupId>dev.headgate</groupId>
-      <artifactId>headgate-processor</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <!-- Likewise, and without the libraries that it brings. -->
-      <groupId>dev.headgate</groupId>
-      <artifactId>headgate-server</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <!-- Likewise built only for the architecture test. -->
-      <groupId>dev.headgate</groupId>
-      <artifactId>headgate-spring-boot-starter</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-core</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
-      <!-- Likewise built only for the applications under runtimes. -->
+      <!-- Its pom only: the applications under runtimes need it built. -->
       <groupId>dev.headgate</groupId>
       <artifactId>headgate-quarkus-deployment</artifactId>
       <version>${project.version}</version>
@@ -72,11 +42,6 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>com.tngtech.archunit</groupId>
-      <artifactId>archunit</artifactId>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.headgate</groupId>

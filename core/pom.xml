@@ -12,6 +12,11 @@
   <artifactId>headgate-core</artifactId>
   <description>Rules, algorithms and decisions, made in local memory.</description>
 
+  <properties>
+    <!-- Every other module waits for this one, so its tests take both cores. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.headgate</groupId>

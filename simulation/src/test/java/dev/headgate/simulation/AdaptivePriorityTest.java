@@ -19,18 +19,47 @@ class AdaptivePriorityTest {
     private static final long SERVICE_NANOS = 20_000_000;
     private static final long QUIET_NANOS = 5 * World.SECOND;
     private static final long END_NANOS = 45 * World.SECOND;
+    private static final long PERIOD_NANOS = 10 * World.SECOND;
 
     private final FakeClock clock = new FakeClock();
+    private final long startedAt = clock.nanos();
     private final SplittableRandom random = new SplittableRandom(3);
     private final Queue<Runnable> backlog = new ArrayDeque<>();
     private final int[] sent = new int[2];
     private final int[] timely = new int[2];
     private int admitted;
     private int idle;
+    private long pauseNanos;
 
     @ParameterizedTest
     @CsvSource({"4, priority, 0.999", "12, priority, 0.999", "100, priority, 0.999", "12, fairBy, 0.99"})
     void aFifthOfTheCapacityIsServedAndTheRestIsUsed(int workers, String field, double served) {
+        double used = run(workers, field);
+
+        assertThat((double) admitted / sent[0]).isGreaterThanOrEqualTo(served);
+        assertThat(used).isGreaterThan(0.93);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "4, priority, 200, 0.999",
+        "12, priority, 100, 0.999",
+        "12, priority, 300, 0.999",
+        "12, priority, 700, 0.999",
+        "100, priority, 300, 0.999",
+        "12, fairBy, 300, 0.99"
+    })
+    void whatPilesUpInAPauseOfTheProcessIsServed(int workers, String field, int pauseMillis, double served) {
+        pauseNanos = Duration.ofMillis(pauseMillis).toNanos();
+
+        double used = run(workers, field);
+
+        assertThat((double) admitted / sent[0]).isGreaterThanOrEqualTo(served);
+        assertThat(used).isGreaterThan(0.85);
+    }
+
+    /** Returns the part of the capacity that gave timely answers. */
+    private double run(int workers, String field) {
         idle = workers;
         double capacity = (double) workers * World.SECOND / SERVICE_NANOS;
         String rule =
@@ -38,26 +67,26 @@ class AdaptivePriorityTest {
         try (Headgate headgate =
                 Headgate.builder().configText(rule).clock(clock).build()) {
             Limit limit = headgate.limit("r");
-            long start = clock.nanos();
-            send(limit.withPriority(Priority.CRITICAL).forTenant("light"), 0, capacity / 5, capacity / 5, start);
-            send(limit.forTenant("heavy"), 1, 0.3 * capacity, 2.8 * capacity, start);
+            send(limit.withPriority(Priority.CRITICAL).forTenant("light"), 0, capacity / 5, capacity / 5);
+            send(limit.forTenant("heavy"), 1, 0.3 * capacity, 2.8 * capacity);
             clock.advance(Duration.ofNanos(END_NANOS + World.SECOND));
         }
-
-        assertThat((double) admitted / sent[0]).isGreaterThanOrEqualTo(served);
-        assertThat((timely[0] + timely[1]) / capacity * World.SECOND / (END_NANOS - QUIET_NANOS))
-                .isGreaterThan(0.93);
+        return (timely[0] + timely[1]) / capacity * World.SECOND / (END_NANOS - QUIET_NANOS);
     }
 
-    private void send(Limit limit, int kind, double quietRate, double rate, long start) {
+    private void send(Limit limit, int kind, double quietRate, double rate) {
         long askedAt = clock.nanos();
-        if (askedAt - start >= END_NANOS) {
+        if (askedAt - startedAt >= END_NANOS) {
             return;
         }
-        int counts = askedAt - start >= QUIET_NANOS ? 1 : 0;
+        int counts = askedAt - startedAt >= QUIET_NANOS ? 1 : 0;
         double gap = -Math.log(1 - random.nextDouble()) / (counts == 1 ? rate : quietRate);
-        clock.schedule((long) (gap * World.SECOND), () -> send(limit, kind, quietRate, rate, start));
+        clock.schedule((long) (gap * World.SECOND), () -> send(limit, kind, quietRate, rate));
         sent[kind] += counts;
+        afterAnyPause(() -> ask(limit, kind, counts, askedAt));
+    }
+
+    private void ask(Limit limit, int kind, int counts, long askedAt) {
         Decision decision = limit.tryAcquire();
         if (decision.allowed()) {
             admitted += kind == 0 ? counts : 0;
@@ -73,11 +102,22 @@ class AdaptivePriorityTest {
         if (idle > 0 && !backlog.isEmpty()) {
             idle--;
             Runnable end = backlog.remove();
-            clock.schedule((long) (SERVICE_NANOS * random.nextDouble(0.8, 1.2)), () -> {
+            Runnable finish = () -> {
                 idle++;
                 end.run();
                 work();
-            });
+            };
+            clock.schedule((long) (SERVICE_NANOS * random.nextDouble(0.8, 1.2)), () -> afterAnyPause(finish));
+        }
+    }
+
+    /** The process stands still at the end of every ten seconds, as for a collection. */
+    private void afterAnyPause(Runnable task) {
+        long left = PERIOD_NANOS - Math.floorMod(clock.nanos() - startedAt, PERIOD_NANOS);
+        if (left < pauseNanos) {
+            clock.schedule(left, task);
+        } else {
+            task.run();
         }
     }
 }

@@ -46,6 +46,7 @@ final class Division {
     private boolean ended;
     private long shortUntil = Long.MIN_VALUE;
     private long lastAt;
+    private long caughtUpAt = Long.MIN_VALUE;
     private long turn;
     private int cost = 1;
 
@@ -99,9 +100,25 @@ final class Division {
         limiter = charge.limiter;
         counter = charge.counter;
         cost = charge.cost;
+        if (window.adapts() && lastAt < shortUntil && now - lastAt > flows.lastsNanos() && now > caughtUpAt) {
+            expectPileUp(now - lastAt, now);
+        }
         lastAt = now;
         stale |= flows.advance(now);
         return flows.of(charge.id, counter, now);
+    }
+
+    /**
+     * Under overload, a silence longer than a call is a pause of the process, and what was sent in it now arrives at once.
+     * Who goes first is settled here, before the pause distorts the measures.
+     */
+    private void expectPileUp(long silenceNanos, long now) {
+        long pauseNanos = Math.min(silenceNanos, flows.spanNanos());
+        caughtUpAt = now + 2 * pauseNanos;
+        for (Flow flow : flows.all()) {
+            boolean first = flow.light && allotment.hasHeavyFrom(flow.rank());
+            flow.pileUp = first ? 2 * flow.arrivals.mean() * pauseNanos / flows.spanNanos() : 0;
+        }
     }
 
     /** Returns what becomes of a request, given the verdict of the rule's limit. */
@@ -125,7 +142,7 @@ final class Division {
         }
         if (window.adapts()) {
             charge.shed = fits && isShort && counter.used() > 0 && givesWay(flow, light, over, alone, now);
-            return charge.shed ? Verdict.OVERLOADED : fits ? verdict : overdraws(charge, flow, light, verdict);
+            return charge.shed ? Verdict.OVERLOADED : fits ? verdict : overdraws(charge, flow, light, verdict, now);
         }
         if (seated && seat != null) {
             charge.shed = seat.paces(flow, light, allotment.levels.of(flow.rank()), flows.lastsNanos(flow), now)
@@ -143,14 +160,15 @@ final class Division {
      * An adaptive limit is an estimate, and holding permits idle would mislead it. So a request borrows the permit of one
      * that should have given way to it, and the next release repays that.
      */
-    private Verdict overdraws(Charge charge, Flow flow, boolean light, Verdict verdict) {
+    private Verdict overdraws(Charge charge, Flow flow, boolean light, Verdict verdict, long now) {
         long after = (long) counter.used() + cost;
         // Its usual load fits, though the estimate dips while the controller probes.
         boolean byChance = (light && allotment.hasHeavyFrom(flow.rank()))
                 || (flow.demand <= counter.limit() + cost && allotment.hasHeavyFrom(flow.rank() + 1));
         long lower = flows.heldBelow(flow.rank());
         boolean owed = (lower > 0 && after - lower <= Math.max(lower, counter.limit()))
-                || (byChance && after <= 2L * (counter.limit() + 2L * cost));
+                || (byChance && after <= 2L * (counter.limit() + 2L * cost))
+                || (now < caughtUpAt && flow.used(now) < flow.pileUp);
         // A limit of 0 is no estimate: the service is down, and gets only probes.
         return owed && counter.limit() > 0 && after <= charge.allowance.capacity() ? Verdict.ADMIT : verdict;
     }

@@ -32,6 +32,9 @@ final class Flow {
     /** Whether it asks for less than its part, and so should be served in full. */
     volatile boolean light = true;
 
+    /** How many permits of an adaptive limit it may hold just after a pause of the process. */
+    double pileUp;
+
     /** Where a node holds no due: what it has earned and not used, as of {@link #creditedAt}. */
     double credit;
 
